@@ -1,0 +1,30 @@
+#!/usr/bin/env bash
+# Builds cp_tools if its source has changed, and runs one of its commands.
+# Plain rustc rather than cargo: it needs no network, and a half-edited problem
+# or an old compiler in RUSTC cannot stop it.
+set -eu
+
+here=$(CDPATH='' cd -- "$(dirname "$0")" && pwd)
+root=${here%/scripts/cp_tools}
+cache=${CARGO_TARGET_DIR:-$root/target}/cp_tools
+version=$(cat "$here"/src/*.rs "$here"/src/*/*.rs | cksum)
+# Windows needs the suffix, and no other system minds it.
+tool=$cache/${version%% *}.exe
+
+# Removed here because a Rust program cannot clean up after Ctrl-C with std alone.
+scratch=$(mktemp -d "${TMPDIR:-/tmp}/cp_tools.XXXXXX")
+trap 'rm -rf "$scratch" "$tool.$$"' EXIT
+
+if [ ! -x "$tool" ]; then
+    if ! command -v rustc >/dev/null; then
+        echo "error: rustc is not on PATH; install Rust from https://rustup.rs" >&2
+        exit 1
+    fi
+    rustc --edition 2021 --crate-name cp_tools -C opt-level=1 --cap-lints allow \
+        -o "$scratch/cp_tools.exe" "$here/src/lib.rs" >&2
+    mkdir -p "$cache"
+    mv "$scratch/cp_tools.exe" "$tool.$$"
+    mv -f "$tool.$$" "$tool"
+fi
+
+TMPDIR=$scratch TMP=$scratch "$tool" "$root" "$@"

@@ -1,0 +1,45 @@
+//! Puts text on the clipboard with the platform's own tool.
+
+use crate::Result;
+use std::io::{self, ErrorKind, Write};
+use std::process::{Command, Stdio};
+
+/// Each tool's name and arguments. `clip.exe` serves Git Bash and WSL.
+const TOOLS: [(&str, &[&str]); 5] = [
+    ("pbcopy", &[]),
+    ("wl-copy", &[]),
+    ("xclip", &["-selection", "clipboard"]),
+    ("xsel", &["--clipboard", "--input"]),
+    ("clip.exe", &[]),
+];
+
+pub fn copy(text: &str) -> Result<()> {
+    let mut failed = Vec::new();
+    for (tool, arguments) in TOOLS {
+        match feed(tool, arguments, text) {
+            Ok(true) => return Ok(()),
+            Err(error) if error.kind() == ErrorKind::NotFound => {}
+            _ => failed.push(tool),
+        }
+    }
+    Err(if failed.is_empty() {
+        "no clipboard tool: install wl-clipboard (Wayland) or xclip (X11), or use -o FILE".into()
+    } else {
+        format!("{} could not reach a clipboard; use -o FILE", failed.join(" and "))
+    })
+}
+
+fn feed(tool: &str, arguments: &[&str], text: &str) -> io::Result<bool> {
+    // clip.exe would read UTF-8 in the console's code page.
+    let bytes = if tool == "clip.exe" && !text.is_ascii() {
+        text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+    } else {
+        text.as_bytes().to_vec()
+    };
+    // xclip stays running, and would hold our own pipes open.
+    let mut command = Command::new(tool);
+    command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+    let mut child = command.spawn()?;
+    let written = child.stdin.take().is_some_and(|mut stdin| stdin.write_all(&bytes).is_ok());
+    Ok(child.wait()?.success() && written)
+}

@@ -1,0 +1,60 @@
+//! `test.sh`: a verdict for each case.
+
+use super::{Arguments, Spec};
+use crate::console::{paint, print};
+use crate::Result;
+use std::path::Path;
+
+pub const SPEC: Spec = Spec {
+    help: "\
+usage: scripts/test.sh <problem> [case...]
+
+Runs the named cases, or all of them, on an optimised build, and prints AC, WA, RE
+or TLE with the time for each. A case is its name or the path of its input.
+The limits are under [package.metadata.judge] in the problem's Cargo.toml.
+",
+    switches: &[],
+    options: &[],
+    max_operands: usize::MAX,
+    run,
+};
+
+fn run(arguments: &Arguments) -> Result<()> {
+    let problem = arguments.problem()?;
+    let known = problem.case_names()?;
+    if known.is_empty() {
+        return Err(problem.no_cases());
+    }
+    let find = |wanted: &&str| {
+        let stem = Path::new(wanted).file_stem().unwrap_or_default();
+        let name = known.iter().find(|name| name == wanted);
+        let name = name.or(known.iter().find(|name| stem == name.as_str()));
+        name.cloned().ok_or(format!("no case {wanted:?}; the cases are: {}", known.join(", ")))
+    };
+    let names = match &arguments.operands[1..] {
+        [] => known.clone(),
+        wanted => wanted.iter().map(find).collect::<Result<_>>()?,
+    };
+    let program = problem.build_solution()?;
+    let mut passed = 0;
+    for name in &names {
+        let judgement = match problem.case(name) {
+            Ok(case) => problem.run_case(&program, &case)?,
+            Err(message) => {
+                print(&format!("{} {message}\n", paint("???", false)))?;
+                continue;
+            }
+        };
+        let verdict = judgement.failure.as_ref().map_or("AC", |failure| failure.verdict);
+        let label = paint(&format!("{verdict:3}"), judgement.failure.is_none());
+        print(&format!("{label} {:5} ms  {name}\n", judgement.time.as_millis()))?;
+        match judgement.failure {
+            Some(failure) => print(&format!("  {}", failure.report))?,
+            None => passed += 1,
+        }
+    }
+    match names.len() - passed {
+        0 => print(&format!("{passed} of {passed} cases passed\n")),
+        failed => Err(format!("{failed} of {} cases failed", names.len())),
+    }
+}

@@ -1,0 +1,44 @@
+//! A seeded random source that gives the same numbers everywhere.
+
+use std::ops::RangeInclusive;
+
+/// The SplitMix64 generator of Steele, Lea and Flood.
+pub struct Rng(u64);
+
+impl Rng {
+    pub fn new(seed: u64) -> Self {
+        Rng(seed)
+    }
+
+    pub fn next_u64(&mut self) -> u64 {
+        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let mut mixed = self.0;
+        for (shift, factor) in [(30, 0xbf58_476d_1ce4_e5b9), (27, 0x94d0_49bb_1331_11eb), (31, 1)] {
+            mixed = (mixed ^ (mixed >> shift)).wrapping_mul(factor);
+        }
+        mixed
+    }
+
+    /// Panics if the range is empty.
+    pub fn range(&mut self, range: RangeInclusive<usize>) -> usize {
+        assert!(!range.is_empty(), "empty range {range:?}");
+        let count = (range.end() - range.start()) as u128 + 1;
+        range.start() + ((u128::from(self.next_u64()) * count) >> 64) as usize
+    }
+
+    /// Panics if there are no items.
+    pub fn pick<T: Copy>(&mut self, items: &[T]) -> T {
+        items[self.range(1..=items.len()) - 1]
+    }
+
+    /// An index, with a chance proportional to its weight. Panics if all are 0.
+    pub fn weighted(&mut self, weights: &[usize]) -> usize {
+        let mut ticket = self.range(1..=weights.iter().sum());
+        let mut index = 0;
+        while ticket > weights[index] {
+            ticket -= weights[index];
+            index += 1;
+        }
+        index
+    }
+}

@@ -1,0 +1,16 @@
+[package]
+name = "{{name}}"
+version.workspace = true
+edition.workspace = true
+publish.workspace = true
+
+[package.metadata.judge]
+time-limit = 2
+# float-tolerance = 1e-6
+
+[dependencies]
+cp_io.workspace = true
+
+[dev-dependencies]
+assert_cmd.workspace = true
+cp_tools.workspace = true

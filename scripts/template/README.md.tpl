@@ -1,0 +1,11 @@
+# {{name}}
+
+{{url}}
+
+## Limits
+
+## Idea
+
+## Why it is right
+
+## Complexity

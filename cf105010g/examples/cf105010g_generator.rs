@@ -4,10 +4,14 @@ use cp_tools::examples::NamedInputs;
 use cp_tools::Rng;
 use std::process::ExitCode;
 
-/// The first are the slowest that `cf105010g_exhaustive` found.
-const WORST: [(&str, &str); 2] = [
+/// The five slowest boards in `cf105010g_exhaustive`, and the one with the most regions.
+const WORST: [(&str, &str); 6] = [
+    ("slowest-1", "BWWBB WBBWW BWBWB WBWBW BWBWB"),
+    ("slowest-2", "WBBWW BWWBB WBWBW BWBWB WBWBW"),
+    ("slowest-3", "BWBBW WBWWB BWBWB WBWBW BWBWB"),
+    ("slowest-4", "BWWBW WBWWB BWBWB WBWBW BWBWB"),
+    ("slowest-5", "BBWWB WWBBW BWBWB WBWBW BWBWB"),
     ("checkerboard", "BWBWB WBWBW BWBWB WBWBW BWBWB"),
-    ("deep-search", "WBBWW BWWBB WBWBW BWBWB WBWBW"),
 ];
 
 /// Grows from 1 x 1 at size 1 to nothing but 5 x 5 from size 21.

@@ -7,6 +7,7 @@ use crate::judge::{excerpt, Judgement};
 use crate::problem::Problem;
 use crate::process::{Ending, Run};
 use crate::{Result, Scratch};
+use std::io::Write;
 use std::path::Path;
 use std::process::{Command, Output, Stdio};
 use std::time::{Duration, Instant};
@@ -140,13 +141,18 @@ pub fn assert_refused(output: &Output, cause: &str) {
 }
 
 /// Runs a program whose output pipe is closed before it has its input.
-pub fn run_with_closed_output(program: &str, input: &str) -> Output {
-    use std::io::Write;
+pub fn assert_reports_closed_output(program: &str, input: &str) {
     let dir = must(Scratch::new());
     let mut command = Command::new(program);
     command.current_dir(dir.path()).stdin(Stdio::piped());
-    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    drop(child.stdout.take());
-    child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
-    child.wait_with_output().unwrap()
+    command.stdout(Stdio::piped()).stderr(Stdio::piped());
+    let run = |_| {
+        let mut child = command.spawn().unwrap();
+        drop(child.stdout.take());
+        child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+        child.wait_with_output().unwrap()
+    };
+    // A process that another test is just starting can hold the pipe open for a moment.
+    let output = (0..10).map(run).find(|output| !output.status.success());
+    assert_refused(&output.expect("the failed write went unnoticed"), "cannot write the answer");
 }

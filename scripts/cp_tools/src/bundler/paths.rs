@@ -1,7 +1,7 @@
 //! Points the solution's paths at the library, which is now a module and not a crate.
 
 use super::syntax::{
-    bindings, enclosing_macro, has_next_segment, is_first_segment, item_start, Binding,
+    attribute, bindings, enclosing_macro, has_next_segment, is_first_segment, item_start, Binding,
 };
 use super::token::{remove, walk, Token, Tokens};
 use super::LIBRARY;
@@ -148,8 +148,10 @@ fn replace_extern_crates(tokens: &mut Vec<Token>) {
         tokens[index].text = "use".into();
         tokens[index + 1].text = "::".into();
         tokens[index + 2].before.clear();
-        if tokens.text_before(index, 1) == "[" && tokens[index - 1].inner.text(0) == "macro_use" {
-            remove(tokens, index - 2..index);
+        let is_macro_use =
+            |&i: &usize| attribute(tokens, i).is_some_and(|a| a.text(0) == "macro_use");
+        if let Some(hash) = (item_start(tokens, index)..index).find(is_macro_use) {
+            remove(tokens, hash..hash + 2);
         }
     }
 }

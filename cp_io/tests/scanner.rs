@@ -1,0 +1,116 @@
+//! Each promise of the scanner, on small constructed inputs.
+
+use cp_io::Scanner;
+use std::io::{self, ErrorKind, Read};
+
+/// Gives one piece per read. Reading past them is waiting for input that has not come.
+struct Pieces(std::vec::IntoIter<io::Result<Vec<u8>>>);
+
+impl Read for Pieces {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let piece = self.0.next().expect("waited for more input than was needed")?;
+        buffer[..piece.len()].copy_from_slice(&piece);
+        Ok(piece.len())
+    }
+}
+
+fn scan(text: &str) -> Scanner<&[u8]> {
+    Scanner::new(text.as_bytes())
+}
+
+fn message<T: std::fmt::Debug>(result: Result<T, cp_io::Error>) -> String {
+    result.unwrap_err().to_string()
+}
+
+#[test]
+fn reads_every_kind_of_value() {
+    let mut scanner = scan("-128 255 +7 -2.5e3 é word bytes 1 2 3");
+    assert_eq!(scanner.read::<i8>().unwrap(), -128);
+    assert_eq!(scanner.read::<u8>().unwrap(), 255);
+    assert_eq!(scanner.read_in(7..=7_u128).unwrap(), 7);
+    assert_eq!(scanner.read::<f64>().unwrap(), -2500.0);
+    assert_eq!(scanner.read::<char>().unwrap(), 'é');
+    assert_eq!(scanner.read::<String>().unwrap(), "word");
+    assert_eq!(scanner.read_bytes().unwrap(), b"bytes");
+    assert!(!scanner.at_end().unwrap());
+    assert_eq!(scanner.read_vec::<usize>(3).unwrap(), [1, 2, 3]);
+    assert!(scanner.at_end().unwrap());
+}
+
+#[test]
+fn errors_give_the_line_the_expectation_and_the_find() {
+    let overflow = scan("\n\r\n\r 128").read::<i8>();
+    assert_eq!(message(overflow), "line 4: expected a value that fits i8, found \"128\"");
+    let outside = scan("6").read_in(1..=5).map_err(|error| error.within("rows"));
+    assert_eq!(message(outside), "line 1 (rows): expected a value from 1 to 5, found \"6\"");
+    assert!(message(scan("").read::<String>()).ends_with("String, found the end of input"));
+    assert!(message(scan("1 2").read_vec::<u8>(usize::MAX)).ends_with("the end of input"));
+    assert!(message(scan("x").expect_end()).ends_with("the end of input, found \"x\""));
+    assert!(message(scan("a\x1bb").read::<char>()).ends_with(r#""a\u{1b}b""#));
+    let long = message(scan(&"é".repeat(1000)).read::<u8>());
+    assert!(long.ends_with(&format!("found \"{}\"...", "é".repeat(24))), "{long}");
+}
+
+#[test]
+fn survives_one_byte_reads_and_interruptions() {
+    let text = "\u{feff}12\u{a0}-345\r\nword\u{202f}7\x1a";
+    let pieces = text.bytes().flat_map(|byte| [Err(ErrorKind::Interrupted.into()), Ok(vec![byte])]);
+    let pieces: Vec<_> = pieces.chain([Ok(Vec::new())]).collect();
+    let mut scanner = Scanner::new(Pieces(pieces.into_iter()));
+    assert_eq!(scanner.read_vec::<String>(4).unwrap(), ["12", "-345", "word", "7"]);
+    assert_eq!(scanner.line_number(), 2);
+    scanner.expect_end().unwrap();
+}
+
+#[test]
+fn tokens_straddle_refills_and_outgrow_the_buffer() {
+    let word = "w".repeat(200_000);
+    for padding in 65_525..65_540 {
+        let text = format!("{}123456\u{a0}{word} 9", " ".repeat(padding));
+        assert_eq!(scan(&text).read_vec::<String>(3).unwrap(), ["123456", &word, "9"]);
+    }
+}
+
+#[test]
+fn never_waits_for_input_it_does_not_need() {
+    let reply = |text: &str| Scanner::new(Pieces(vec![Ok(text.into())].into_iter()));
+    assert_eq!(reply("5\n").read::<u8>().unwrap(), 5);
+    assert_eq!(reply("5\r").read::<u8>().unwrap(), 5);
+    assert_eq!(reply("a b\r").read_line().unwrap().unwrap(), "a b");
+    let mut row = [0; 3];
+    reply("1 2 3\n").read_digits(&mut row, 9).unwrap();
+    assert_eq!(row, [1, 2, 3]);
+}
+
+#[test]
+fn reports_read_errors_and_endless_or_binary_input() {
+    let broken = Pieces(vec![Ok(b"12".to_vec()), Err(ErrorKind::BrokenPipe.into())].into_iter());
+    assert!(message(Scanner::new(broken).read::<u8>()).contains("cannot read the input"));
+    assert!(message(Scanner::new(io::repeat(b'7')).read::<u8>()).contains("at most 64 MiB"));
+    assert!(message(Scanner::new(io::repeat(0)).read_line()).contains("NUL"));
+}
+
+#[test]
+fn lines_mix_with_tokens() {
+    let mut scanner = scan("\u{feff}title\r\n2 \r\n a b\r\n\r\n3 rest \rlast\x1a\r\n");
+    assert_eq!(scanner.read_line().unwrap().unwrap(), "title");
+    assert_eq!(scanner.read::<u8>().unwrap(), 2);
+    assert_eq!(scanner.read_line().unwrap().unwrap(), " a b");
+    assert_eq!(scanner.read_line().unwrap().unwrap(), "");
+    assert_eq!(scanner.read::<u8>().unwrap(), 3);
+    assert_eq!(scanner.read_line().unwrap().unwrap(), "rest ");
+    assert_eq!(scanner.read_line().unwrap().unwrap(), "last");
+    assert_eq!(scanner.read_line().unwrap(), None);
+}
+
+#[test]
+fn the_bulk_path_is_strict() {
+    let mut row = [0; 3];
+    scan("1 11 1\n").read_digits(&mut row, 11).unwrap();
+    assert_eq!(row, [1, 11, 1]);
+    for (text, found) in
+        [("1 11 1\n", "11"), ("1 1 11\n", "11"), ("1 5 1\n", "5"), ("1 1,1\n", "1,1")]
+    {
+        assert!(message(scan(text).read_digits(&mut row, 4)).ends_with(&format!("found {found:?}")));
+    }
+}

@@ -13,13 +13,14 @@ type Maze = Vec<Vec<usize>>;
 /// How common red, pink, orange, blue and purple are.
 type Weights = [usize; 5];
 
-const FAMILIES: [(&str, Weights); 6] = [
+const FAMILIES: [(&str, Weights); 7] = [
     ("open", [0, 1, 0, 0, 0]),
     ("mixed", [1, 1, 1, 1, 1]),
     ("blue", [40, 40, 2, 918, 0]),
     ("purple-70", [5, 15, 5, 5, 70]),
     ("purple-90", [2, 4, 2, 2, 90]),
     ("purple-98", [1, 17, 1, 1, 980]),
+    ("purple-99.8", [1, 1, 0, 0, 998]),
 ];
 
 fn scatter(rng: &mut Rng, rows: usize, columns: usize, weights: &Weights) -> Maze {
@@ -33,6 +34,27 @@ fn wind(maze: &mut Maze) {
         row.fill(RED);
         row[gap] = PINK;
     }
+}
+
+/// Twisting corridors one tile wide, dug by a random depth-first search.
+fn labyrinth(rng: &mut Rng, rows: usize, columns: usize) -> Maze {
+    let mut maze = vec![vec![RED; columns]; rows];
+    let mut path: Vec<(usize, usize)> = vec![(0, 0)];
+    while let Some(&(row, column)) = path.last() {
+        maze[row][column] = PINK;
+        let (up, left) = (row.wrapping_sub(2), column.wrapping_sub(2));
+        let mut rooms = vec![(up, column), (row + 2, column), (row, left), (row, column + 2)];
+        rooms.retain(|&(r, c)| r < rows && c < columns && maze[r][c] == RED);
+        if rooms.is_empty() {
+            path.pop();
+        } else {
+            let room = rng.pick(&rooms);
+            maze[(row + room.0) / 2][(column + room.1) / 2] = PINK;
+            path.push(room);
+        }
+    }
+    maze[rows - 1][columns.saturating_sub(2)] = PINK;
+    maze
 }
 
 fn transposed(maze: &Maze) -> Maze {
@@ -60,11 +82,20 @@ pub fn random(rng: &mut Rng, size: usize) -> String {
     let mut weights =
         [[0, 1, 3], [1, 8, 40], [0, 1, 4], [0, 1, 4], [0, 4, 40]].map(|w| rng.pick(&w));
     let mut maze = scatter(rng, rows, columns, &weights);
-    if rng.range(1..=3) == 1 {
-        weights[RED] = 0;
-        weights[PINK] *= 4;
+    if rng.range(1..=2) == 1 {
+        // Corridors, where the submission follows a lone walk.
+        (weights[RED], weights[PINK]) = (0, 4 * weights[PINK]);
         maze = scatter(rng, rows, columns, &weights);
-        wind(&mut maze);
+        if rng.range(1..=2) == 1 {
+            wind(&mut maze);
+        } else {
+            let plan = labyrinth(rng, rows, columns).concat();
+            maze.iter_mut()
+                .flatten()
+                .zip(plan)
+                .filter(|pair| pair.1 == RED)
+                .for_each(|pair| *pair.0 = RED);
+        }
     }
     to_input(if rng.range(1..=3) == 1 { transposed(&maze) } else { maze })
 }
@@ -86,6 +117,7 @@ pub fn worst() -> NamedInputs {
     wind(&mut serpentine);
     serpentine[MAX_SIDE - 1].fill(PINK);
     mazes.extend([("serpentine-down", transposed(&serpentine)), ("serpentine", serpentine)]);
+    mazes.push(("labyrinth", labyrinth(&mut rng, MAX_SIDE, MAX_SIDE)));
     let mut inputs = NamedInputs::new();
     for (name, mut maze) in mazes {
         inputs.push((name.into(), to_input(maze.clone())));

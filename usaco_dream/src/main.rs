@@ -14,7 +14,7 @@
 //! A visit handles a strip of 64 tiles. Only strips that gain something are visited.
 
 use cp_io::Scanner;
-use std::error::Error;
+use std::collections::VecDeque;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Write};
 use std::process::ExitCode;
@@ -23,9 +23,6 @@ const MAX_SIDE: usize = 1000;
 const MAX_TILE: u8 = 4;
 /// Strips per row. Odd, so that a column does not crowd into a few cache sets.
 const STRIDE: usize = 17;
-/// More than there are strips. The time of a visit is sweep * SWEEP + strip.
-const SWEEP: usize = 1 << 15;
-const NEVER: u64 = u64::MAX;
 
 const RIGHT: usize = 0;
 const DOWN: usize = 1;
@@ -169,34 +166,19 @@ fn coast(strips: &mut [Strip], mut tile: usize, way: usize) -> (usize, usize) {
     }
 }
 
-/// A ring of visit times, without branches because they would be mispredicted.
-struct Queue {
-    times: Box<[u64; SWEEP]>,
-    head: usize,
-    tail: usize,
-}
-
-impl Queue {
-    /// Drops `now`, adds `time` if `wanted`, and returns the first time left.
-    fn advance(&mut self, now: u64, time: u64, wanted: bool) -> u64 {
-        self.times[self.tail % SWEEP] = time;
-        self.tail += usize::from(wanted);
-        self.times[self.tail % SWEEP] = NEVER;
-        self.head += usize::from(self.times[self.head % SWEEP] == now);
-        self.times[self.head % SWEEP]
-    }
-}
-
 /// The fewest moves to the goal, if it can be reached.
 pub fn solve(Maze { rows, columns, mut strips }: Maze) -> Option<usize> {
-    // The visits to come. With a queue for each delay, each stays sorted.
-    const DELAYS: [usize; 4] = [STRIDE, SWEEP, SWEEP - STRIDE, SWEEP - 1];
-    let mut due = DELAYS.map(|_| Queue { times: Box::new([0; SWEEP]), head: 0, tail: 0 });
     let (goal, goal_bit) = (rows * STRIDE + (columns - 1) / 64, (columns - 1) % 64);
     // The start is not entered, so its colour has no effect yet.
     strips[STRIDE].heading = [1, 1, 0, 0];
-    let (mut sweep, mut at) = (0, STRIDE);
+    // The strips to visit, a bit each: in the current row, and later in each row.
+    let (mut pending, mut due) = (1_u32, vec![0_u32; rows + 2]);
+    // The rows that detours lead to, with their sweep, in order.
+    let mut later = VecDeque::new();
+    let (mut sweep, mut row) = (0, 1);
     loop {
+        let column = pending.trailing_zeros();
+        let at = row * STRIDE + column as usize;
         let near = strips[at - STRIDE..][..=2 * STRIDE].split_at_mut(STRIDE);
         let ([above, .., left], [strip, right, .., below]) = near else { unreachable!() };
         strip.take_in([right, below, left, above]);
@@ -210,36 +192,50 @@ pub fn solve(Maze { rows, columns, mut strips }: Maze) -> Option<usize> {
             below.gains(DOWN, heading[DOWN], smelly),
             strip.gains(LEFT, heading[LEFT] >> 1, smelly >> 1),
             above.gains(UP, heading[UP], smelly),
-            left.gains(LEFT, heading[LEFT] << 63, smelly << 63),
         ];
-        let now = sweep as u64 * SWEEP as u64 + at as u64;
-        let mut next = if gains[RIGHT] != 0 { now + 1 } else { NEVER };
-        for (i, queue) in due.iter_mut().enumerate() {
-            next = next.min(queue.advance(now, now + DELAYS[i] as u64, gains[i + 1] != 0));
-        }
-        if next == NEVER {
-            return None;
-        }
-        (sweep, at) = ((next / SWEEP as u64) as usize, next as usize % SWEEP);
-        let waiting: usize = due.iter().map(|queue| queue.tail - queue.head).sum();
-        if waiting > 1 || gains[RIGHT] != 0 {
+        let flag = |gains: Tiles| u32::from(gains != 0) << column;
+        let over_edge = flag(left.gains(LEFT, heading[LEFT] << 63, smelly << 63)) >> 1;
+        pending = (pending & (pending - 1)) | (flag(gains[RIGHT]) << 1);
+        let others = due[row - 1] | due[row] | due[row + 1] | pending | over_edge;
+        let alone = others == 0 && later.is_empty();
+        due[row + 1] |= flag(gains[DOWN]);
+        due[row] |= flag(gains[LEFT]) | over_edge;
+        due[row - 1] |= flag(gains[UP]);
+        if pending != 0 {
             continue;
         }
-        if let Some(way) = (DOWN..=UP).find(|&way| gains[way].is_power_of_two()) {
-            let tile = at * 64 + gains[way].trailing_zeros() as usize;
-            let (end, moves) = coast(&mut strips, tile, way);
+        for back in [row - 1, row] {
+            if due[back] != 0 && later.back() < Some(&(sweep + 1, back)) {
+                later.push_back((sweep + 1, back));
+            }
+        }
+        row += 1;
+        if due[row] == 0 || later.front() == Some(&(sweep, row)) {
+            (sweep, row) = later.pop_front()?;
+        }
+        pending = std::mem::take(&mut due[row]);
+        let (way, tile) = match gains {
+            _ if !alone => continue,
+            [0, tile, 0, 0] => (DOWN, tile),
+            [0, 0, tile, 0] => (LEFT, tile),
+            [0, 0, 0, tile] => (UP, tile),
+            _ => continue,
+        };
+        if tile.is_power_of_two() {
+            let first = (row * STRIDE + column as usize) * 64 + tile.trailing_zeros() as usize;
+            let (end, moves) = coast(&mut strips, first, way);
             sweep += if way == DOWN { 0 } else { moves };
-            at = end / 64;
-            due[way - 1].head += 1;
+            (row, pending) = (end / 64 / STRIDE, 1 << (end / 64 % STRIDE));
         }
     }
 }
 
-pub fn answer(input: impl Read) -> Result<String, cp_io::Error> {
-    Ok(solve(parse(input)?).map_or("-1\n".into(), |moves| format!("{moves}\n")))
+pub fn answer(input: impl Read) -> Result<String, String> {
+    let maze = parse(input).map_err(|e| e.to_string())?;
+    Ok(solve(maze).map_or("-1\n".into(), |moves| format!("{moves}\n")))
 }
 
-fn run() -> Result<(), Box<dyn Error>> {
+fn run() -> Result<(), String> {
     match File::open("dream.in") {
         Ok(file) => {
             let text = answer(file).map_err(|e| format!("dream.in: {e}"))?;
@@ -249,7 +245,7 @@ fn run() -> Result<(), Box<dyn Error>> {
         Err(e) if e.kind() == ErrorKind::NotFound => io::stdout()
             .write_all(answer(io::stdin())?.as_bytes())
             .map_err(|e| format!("cannot write the answer: {e}"))?,
-        Err(e) => return Err(format!("cannot open dream.in: {e}").into()),
+        Err(e) => return Err(format!("cannot open dream.in: {e}")),
     }
     Ok(())
 }

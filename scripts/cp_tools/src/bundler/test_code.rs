@@ -136,7 +136,8 @@ fn expression_end(tokens: &[Token], start: usize) -> Option<usize> {
                 };
             }
         }
-        let after_operand = tokens[start..index].last().is_some_and(ends_operand);
+        let previous = tokens[start..index].last();
+        let after_operand = previous.is_some_and(|token| ends_operand(token) || token.text == ">");
         match tokens.text(index) {
             _ if tokens[index].kind == Kind::End => return Some(index),
             "," | ";" => return Some(index + 1),
@@ -164,8 +165,9 @@ fn block_end(tokens: &[Token], start: usize) -> Option<Option<usize>> {
         body = (start..tokens.len()).find(|&i| tokens.text(i) == "{")?;
         let header = &tokens[start + 1..body];
         // The first braces may belong to a pattern or an inner expression instead.
-        let has = |text: &str| header.iter().any(|token| token.text == text);
-        let in_pattern = has("let") && !has("=") || tokens.text(start) == "for" && !has("in");
+        let mut marks = tokens[start..body].iter().map(|token| token.text.as_str());
+        let last_mark = marks.rfind(|&text| matches!(text, "let" | "=" | "for" | "in"));
+        let in_pattern = matches!(last_mark, Some("let" | "for"));
         let needs_header = !matches!(tokens.text(start), "loop" | "unsafe");
         let unfinished = needs_header && !header.last().is_some_and(ends_operand);
         if in_pattern || unfinished || header.iter().any(|token| opens_block(&token.text)) {

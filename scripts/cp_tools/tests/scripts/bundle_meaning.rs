@@ -126,7 +126,8 @@ fn test_code_goes_and_the_rest_stays() {
             #[cfg(test)] if doomed { print!("x") } else if doomed { } else { print!("x") }
             #[cfg(test)] { doomed() }
             #[cfg(test)] if let S { kept: 3 } = s { print!("x") }
-            let five = match E::Kept { #[cfg(test)] E::doomed { x } | _ => { 0 } #[cfg(test)] doomed => f::<u8, u8>(), E::Kept => 5 };
+            #[cfg(test)] for S { kept } in [s] { print!("x") }
+            let five = match E::Kept { #[cfg(test)] E::doomed { x } | None::<u8> | _ => { 0 } #[cfg(test)] doomed => f::<u8, u8>(), E::Kept => 4 | 1 };
             #[cfg(test)] doomed!("x");
             print!("{}{}{}{}{five}{}", a::n(), a::M, s.kept, T(id(4)).0, cfg!(test));
         }"#;

@@ -7,15 +7,15 @@ set -eu
 here=$(CDPATH='' cd -- "$(dirname "$0")" && pwd)
 root=${here%/scripts/cp_tools}
 cache=${CARGO_TARGET_DIR:-$root/target}/cp_tools
-version=$(cat "$here"/src/*.rs "$here"/src/*/*.rs | cksum)
+source=$(cat "$here"/src/*.rs "$here"/src/*/*.rs)
 # Windows needs the suffix, and no other system minds it.
-tool=$cache/${version%% *}.exe
+tool=$cache/cp_tools.exe
 
 # Removed here because a Rust program cannot clean up after Ctrl-C with std alone.
 scratch=$(mktemp -d "${TMPDIR:-/tmp}/cp_tools.XXXXXX")
 trap 'rm -rf "$scratch" "$tool.$$"' EXIT
 
-if [ ! -x "$tool" ]; then
+if [ ! -x "$tool" ] || [ "$source" != "$(cat "$cache/built-from" 2>/dev/null)" ]; then
     if ! command -v rustc >/dev/null; then
         echo "error: rustc is not on PATH; install Rust from https://rustup.rs" >&2
         exit 1
@@ -25,6 +25,7 @@ if [ ! -x "$tool" ]; then
     mkdir -p "$cache"
     mv "$scratch/cp_tools.exe" "$tool.$$"
     mv -f "$tool.$$" "$tool"
+    printf '%s' "$source" >"$cache/built-from"
 fi
 
 TMPDIR=$scratch TMP=$scratch "$tool" "$root" "$@"

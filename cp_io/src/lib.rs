@@ -30,22 +30,18 @@ const CTRL_Z: u8 = 0x1a;
 
 /// What was expected, what was found and where. Displays as one short line.
 #[derive(Debug)]
-pub struct Error {
-    place: String,
-    cause: String,
-}
+pub struct Error(String);
 
 impl Error {
     /// Names the part of the input that was being read, such as `"row 3"`.
-    pub fn within(mut self, part: impl Display) -> Self {
-        self.place = format!("{} ({part})", self.place);
-        self
+    pub fn within(self, part: impl Display) -> Self {
+        Error(self.0.replacen(':', &format!(" ({part}):"), 1))
     }
 }
 
 impl Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", self.place, self.cause)
+        f.write_str(&self.0)
     }
 }
 
@@ -180,13 +176,12 @@ impl<R: Read> Scanner<R> {
     }
 
     /// An error saying that the last token is not what the caller `expected`.
-    #[cold]
     pub fn reject(&self, expected: impl Display) -> Error {
         self.error(format!("expected {expected}, found {}", describe(&self.token)))
     }
 
     fn error(&self, cause: String) -> Error {
-        Error { place: format!("line {}", self.line), cause }
+        Error(format!("line {}: {cause}", self.line))
     }
 
     fn read_value<T: FromStr>(&mut self) -> Result<Option<T>, Error> {

@@ -8,12 +8,13 @@
 //! the next one. So sweep k, counted from 0, finds the walks with k detours:
 //!
 //!     0 0 0 0
-//!     # # # 0    the sweep that first reaches each tile
+//!     X X X 0    the sweep that first reaches each tile
 //!     3 2 1 0
 //!
 //! A visit handles a strip of 64 tiles. Only strips that gain something are visited.
 
 use cp_io::Scanner;
+use std::array::from_fn;
 use std::collections::VecDeque;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Write};
@@ -24,6 +25,7 @@ const MAX_TILE: u8 = 4;
 /// Strips per row. Odd, so that a column does not crowd into a few cache sets.
 const STRIDE: usize = 17;
 
+// `way ^ 2` is the opposite way.
 const RIGHT: usize = 0;
 const DOWN: usize = 1;
 const LEFT: usize = 2;
@@ -31,6 +33,7 @@ const UP: usize = 3;
 
 /// Tiles of one strip. Bit 0 is the leftmost, so `<< 1` moves right.
 type Tiles = u64;
+type ByWay = [Tiles; 4];
 
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
@@ -41,24 +44,23 @@ struct Strip {
     keeps_smell: Tiles,
     orange: Tiles,
     /// Reached in a way that lets her go on in each direction.
-    heading: [Tiles; 4],
+    heading: ByWay,
     /// Reached with a smell.
     smelly: Tiles,
 }
 
-/// The tiles of `open` reached by going right from `seeds`: the carry of an
-/// addition runs through a block of set bits.
+/// The tiles of `open` reached rightwards from `seeds`, as by the carry of a sum.
 fn run_right(seeds: Tiles, open: Tiles) -> Tiles {
     ((open.wrapping_add(seeds & open) ^ open) | seeds) & open
 }
 
 impl Strip {
     fn paint(&mut self, tiles: &[u8]) {
-        // The product gathers one bit of each of eight bytes in its top byte.
+        // Multiplying gathers one bit of each byte in the top byte.
         const GATHER: u64 = 0x0102_0408_1020_4080;
         let mut planes: [Tiles; 3] = [0; 3];
         for eight in tiles.chunks_exact(8).rev() {
-            let word = u64::from_le_bytes(std::array::from_fn(|i| eight[i]));
+            let word = u64::from_le_bytes(from_fn(|i| eight[i]));
             for (bit, plane) in planes.iter_mut().enumerate() {
                 let bits = word & (0x0101_0101_0101_0101 << bit);
                 *plane = (*plane << 8) | (bits.wrapping_mul(GATHER >> bit) >> 56);
@@ -76,22 +78,24 @@ impl Strip {
         (walks & self.dry & !self.heading[way]) | (smelly & self.keeps_smell & !self.smelly)
     }
 
+    /// The tiles whose neighbour in one direction is in `plane`.
+    fn beside(&self, near: [&Strip; 4], way: usize, plane: impl Fn(&Strip) -> Tiles) -> Tiles {
+        match way {
+            RIGHT => (plane(self) >> 1) | (plane(near[RIGHT]) << 63),
+            LEFT => (plane(self) << 1) | (plane(near[LEFT]) >> 63),
+            _ => plane(near[way]),
+        }
+    }
+
     /// Takes in one move from each neighbour, then any number of moves right.
-    fn take_in(&mut self, [right, below, left, above]: [&Strip; 4]) {
+    fn take_in(&mut self, near: [&Strip; 4]) {
         let Strip { dry, keeps_smell, heading, .. } = *self;
         let purple = dry & !keeps_smell;
-        let mut arrived = [
-            (heading[RIGHT] << 1) | (left.heading[RIGHT] >> 63),
-            above.heading[DOWN],
-            (heading[LEFT] >> 1) | (right.heading[LEFT] << 63),
-            below.heading[UP],
-        ];
-        let dry_ahead =
-            [(dry >> 1) | (right.dry << 63), below.dry, (dry << 1) | (left.dry >> 63), above.dry];
-        let stopped = |walks: Tiles, way: usize| walks & dry & !(purple & dry_ahead[way]);
-        let mut free = (DOWN..=UP).fold(0, |all, way| all | stopped(arrived[way], way));
-        let beside = (self.smelly >> 1) | (right.smelly << 63) | (left.smelly >> 63);
-        self.smelly |= (beside | above.smelly | below.smelly) & keeps_smell;
+        let mut arrived: ByWay = from_fn(|way| self.beside(near, way ^ 2, |s| s.heading[way]));
+        let stops: ByWay = from_fn(|way| dry & !(purple & self.beside(near, way, |s| s.dry)));
+        let mut free = (DOWN..=UP).fold(0, |all, way| all | (arrived[way] & stops[way]));
+        let smells = (RIGHT..=UP).fold(0, |all, way| all | self.beside(near, way, |s| s.smelly));
+        self.smelly |= smells & keeps_smell;
         loop {
             arrived[RIGHT] = run_right(arrived[RIGHT] | ((free | self.smelly) << 1), dry);
             let scented = (free | arrived[RIGHT]) & self.orange;
@@ -101,15 +105,16 @@ impl Strip {
                 break;
             }
         }
-        free |= self.smelly | stopped(arrived[RIGHT], RIGHT);
-        self.heading = std::array::from_fn(|way| heading[way] | free | (arrived[way] & dry));
+        free |= self.smelly | (arrived[RIGHT] & stops[RIGHT]);
+        self.heading = from_fn(|way| heading[way] | free | (arrived[way] & dry));
 
         // A slide into a dry tile that has its heading already gains nothing.
         // Marking it as done spares most slides back to where she has been.
-        let done = |strip: &Strip, way: usize| strip.heading[way] & strip.dry;
-        self.heading[LEFT] |= run_right((done(self, LEFT) << 1) | (done(left, LEFT) >> 63), purple);
-        self.heading[UP] |= done(above, UP) & purple;
-        self.heading[DOWN] |= done(below, DOWN) & purple;
+        let done: ByWay =
+            from_fn(|way| purple & self.beside(near, way, |s| s.dry & s.heading[way]));
+        self.heading[DOWN] |= done[DOWN];
+        self.heading[LEFT] |= run_right(done[LEFT], purple);
+        self.heading[UP] |= done[UP];
     }
 }
 
@@ -127,8 +132,8 @@ pub fn parse(input: impl Read) -> Result<Maze, cp_io::Error> {
     let mut strips = vec![Strip::default(); (rows + 2) * STRIDE];
     let mut tiles = vec![0; (columns / 64 + 1) * 64];
     for row in 1..=rows {
-        let place = |e: cp_io::Error| e.within(format!("a tile of row {row}"));
-        scanner.read_digits(&mut tiles[..columns], MAX_TILE).map_err(place)?;
+        let read = scanner.read_digits(&mut tiles[..columns], MAX_TILE);
+        read.map_err(|e| e.within(format!("a tile of row {row}")))?;
         for (column, tiles) in tiles.chunks_exact(64).enumerate() {
             strips[row * STRIDE + column].paint(tiles);
         }
@@ -137,36 +142,40 @@ pub fn parse(input: impl Read) -> Result<Maze, cp_io::Error> {
     Ok(Maze { rows, columns, strips })
 }
 
-/// Takes a lone walk from `tile` (strip * 64 + bit) straight on while it has no
-/// choice, sparing a visit per move in corridors. Returns its end and its moves.
-fn coast(strips: &mut [Strip], mut tile: usize, way: usize) -> (usize, usize) {
-    const ROW: isize = 64 * STRIDE as isize;
-    let [ahead, side, behind, other] = [0, 1, 2, 3].map(|i| [1, ROW, -1, -ROW][(way + i) % 4]);
-    let (back, mut moves) = (way ^ 2, 0);
+/// Takes a lone walk straight on while it has no choice, which is much cheaper
+/// than visits. Returns the strip where it ends and the moves made.
+fn coast(strips: &mut [Strip], mut at: usize, mut tile: Tiles, way: usize) -> (usize, usize) {
+    let mut moves = 0;
     loop {
-        let has = |step, plane: &dyn Fn(&Strip) -> Tiles| {
-            let tile = tile.wrapping_add_signed(step);
-            (plane(&strips[tile / 64]) >> (tile % 64)) & 1 == 1
-        };
-        let is_open = |step| has(step, &|s| s.dry | s.keeps_smell);
-        let pink = has(0, &|s| s.keeps_smell);
-        let no_choice = has(0, &|s| s.dry & !s.orange & !s.heading[way])
-            && has(ahead, &|s| s.dry)
-            && has(behind, &|s| s.dry & s.heading[back])
-            && !(pink && (is_open(side) || is_open(other)));
-        if !no_choice {
-            return (tile, moves);
+        let (strip, near) = strip_and_near(strips, at);
+        let side = |way| strip.beside(near, way, |s| s.dry | s.keeps_smell);
+        let junctions = strip.keeps_smell & (side(way ^ 1) | side(way ^ 3));
+        let smelly = tile & strip.beside(near, way ^ 2, |s| s.smelly) != 0;
+        let plain = strip.dry & !strip.orange & if smelly { strip.keeps_smell } else { !0 };
+        let open = plain & !junctions & !strip.heading[way] & strip.beside(near, way, |s| s.dry);
+        if tile & open & strip.beside(near, way ^ 2, |s| s.dry & s.heading[way ^ 2]) == 0 {
+            return (at, moves);
         }
-        let smelly = pink && has(behind, &|s| s.smelly);
-        let (strip, bit) = (&mut strips[tile / 64], 1 << (tile % 64));
-        strip.heading[way] |= bit;
-        strip.heading[back] |= bit;
-        strip.smelly |= bit * Tiles::from(smelly);
-        (tile, moves) = (tile.wrapping_add_signed(ahead), moves + 1);
+        let mut run = tile;
+        if way == LEFT {
+            run = run_right(tile.reverse_bits(), open.reverse_bits()).reverse_bits();
+            tile = (run & run.wrapping_neg()).rotate_right(1);
+        }
+        strip.heading[way] |= run;
+        strip.heading[way ^ 2] |= run;
+        strip.smelly |= run * Tiles::from(smelly);
+        moves += run.count_ones() as usize;
+        at = [at + STRIDE, at - (run & 1) as usize, at - STRIDE][way - DOWN];
     }
 }
 
-/// The fewest moves to the goal, if it can be reached.
+fn strip_and_near(strips: &mut [Strip], at: usize) -> (&mut Strip, [&Strip; 4]) {
+    let halves = strips[at - STRIDE..][..=2 * STRIDE].split_at_mut(STRIDE);
+    let ([above, .., left], [strip, right, .., below]) = halves else { unreachable!() };
+    (strip, [right, below, left, above])
+}
+
+/// The fewest moves, if the goal can be reached.
 pub fn solve(Maze { rows, columns, mut strips }: Maze) -> Option<usize> {
     let (goal, goal_bit) = (rows * STRIDE + (columns - 1) / 64, (columns - 1) % 64);
     // The start is not entered, so its colour has no effect yet.
@@ -179,9 +188,8 @@ pub fn solve(Maze { rows, columns, mut strips }: Maze) -> Option<usize> {
     loop {
         let column = pending.trailing_zeros();
         let at = row * STRIDE + column as usize;
-        let near = strips[at - STRIDE..][..=2 * STRIDE].split_at_mut(STRIDE);
-        let ([above, .., left], [strip, right, .., below]) = near else { unreachable!() };
-        strip.take_in([right, below, left, above]);
+        let (strip, near @ [right, below, left, above]) = strip_and_near(&mut strips, at);
+        strip.take_in(near);
         let Strip { heading, smelly, .. } = *strip;
         // No slide passes the goal, so it has every heading or none.
         if at == goal && (heading[RIGHT] >> goal_bit) & 1 == 1 {
@@ -222,10 +230,9 @@ pub fn solve(Maze { rows, columns, mut strips }: Maze) -> Option<usize> {
             _ => continue,
         };
         if tile.is_power_of_two() {
-            let first = (row * STRIDE + column as usize) * 64 + tile.trailing_zeros() as usize;
-            let (end, moves) = coast(&mut strips, first, way);
+            let (end, moves) = coast(&mut strips, row * STRIDE + column as usize, tile, way);
             sweep += if way == DOWN { 0 } else { moves };
-            (row, pending) = (end / 64 / STRIDE, 1 << (end / 64 % STRIDE));
+            (row, pending) = (end / STRIDE, 1 << (end % STRIDE));
         }
     }
 }

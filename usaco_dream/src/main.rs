@@ -119,13 +119,13 @@ impl Strip {
 }
 
 /// The strips in reading order, with red all around.
-pub struct Maze {
+struct Maze {
     rows: usize,
     columns: usize,
     strips: Vec<Strip>,
 }
 
-pub fn parse(input: impl Read) -> Result<Maze, cp_io::Error> {
+fn parse(input: impl Read) -> Result<Maze, cp_io::Error> {
     let mut scanner = Scanner::new(input);
     let mut side = |name| scanner.read_in(1..=MAX_SIDE).map_err(|e| e.within(name));
     let (rows, columns) = (side("number of rows")?, side("number of columns")?);
@@ -176,7 +176,7 @@ fn strip_and_near(strips: &mut [Strip], at: usize) -> (&mut Strip, [&Strip; 4]) 
 }
 
 /// The fewest moves, if the goal can be reached.
-pub fn solve(Maze { rows, columns, mut strips }: Maze) -> Option<usize> {
+fn solve(Maze { rows, columns, mut strips }: Maze) -> Option<usize> {
     let (goal, goal_bit) = (rows * STRIDE + (columns - 1) / 64, (columns - 1) % 64);
     // The start is not entered, so its colour has no effect yet.
     strips[STRIDE].heading = [1, 1, 0, 0];

@@ -63,6 +63,7 @@ impl<'a> Loader<'a> {
                     self.inline_module(&mut tokens[index + 1..], path, folders)?;
                     index += 2;
                 }
+                ["stringify", "!", _, _] => index += 2,
                 _ => self.inline_modules(&mut tokens[index].inner, folders)?,
             }
             index += 1;

@@ -142,6 +142,7 @@ fn pick<'a>(text: &'a str, _: [char; 5]) -> &'a str { 'found: loop { break 'foun
 fn main() {
     let raw = r##"cp_io::x "# #[cfg(test)] mod gone; \"##;
     let (plain, _) = ("\"} include_str!(\"x\") // \\", (br"\", b'}', b"{"));
+    let _ = stringify!(mod gone; #[cfg(test)] use cp_io::x;);
     print!("{raw}{}", pick(plain, ['{', '"', '\'', '\\', '\u{7d}']));
 }
 "####;

@@ -4,7 +4,7 @@ use cp_tools::examples::NamedInputs;
 use cp_tools::Rng;
 use std::process::ExitCode;
 
-/// The five slowest boards in `cf105010g_exhaustive`, and the one with the most regions.
+/// The slowest boards in one run of `cf105010g_exhaustive`, and the one with most regions.
 const WORST: [(&str, &str); 6] = [
     ("slowest-1", "BWWBB WBBWW BWBWB WBWBW BWBWB"),
     ("slowest-2", "WBBWW BWWBB WBWBW BWBWB WBWBW"),

@@ -53,7 +53,6 @@ fn run(arguments: &Arguments) -> Result<()> {
         files => files.iter().map(PathBuf::from).collect(),
     };
     let program = Program::compile(&bundle(&problem)?.text, &problem.edition)?;
-    let empty = Program::compile("fn main() {}", &problem.edition)?;
     let compiled = |name, program: &Program| Contender {
         name,
         words: vec![program.path().into()],
@@ -61,14 +60,18 @@ fn run(arguments: &Arguments) -> Result<()> {
     };
     let ours = compiled("the bundle", &program);
     let against = arguments.flag("--against");
+    let empty;
     let baseline = match against {
         Some(command) => {
             Contender { name: "the baseline", words: split(command)?, dir: ".".into() }
         }
-        None => compiled("the empty program", &empty),
+        None => {
+            empty = Program::compile("fn main() {}", &problem.edition)?;
+            compiled("the empty program", &empty)
+        }
     };
     print(&format!("{:24}{:>22}{:>22}  ratio\n", "input", "bundle", "baseline"))?;
-    let mut log_sum = 0.0;
+    let (mut log_sum, mut memory_unknown) = (0.0, false);
     for path in &inputs {
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let input = files::read(path)?;
@@ -81,15 +84,17 @@ fn run(arguments: &Arguments) -> Result<()> {
             ));
         }
         let times = median_times([&ours, &baseline], path)?;
-        let column = |side: &Contender, seconds: f64| {
-            let memory = side.peak_memory(&case.input).map_or("?".into(), |mb| format!("{mb:.1}"));
-            format!("{:10.3} ms{memory:>6} MB", seconds * 1e3)
+        let memory = [&ours, &baseline].map(|side| side.peak_memory(&case.input));
+        memory_unknown |= memory[0].is_none();
+        let column = |side: usize| {
+            let memory = memory[side].map_or("?".into(), |mb| format!("{mb:.1}"));
+            format!("{:10.3} ms{memory:>6} MB", times[side] * 1e3)
         };
-        let columns = column(&ours, times[0]) + &column(&baseline, times[1]);
+        let columns = column(0) + &column(1);
         print(&format!("{:24}{columns}  {}\n", case.name, ratio(times[1] / times[0])))?;
         log_sum += (times[1] / times[0]).ln();
     }
-    if ours.peak_memory(&files::read(&inputs[0])?).is_none() {
+    if memory_unknown {
         note("peak memory needs GNU or BSD `time` on PATH");
     }
     print(&format!("{:68}  {}\n", "geometric mean", ratio((log_sum / inputs.len() as f64).exp())))

@@ -1,7 +1,7 @@
 //! Loads a crate as one token tree: module files inlined, test code removed.
 
 use super::lexer::lex;
-use super::syntax::{attribute, item_start};
+use super::syntax::{attribute, enclosing_macro, item_start};
 use super::test_code;
 use super::token::{remove, Kind, Token, Tokens};
 use crate::{files, Result};
@@ -63,7 +63,7 @@ impl<'a> Loader<'a> {
                     self.inline_module(&mut tokens[index + 1..], path, folders)?;
                     index += 2;
                 }
-                ["stringify", "!", _, _] => index += 2,
+                _ if enclosing_macro(tokens, index) == Some("stringify") => {}
                 _ => self.inline_modules(&mut tokens[index].inner, folders)?,
             }
             index += 1;

@@ -2,23 +2,21 @@
 //! No submission contains any of it.
 
 mod bundler;
-mod cases;
 mod commands;
-mod compare;
-mod compile;
-mod console;
-pub mod examples;
-mod files;
 mod judge;
-mod manifest;
-mod problem;
-mod process;
-mod rng;
-pub mod testing;
+mod project;
+mod support;
+mod system;
 
-pub use files::Scratch;
-pub use rng::Rng;
 use std::process::ExitCode;
+pub use support::{examples, rng::Rng};
+use system::console;
+pub use system::files::Scratch;
+
+/// Test support for problem crates. Every check panics with a readable report.
+pub mod testing {
+    pub use crate::support::{case_tests::*, inputs::*, refusals::*};
+}
 
 /// An error is the message for the user.
 pub type Result<T> = std::result::Result<T, String>;

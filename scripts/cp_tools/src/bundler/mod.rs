@@ -10,7 +10,7 @@ mod syntax;
 mod test_code;
 mod token;
 
-use crate::problem::Problem;
+use crate::project::problem::Problem;
 use crate::Result;
 use modules::Loader;
 use std::path::PathBuf;

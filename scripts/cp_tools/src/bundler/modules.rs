@@ -4,7 +4,8 @@ use super::lexer::lex;
 use super::syntax::{attribute, enclosing_macro, item_start};
 use super::test_code;
 use super::token::{remove, Kind, Token, Tokens};
-use crate::{files, Result};
+use crate::system::files;
+use crate::Result;
 use std::path::{Path, PathBuf};
 
 pub struct Loader<'a> {

@@ -5,7 +5,7 @@ use super::syntax::{
 };
 use super::token::{walk, Token, Tokens};
 use super::LIBRARY;
-use crate::problem::Problem;
+use crate::project::problem::Problem;
 use crate::Result;
 use std::collections::HashSet;
 

@@ -2,13 +2,13 @@
 
 use super::{Arguments, Spec};
 use crate::bundler::bundle;
-use crate::cases::Case;
-use crate::compile::Program;
-use crate::console::{note, print};
-use crate::files::{self, cannot, Scratch};
 use crate::judge::excerpt;
-use crate::problem::Problem;
-use crate::process::{self, Run};
+use crate::project::build::Program;
+use crate::project::cases::Case;
+use crate::project::problem::Problem;
+use crate::system::console::{note, print};
+use crate::system::files::{self, cannot, Scratch};
+use crate::system::process::{self, Run};
 use crate::Result;
 use std::ffi::OsString;
 use std::fs::File;

@@ -1,10 +1,12 @@
 //! `bundle.sh`: makes the file to paste, tests it, and only then hands it out.
 
-use super::{clipboard, Arguments, Spec};
+use super::{Arguments, Spec};
 use crate::bundler::{bundle, Bundle};
-use crate::compile::Program;
-use crate::problem::Problem;
-use crate::{console, files, Result};
+use crate::project::build::Program;
+use crate::project::problem::Problem;
+use crate::system::clipboard;
+use crate::system::{console, files};
+use crate::Result;
 use std::path::Path;
 
 /// Codeforces has the lowest known limit.

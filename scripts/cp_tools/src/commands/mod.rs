@@ -2,13 +2,13 @@
 
 mod bench;
 mod bundle;
-mod clipboard;
 mod new;
 mod stress;
 mod test;
 
-use crate::problem::Problem;
-use crate::{console, Result};
+use crate::project::problem::Problem;
+use crate::system::console;
+use crate::Result;
 use std::path::Path;
 
 struct Spec {

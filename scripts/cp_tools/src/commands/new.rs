@@ -1,9 +1,10 @@
 //! `new.sh`: adds a problem from `scripts/template`.
 
 use super::{Arguments, Spec};
-use crate::files::{self, cannot};
-use crate::manifest::Manifest;
-use crate::{console, Result};
+use crate::project::manifest::Manifest;
+use crate::system::console;
+use crate::system::files::{self, cannot};
+use crate::Result;
 use std::fs;
 use std::path::Path;
 

@@ -1,11 +1,12 @@
 //! `stress.sh`: compares the solution with the reference on generated inputs.
 
 use super::{Arguments, Spec};
-use crate::cases::Case;
-use crate::console::{print, progress};
 use crate::judge::{excerpt, Failure};
-use crate::problem::Problem;
-use crate::{process, Result};
+use crate::project::cases::Case;
+use crate::project::problem::Problem;
+use crate::system::console::{print, progress};
+use crate::system::process;
+use crate::Result;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::{Duration, Instant};

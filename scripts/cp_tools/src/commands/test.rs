@@ -1,7 +1,7 @@
 //! `test.sh`: a verdict for each case.
 
 use super::{Arguments, Spec};
-use crate::console::{paint, print};
+use crate::system::console::{paint, print};
 use crate::Result;
 use std::path::Path;
 

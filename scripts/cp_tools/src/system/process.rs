@@ -1,6 +1,6 @@
 //! Runs a program on an input, within limits on time and output.
 
-use crate::files::{self, cannot, Scratch};
+use crate::system::files::{self, cannot, Scratch};
 use crate::Result;
 use std::fs::File;
 use std::io::Read;

@@ -1,6 +1,7 @@
 //! The command lines of a problem's generator, reference solver and exhaustive check.
 
-use crate::{console, files, Result, Rng};
+use crate::system::{console, files};
+use crate::{Result, Rng};
 use std::io::{self, Read};
 use std::path::Path;
 use std::process::ExitCode;

@@ -1,8 +1,9 @@
 //! Builds programs: a bundle as a judge does, or a crate's targets with cargo.
 
-use crate::files::{self, cannot, Scratch};
-use crate::problem::Problem;
-use crate::{process, Result};
+use crate::project::problem::Problem;
+use crate::system::files::{self, cannot, Scratch};
+use crate::system::process;
+use crate::Result;
 use std::env::{self, consts::EXE_SUFFIX};
 use std::path::PathBuf;
 use std::process::{Command, Stdio};

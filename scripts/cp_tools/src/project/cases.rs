@@ -1,7 +1,7 @@
 //! The cases of a problem: `testdata/<problem>/<case>.in` with `.out` or `.ans`.
 
-use crate::files::{self, cannot};
-use crate::problem::Problem;
+use crate::project::problem::Problem;
+use crate::system::files::{self, cannot};
 use crate::Result;
 use std::collections::BTreeSet;
 use std::path::PathBuf;

@@ -1,9 +1,11 @@
 //! Judges a run of a case, and words the failure.
 
-use crate::cases::Case;
-use crate::compare::{first_difference, Difference};
-use crate::problem::Problem;
-use crate::process::{self, Ending, Run};
+mod compare;
+
+use crate::judge::compare::{first_difference, Difference};
+use crate::project::cases::Case;
+use crate::project::problem::Problem;
+use crate::system::process::{self, Ending, Run};
 use crate::Result;
 use std::path::Path;
 use std::process::Command;

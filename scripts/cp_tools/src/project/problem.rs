@@ -1,7 +1,8 @@
 //! Finds a problem and reads its settings.
 
-use crate::manifest::Manifest;
-use crate::{files, Result};
+use crate::project::manifest::Manifest;
+use crate::system::files;
+use crate::Result;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 

@@ -1,6 +1,7 @@
 //! Reads a Cargo.toml as a flat list of dotted keys and values.
 
-use crate::{files, Result};
+use crate::system::files;
+use crate::Result;
 use std::iter::Peekable;
 use std::path::Path;
 

@@ -1,0 +1,32 @@
+//! Checks that a solution refuses what it cannot handle in one line.
+
+use crate::judge::excerpt;
+use crate::Scratch;
+use std::io::Write;
+use std::process::{Command, Output, Stdio};
+
+/// Status 1, no output, and one short line on standard error that holds `cause`.
+pub fn assert_refused(output: &Output, cause: &str) {
+    let stderr = String::from_utf8_lossy(&output.stderr);
+    let one_line = stderr.lines().count() == 1 && stderr.len() < 200;
+    let refused = output.status.code() == Some(1) && output.stdout.is_empty();
+    let shown = excerpt("output", &output.stdout) + &excerpt("standard error", &output.stderr);
+    assert!(refused && one_line && stderr.contains(cause), "{cause:?}: {}\n{shown}", output.status);
+}
+
+/// Runs a program whose output pipe is closed before it has its input.
+pub fn assert_reports_closed_output(program: &str, input: &str) {
+    let dir = Scratch::new().unwrap();
+    let mut command = Command::new(program);
+    command.current_dir(dir.path()).stdin(Stdio::piped());
+    command.stdout(Stdio::piped()).stderr(Stdio::piped());
+    let run = |_| {
+        let mut child = command.spawn().unwrap();
+        drop(child.stdout.take());
+        child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+        child.wait_with_output().unwrap()
+    };
+    // A process that another test is just starting can hold the pipe open for a moment.
+    let output = (0..10).map(run).find(|output| !output.status.success());
+    assert_refused(&output.expect("the failed write went unnoticed"), "cannot write the answer");
+}

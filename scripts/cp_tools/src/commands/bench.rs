@@ -77,7 +77,9 @@ fn run(arguments: &Arguments) -> Result<()> {
         let input = files::read(path)?;
         let (run, expected) = (ours.try_out(&name, &input)?, baseline.try_out(&name, &input)?);
         let case = Case { name, input, answer: expected.stdout };
-        if let Some(failure) = against.and_then(|_| problem.judge(&case, &run).failure) {
+        if let Some(failure) =
+            against.and_then(|_| crate::judge::judge(&problem, &case, &run).failure)
+        {
             return Err(format!(
                 "the bundle and the baseline differ on {}: {}",
                 case.name, failure.report
@@ -109,8 +111,10 @@ fn ratio(speed_up: f64) -> String {
 }
 
 fn worst_cases(problem: &Problem, dir: &Path) -> Result<Vec<PathBuf>> {
-    let mut command =
-        Command::new(problem.build_generator().map_err(|e| format!("name input files; {e}"))?);
+    let mut command = Command::new(
+        crate::project::build::build_generator(problem)
+            .map_err(|e| format!("name input files; {e}"))?,
+    );
     command.arg("--worst").arg(dir);
     let run = process::run(command, &[], HANG_LIMIT)?;
     let inputs = files::list(dir)?;

@@ -74,12 +74,21 @@ fn is_input(file: &Path, problem: &Problem, bundle: &Bundle) -> bool {
 
 fn verify(problem: &Problem, source: &str, edition: &str) -> Result<String> {
     let program = Program::compile(source, edition)?;
-    let names = problem.case_names()?;
+    let names = crate::project::cases::case_names(problem)?;
     if names.is_empty() {
-        return Ok(format!("compiled; warning: untested, {}", problem.no_cases()));
+        return Ok(format!(
+            "compiled; warning: untested, {}",
+            crate::project::cases::no_cases(problem,)
+        ));
     }
     for name in &names {
-        if let Some(failure) = problem.run_case(&program.path(), &problem.case(name)?)?.failure {
+        if let Some(failure) = crate::judge::run_case(
+            problem,
+            &program.path(),
+            &crate::project::cases::case(problem, name)?,
+        )?
+        .failure
+        {
             return Err(format!(
                 "the bundle fails {name} ({}): {}",
                 failure.verdict, failure.report

@@ -54,18 +54,26 @@ fn run(arguments: &Arguments) -> Result<()> {
     if runs == 0 {
         return Err("--runs must be at least 1".into());
     }
-    let (generator, reference) = match (problem.build_generator(), problem.build_reference()) {
+    let (generator, reference) = match (
+        crate::project::build::build_generator(&problem),
+        crate::project::build::build_reference(&problem),
+    ) {
         (Err(first), Err(second)) => return Err(format!("{first}\nerror: {second}")),
         (generator, reference) => (generator?, reference?),
     };
-    let stress = Stress { generator, reference, solution: problem.build_solution()?, problem };
+    let stress = Stress {
+        generator,
+        reference,
+        solution: crate::project::build::build_solution(&problem)?,
+        problem,
+    };
     let outcome = stress.search(first_seed, runs);
     progress("");
     let Some(Finding { seed, size, case, failure }) = outcome? else {
         return print(&format!("{runs} runs from seed {first_seed} agree with the reference\n"));
     };
     print(&format!("{} with seed {seed}, size {size}: {}", failure.verdict, failure.report))?;
-    let name = stress.problem.save_case(&case)?;
+    let name = crate::project::cases::save_case(&stress.problem, &case)?;
     Err(format!("the solution fails; saved as testdata/{}/{name}.in", stress.problem.name))
 }
 
@@ -122,7 +130,7 @@ impl Stress {
         }
         let answer = run_helper("reference", &self.reference, &[], &input)?;
         let case = Case { name: format!("stress-{seed}"), input, answer };
-        let failure = self.problem.run_case(&self.solution, &case)?.failure;
+        let failure = crate::judge::run_case(&self.problem, &self.solution, &case)?.failure;
         Ok(failure.map(|failure| Finding { seed, size, case, failure }))
     }
 }

@@ -21,9 +21,9 @@ The limits are under [package.metadata.judge] in the problem's Cargo.toml.
 
 fn run(arguments: &Arguments) -> Result<()> {
     let problem = arguments.problem()?;
-    let known = problem.case_names()?;
+    let known = crate::project::cases::case_names(&problem)?;
     if known.is_empty() {
-        return Err(problem.no_cases());
+        return Err(crate::project::cases::no_cases(&problem));
     }
     let find = |wanted: &&str| {
         let stem = Path::new(wanted).file_stem().unwrap_or_default();
@@ -35,17 +35,20 @@ fn run(arguments: &Arguments) -> Result<()> {
         [] => known.clone(),
         wanted => wanted.iter().map(find).collect::<Result<_>>()?,
     };
-    let program = problem.build_solution()?;
+    let program = crate::project::build::build_solution(&problem)?;
     let mut passed = 0;
     for name in &names {
-        let judgement = match problem.case(name) {
-            Ok(case) => problem.run_case(&program, &case)?,
+        let judgement = match crate::project::cases::case(&problem, name) {
+            Ok(case) => crate::judge::run_case(&problem, &program, &case)?,
             Err(message) => {
                 print(&format!("{} {message}\n", paint("???", false)))?;
                 continue;
             }
         };
-        let verdict = judgement.failure.as_ref().map_or("AC", |failure| failure.verdict);
+        let verdict = judgement
+            .failure
+            .as_ref()
+            .map_or(crate::judge::Verdict::Accepted, |failure| failure.verdict);
         let label = paint(&format!("{verdict:3}"), judgement.failure.is_none());
         print(&format!("{label} {:5} ms  {name}\n", judgement.time.as_millis()))?;
         match judgement.failure {

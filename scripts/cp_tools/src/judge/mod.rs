@@ -1,6 +1,7 @@
 //! Judges a run of a case, and words the failure.
 
 mod compare;
+mod verdict;
 
 use crate::judge::compare::{first_difference, Difference};
 use crate::project::cases::Case;
@@ -10,6 +11,7 @@ use crate::Result;
 use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
+pub use verdict::Verdict;
 
 const SHOWN_LINES: usize = 12;
 const SHOWN_WIDTH: usize = 120;
@@ -20,37 +22,34 @@ pub struct Judgement {
 }
 
 pub struct Failure {
-    /// WA, RE or TLE.
-    pub verdict: &'static str,
+    pub verdict: Verdict,
     /// The reason, and indented under it the input and the outputs.
     pub report: String,
 }
 
-impl Problem {
-    pub fn run_case(&self, program: &Path, case: &Case) -> Result<Judgement> {
-        let run = process::run(Command::new(program), &case.input, self.time_limit)?;
-        Ok(self.judge(case, &run))
-    }
+pub fn run_case(problem: &Problem, program: &Path, case: &Case) -> Result<Judgement> {
+    let run = process::run(Command::new(program), &case.input, problem.time_limit)?;
+    Ok(judge(problem, case, &run))
+}
 
-    pub fn judge(&self, case: &Case, run: &Run) -> Judgement {
-        let verdict = match run.ending {
-            Ending::TimedOut(_) => "TLE",
-            Ending::Exited(status) if !status.success() => "RE",
-            _ => "WA",
-        };
-        let difference = || first_difference(&case.answer, &run.stdout, self.float_tolerance);
-        let failure = run.failure().or_else(|| difference().map(describe)).map(|reason| {
-            let mut report = format!("{reason}\n");
-            report += &excerpt("input", &case.input);
-            report += &excerpt("expected", &case.answer);
-            report += &excerpt("actual", &run.stdout);
-            if !run.stderr.is_empty() {
-                report += &excerpt("standard error", &run.stderr);
-            }
-            Failure { verdict, report }
-        });
-        Judgement { time: run.time, failure }
-    }
+pub fn judge(problem: &Problem, case: &Case, run: &Run) -> Judgement {
+    let verdict = match run.ending {
+        Ending::TimedOut(_) => Verdict::TimeLimit,
+        Ending::Exited(status) if !status.success() => Verdict::RuntimeError,
+        _ => Verdict::WrongAnswer,
+    };
+    let difference = || first_difference(&case.answer, &run.stdout, problem.float_tolerance);
+    let failure = run.failure().or_else(|| difference().map(describe)).map(|reason| {
+        let mut report = format!("{reason}\n");
+        report += &excerpt("input", &case.input);
+        report += &excerpt("expected", &case.answer);
+        report += &excerpt("actual", &run.stdout);
+        if !run.stderr.is_empty() {
+            report += &excerpt("standard error", &run.stderr);
+        }
+        Failure { verdict, report }
+    });
+    Judgement { time: run.time, failure }
 }
 
 fn describe(Difference { line, expected, actual }: Difference) -> String {

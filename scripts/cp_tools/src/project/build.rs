@@ -33,46 +33,44 @@ impl Program {
     }
 }
 
-impl Problem {
-    /// Builds with cargo, so that errors and panics point into the real source files.
-    pub fn build_solution(&self) -> Result<PathBuf> {
-        self.cargo_build(&["--bins"], "the solution")
-    }
+/// Builds with cargo, so that errors and panics point into the real source files.
+pub fn build_solution(problem: &Problem) -> Result<PathBuf> {
+    cargo_build(problem, &["--bins"], "the solution")
+}
 
-    pub fn build_generator(&self) -> Result<PathBuf> {
-        self.build_example("generator", "takes the arguments SEED SIZE and prints one input")
-    }
+pub fn build_generator(problem: &Problem) -> Result<PathBuf> {
+    build_example(problem, "generator", "takes the arguments SEED SIZE and prints one input")
+}
 
-    pub fn build_reference(&self) -> Result<PathBuf> {
-        self.build_example("reference", "reads an input and prints the right answer")
-    }
+pub fn build_reference(problem: &Problem) -> Result<PathBuf> {
+    build_example(problem, "reference", "reads an input and prints the right answer")
+}
 
-    fn build_example(&self, role: &str, job: &str) -> Result<PathBuf> {
-        let target = format!("{}_{role}", self.name);
-        let examples = self.dir().join("examples");
-        if !examples.join(format!("{target}.rs")).exists() && !examples.join(&target).exists() {
-            return Err(format!(
-                "no {role}: add {}/examples/{target}.rs, a program that {job} (see scripts/README.md)",
-                self.name
-            ));
-        }
-        self.cargo_build(&["--example", &target], &format!("the {role}"))
+fn build_example(problem: &Problem, role: &str, job: &str) -> Result<PathBuf> {
+    let target = format!("{}_{role}", problem.name);
+    let examples = problem.dir().join("examples");
+    if !examples.join(format!("{target}.rs")).exists() && !examples.join(&target).exists() {
+        return Err(format!(
+            "no {role}: add {}/examples/{target}.rs, a program that {job} (see scripts/README.md)",
+            problem.name
+        ));
     }
+    cargo_build(problem, &["--example", &target], &format!("the {role}"))
+}
 
-    fn cargo_build(&self, target: &[&str], what: &str) -> Result<PathBuf> {
-        let output = Command::new("cargo")
-            .args(["build", "--quiet", "--release", "--message-format=json-render-diagnostics"])
-            .arg("--manifest-path")
-            .arg(self.dir().join("Cargo.toml"))
-            .args(target)
-            .stderr(Stdio::inherit())
-            .output()
-            .map_err(cannot("run", "cargo".as_ref()))?;
-        // The requested target is reported last, after those it depends on.
-        let messages = String::from_utf8_lossy(&output.stdout);
-        let path = messages.rsplit_once(r#""executable":""#).filter(|_| output.status.success());
-        let path = path.and_then(|(_, rest)| rest.split_once(r#"",""#));
-        let (path, _) = path.ok_or(format!("{what} does not build"))?;
-        Ok(path.replace(r#"\""#, "\"").replace(r"\\", r"\").into())
-    }
+fn cargo_build(problem: &Problem, target: &[&str], what: &str) -> Result<PathBuf> {
+    let output = Command::new("cargo")
+        .args(["build", "--quiet", "--release", "--message-format=json-render-diagnostics"])
+        .arg("--manifest-path")
+        .arg(problem.dir().join("Cargo.toml"))
+        .args(target)
+        .stderr(Stdio::inherit())
+        .output()
+        .map_err(cannot("run", "cargo".as_ref()))?;
+    // The requested target is reported last, after those it depends on.
+    let messages = String::from_utf8_lossy(&output.stdout);
+    let path = messages.rsplit_once(r#""executable":""#).filter(|_| output.status.success());
+    let path = path.and_then(|(_, rest)| rest.split_once(r#"",""#));
+    let (path, _) = path.ok_or(format!("{what} does not build"))?;
+    Ok(path.replace(r#"\""#, "\"").replace(r"\\", r"\").into())
 }

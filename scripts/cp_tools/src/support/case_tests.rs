@@ -48,9 +48,11 @@ fn load(crate_dir: &str) -> Problem {
 }
 
 fn check_every_case(problem: &Problem, judge: impl Fn(&Case) -> Result<Judgement>) {
-    let names = must(problem.case_names());
-    assert!(!names.is_empty(), "{}", problem.no_cases());
-    let report = |name: &String| match problem.case(name).and_then(|case| judge(&case)) {
+    let names = must(crate::project::cases::case_names(problem));
+    assert!(!names.is_empty(), "{}", crate::project::cases::no_cases(problem,));
+    let report = |name: &String| match crate::project::cases::case(problem, name)
+        .and_then(|case| judge(&case))
+    {
         Ok(judgement) => Some(format!("{name}: {}", judgement.failure?.report)),
         Err(message) => Some(message),
     };
@@ -69,14 +71,14 @@ pub fn check_binary(crate_dir: &str, run: fn(&[u8], &Path, Duration) -> std::io:
         let time = start.elapsed();
         let killed = time >= limit && !status.success();
         let ending = if killed { Ending::TimedOut(limit) } else { Ending::Exited(status) };
-        Ok(problem.judge(case, &Run { ending, stdout, stderr, time }))
+        Ok(crate::judge::judge(&problem, case, &Run { ending, stdout, stderr, time }))
     });
 }
 
 pub fn check_bundle(crate_dir: &str) {
     let problem = load(crate_dir);
     let program = must(Program::compile(&must(bundle(&problem)).text, &problem.edition));
-    check_every_case(&problem, |case| problem.run_case(&program.path(), case));
+    check_every_case(&problem, |case| crate::judge::run_case(&problem, &program.path(), case));
 }
 
 /// Confirms every stored answer with a solver that is called in memory.
@@ -85,6 +87,10 @@ pub fn check_stored_answers(crate_dir: &str, answer: fn(&str) -> Result<String>)
     check_every_case(&problem, |case| {
         let stdout = answer(&String::from_utf8_lossy(&case.input))?.into();
         let ending = Ending::Exited(Default::default());
-        Ok(problem.judge(case, &Run { ending, stdout, stderr: Vec::new(), time: Duration::ZERO }))
+        Ok(crate::judge::judge(
+            &problem,
+            case,
+            &Run { ending, stdout, stderr: Vec::new(), time: Duration::ZERO },
+        ))
     });
 }

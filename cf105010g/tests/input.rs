@@ -25,6 +25,8 @@ fn bad_input_is_refused() {
         assert_refused(&run(input), cause);
     }
     for (input, cause) in [
+        ("", "line 1 (number of rows): expected a value from 1 to"),
+        ("1 -1\n", "(number of columns)"),
         ("6 1\n", "expected a value from 1 to 5, found \"6\""),
         ("2 2\nBW\n", "line 3 (row 2): expected a word, found the end of input"),
         ("2 2\nBW\nBX\n", "line 3 (row 2): expected only the letters B and W, found \"BX\""),

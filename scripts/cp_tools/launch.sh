@@ -7,7 +7,7 @@ set -eu
 here=$(CDPATH='' cd -- "$(dirname "$0")" && pwd)
 root=${here%/scripts/cp_tools}
 cache=${CARGO_TARGET_DIR:-$root/target}/cp_tools
-source=$(cat "$here"/src/*.rs "$here"/src/*/*.rs)
+source=$(find "$here/src" -name '*.rs' | sort | tr '\n' '\0' | xargs -0 cat)
 # Windows needs the suffix, and no other system minds it.
 tool=$cache/cp_tools.exe
 
@@ -20,8 +20,9 @@ if [ ! -x "$tool" ] || [ "$source" != "$(cat "$cache/built-from" 2>/dev/null)" ]
         echo "error: rustc is not on PATH; install Rust from https://rustup.rs" >&2
         exit 1
     fi
-    rustc --edition 2021 --crate-name cp_tools -C opt-level=1 --cap-lints allow \
-        -o "$scratch/cp_tools.exe" "$here/src/lib.rs" >&2
+    # Away from the workspace, whose rust-toolchain.toml may name a judge's old compiler.
+    (cd "$scratch" && rustc --edition 2021 --crate-name cp_tools -C opt-level=1 \
+        --cap-lints allow -o cp_tools.exe "$here/src/lib.rs" >&2)
     mkdir -p "$cache"
     mv "$scratch/cp_tools.exe" "$tool.$$"
     mv -f "$tool.$$" "$tool"

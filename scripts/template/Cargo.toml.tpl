@@ -6,7 +6,9 @@ publish.workspace = true
 
 [package.metadata.judge]
 time-limit = 2
+# memory-limit = 256
 # float-tolerance = 1e-6
+# checker = "tokens"
 
 [dependencies]
 cp_io.workspace = true

@@ -28,6 +28,8 @@ fn bad_input_is_refused() {
         assert_refused(&run_in(&dir, input), cause);
     }
     for (input, cause) in [
+        ("", "line 1 (number of rows): expected a value from 1 to"),
+        ("1 -1\n", "(number of columns)"),
         ("1 1001\n", "expected a value from 1 to 1000, found \"1001\""),
         ("2 2\n1 1\n1", "line 3 (a tile of row 2): expected a value from 0 to 4, found the end"),
         ("1 3\n1 5 1\n", "line 2 (a tile of row 1): expected a value from 0 to 4, found \"5\""),

@@ -1,6 +1,8 @@
 //! Everything behind `scripts/*.sh`, and the test support that problems share.
 //! No submission contains any of it.
 
+#![deny(unsafe_code)]
+
 mod bundler;
 mod commands;
 mod judge;

@@ -24,16 +24,31 @@ pub struct Bundle {
     pub sources: Vec<PathBuf>,
 }
 
-pub fn bundle(problem: &Problem) -> Result<Bundle> {
+pub fn bundle_file(problem: &Problem, main: &std::path::Path) -> Result<Bundle> {
     let mut loader = Loader::new(&problem.root);
-    let mut solution = loader.load_crate(&problem.dir().join("src/main.rs"))?;
+    let mut solution = loader.load_crate(main)?;
     refusals::check(&solution, problem)?;
     let home = paths::point_at_library(&mut solution);
     let mut text = token::render(&solution).trim_end().to_string() + "\n";
     if let Some(home) = home {
-        let tokens = loader.load_crate(&problem.root.join(LIBRARY).join("src/lib.rs"))?;
+        let library = problem.package.dependencies.iter().find(|it| it.package == LIBRARY);
+        let dir = library.and_then(|it| it.dir.clone()).unwrap_or(problem.root.join(LIBRARY));
+        let tokens = loader.load_crate(&dir.join("src/lib.rs"))?;
         refusals::check(&tokens, problem)?;
         text += &library::as_module(tokens, &home, &solution);
     }
     Ok(Bundle { text, sources: loader.sources })
+}
+
+/// The root of a crate and its module files, as far as they can be found.
+pub fn files_of(workspace: &std::path::Path, root_file: &std::path::Path) -> Vec<PathBuf> {
+    let mut loader = Loader::new(workspace);
+    let _ = loader.load_crate(root_file);
+    loader.sources.push(root_file.into());
+    loader.sources
+}
+
+/// Whether a text is a bundle with a library in it.
+pub fn carries_a_library(text: &str) -> bool {
+    text.contains("\n#[allow(dead_code, missing_docs)]\n")
 }

@@ -36,12 +36,17 @@ pub fn check(tokens: &[Token], problem: &Problem) -> Result<()> {
         }
     });
     let checker = Checker {
-        dependencies: problem.dependencies(),
-        has_default_features: problem
-            .manifest
-            .entries
+        dependencies: problem
+            .package
+            .dependencies
             .iter()
-            .any(|entry| entry.key == "features.default" && entry.value != "["),
+            .map(|it| it.key().replace('-', "_"))
+            .collect(),
+        has_default_features: problem
+            .package
+            .features
+            .get("default")
+            .is_some_and(|on| !on.is_empty()),
         macros: defined_macros(tokens),
         has_std_glob: found.iter().any(|b| b.name == "*" && STD_CRATES.contains(&&*b.origin)),
         bound: found.into_iter().filter(|b| b.origin != b.name).map(|b| b.name).collect(),

@@ -6,7 +6,7 @@ mod new;
 mod stress;
 mod test;
 
-use crate::project::problem::Problem;
+use crate::project::problem::{self, Problem};
 use crate::system::console;
 use crate::Result;
 use std::path::Path;
@@ -17,30 +17,53 @@ struct Spec {
     switches: &'static [&'static str],
     /// The options that take a value.
     options: &'static [&'static str],
-    max_operands: usize,
     run: fn(&Arguments) -> Result<()>,
 }
 
 struct Arguments<'a> {
+    spec: Spec,
     root: &'a Path,
-    /// Never empty: the first names the problem.
     operands: Vec<&'a str>,
     flags: Vec<(&'a str, &'a str)>,
 }
 
-impl Arguments<'_> {
+impl<'a> Arguments<'a> {
+    /// The problem that the first operand names, or else the one whose folder we are in,
+    /// and the operands that are left.
+    fn problem_and_rest(&self) -> Result<(Problem, &[&'a str])> {
+        let named = self.operands.split_first();
+        let is_named = named.is_some_and(|(name, _)| problem::folder(self.root, name).is_some());
+        match (named, problem::surrounding(self.root)) {
+            (_, Some(name)) if !is_named => Ok((Problem::find(self.root, &name)?, &self.operands)),
+            (Some((name, rest)), _) => Ok((Problem::find(self.root, name)?, rest)),
+            (None, _) => Err(self.misuse("name a problem, or run this inside its folder")),
+        }
+    }
+
     fn problem(&self) -> Result<Problem> {
-        Problem::find(self.root, self.operands[0])
+        match self.problem_and_rest()? {
+            (problem, []) => Ok(problem),
+            (_, [word, ..]) => Err(self.misuse(&format!("unexpected argument {word:?}"))),
+        }
     }
 
-    /// A switch that was given has an empty value.
-    fn flag(&self, name: &str) -> Option<&str> {
-        self.flags.iter().rfind(|flag| flag.0 == name).map(|flag| flag.1)
+    fn has(&self, switch: &str) -> bool {
+        self.value(switch).is_some()
     }
 
-    fn number(&self, name: &str, default: u64) -> Result<u64> {
-        let Some(text) = self.flag(name) else { return Ok(default) };
-        text.parse().map_err(|_| format!("{name} takes a whole number, not {text:?}"))
+    fn value(&self, option: &str) -> Option<&str> {
+        self.flags.iter().rfind(|flag| flag.0 == option).map(|flag| flag.1)
+    }
+
+    fn number(&self, option: &str) -> Result<Option<u64>> {
+        let parse = |text: &str| {
+            text.parse().map_err(|_| format!("{option} takes a whole number, not {text:?}"))
+        };
+        self.value(option).map(parse).transpose()
+    }
+
+    fn misuse(&self, cause: &str) -> String {
+        format!("{cause}; {}", self.spec.help.lines().next().unwrap_or_default())
     }
 }
 
@@ -54,27 +77,25 @@ pub fn dispatch(words: &[String]) -> Result<()> {
         "test" => test::SPEC,
         _ => return Err(format!("no command {command:?}")),
     };
-    let misuse = |cause: &str| format!("{cause}; {}", spec.help.lines().next().unwrap_or_default());
+    let Spec { help, switches, options, run } = spec;
     let mut arguments =
-        Arguments { root: Path::new(root), operands: Vec::new(), flags: Vec::new() };
+        Arguments { spec, root: Path::new(root), operands: Vec::new(), flags: Vec::new() };
     let mut words = words.iter().map(String::as_str);
     while let Some(word) = words.next() {
         match word.split_once('=') {
-            _ if word == "--help" || word == "-h" => return console::print(spec.help),
-            _ if spec.switches.contains(&word) => arguments.flags.push((word, "")),
-            _ if spec.options.contains(&word) => {
-                let value = words.next().ok_or(misuse(&format!("{word} needs a value")))?;
+            _ if word == "--help" || word == "-h" => return console::print(help),
+            _ if switches.contains(&word) => arguments.flags.push((word, "")),
+            _ if options.contains(&word) => {
+                let value =
+                    words.next().ok_or(arguments.misuse(&format!("{word} needs a value")))?;
                 arguments.flags.push((word, value));
             }
-            Some(flag) if spec.options.contains(&flag.0) => arguments.flags.push(flag),
-            _ if word.starts_with('-') || arguments.operands.len() == spec.max_operands => {
-                return Err(misuse(&format!("unexpected argument {word:?}")));
+            Some(flag) if options.contains(&flag.0) => arguments.flags.push(flag),
+            _ if word.starts_with('-') => {
+                return Err(arguments.misuse(&format!("unexpected argument {word:?}")));
             }
             _ => arguments.operands.push(word),
         }
     }
-    if arguments.operands.is_empty() {
-        return Err(misuse("name a problem"));
-    }
-    (spec.run)(&arguments)
+    run(&arguments)
 }

@@ -1,88 +1,92 @@
-//! `stress.sh`: compares the solution with the reference on generated inputs.
+//! `stress.sh`: judges the solution on generated inputs.
 
 use super::{Arguments, Spec};
-use crate::judge::{excerpt, Failure};
-use crate::project::cases::Case;
-use crate::project::problem::Problem;
+use crate::judge::helper::Helper;
+use crate::judge::report::{excerpt, Part};
+use crate::judge::{self, Judge, Judgement};
+use crate::project::build::Profile;
+use crate::project::cases::{self, Case};
 use crate::system::console::{print, progress};
-use crate::system::process;
+use crate::system::files::{self, Scratch};
+use crate::system::process::{self, Input, Run};
 use crate::Result;
-use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::path::PathBuf;
+use std::process::Stdio;
 use std::time::{Duration, Instant};
 
 const MAX_SIZE: u64 = 30;
-/// The generator and the naive reference get this many times the time limit.
-const HELPER_LIMIT_FACTOR: u32 = 5;
 const SHRINK_TRIES_PER_SIZE: u64 = 100;
 const SHRINK_BUDGET: Duration = Duration::from_secs(10);
 
 pub const SPEC: Spec = Spec {
     help: "\
-usage: scripts/stress.sh <problem> [--seed N] [--runs N]
+usage: scripts/stress.sh [problem] [--seed N] [--runs N]
 
-Compares the solution with examples/<problem>_reference.rs on inputs from
-examples/<problem>_generator.rs, with sizes growing from 1 to 30. On a failure it
-looks for a smaller input, prints it, and saves it as a case.
+Judges the solution on inputs from the problem's generator, with sizes growing from
+1 to 30, and answers from its reference. On a failure it looks for a smaller input,
+prints it, and saves it as a case.
 
   --seed N  the first seed (default 1); each run takes the next
   --runs N  the number of inputs (default 1000)
 ",
     switches: &[],
     options: &["--seed", "--runs"],
-    max_operands: 1,
     run,
 };
 
-struct Stress {
-    problem: Problem,
-    generator: PathBuf,
-    reference: PathBuf,
+struct Stress<'a> {
+    judge: Judge<'a>,
+    generator: Helper,
+    reference: Option<Helper>,
     solution: PathBuf,
 }
 
 struct Finding {
     seed: u64,
     size: u64,
+    input_length: usize,
     case: Case,
-    failure: Failure,
+    judgement: Judgement,
+    _case_files: Scratch,
 }
 
 fn run(arguments: &Arguments) -> Result<()> {
     let problem = arguments.problem()?;
-    let (first_seed, runs) = (arguments.number("--seed", 1)?, arguments.number("--runs", 1000)?);
+    let first_seed = arguments.number("--seed")?.unwrap_or(1);
+    let runs = arguments.number("--runs")?.unwrap_or(1000);
     if runs == 0 {
         return Err("--runs must be at least 1".into());
     }
-    let (generator, reference) = match (
-        crate::project::build::build_generator(&problem),
-        crate::project::build::build_reference(&problem),
-    ) {
+    let (generator, reference) = match (Helper::generator(&problem), Helper::reference(&problem)) {
         (Err(first), Err(second)) => return Err(format!("{first}\nerror: {second}")),
         (generator, reference) => (generator?, reference?),
     };
-    let stress = Stress {
-        generator,
-        reference,
-        solution: crate::project::build::build_solution(&problem)?,
-        problem,
-    };
+    let judge = Judge::new(judge::builder_for(&problem))?;
+    let solution = judge.builder.solution(Profile::Optimised, Stdio::inherit())?;
+    let stress = Stress { judge, generator, reference, solution };
     let outcome = stress.search(first_seed, runs);
     progress("");
-    let Some(Finding { seed, size, case, failure }) = outcome? else {
-        return print(&format!("{runs} runs from seed {first_seed} agree with the reference\n"));
+    let Some(mut finding) = outcome? else {
+        let result =
+            if problem.settings.compares() { "agree with the reference" } else { "are accepted" };
+        return print(&format!("{runs} runs from seed {first_seed} {result}\n"));
     };
-    print(&format!("{} with seed {seed}, size {size}: {}", failure.verdict, failure.report))?;
-    let name = crate::project::cases::save_case(&stress.problem, &case)?;
-    Err(format!("the solution fails; saved as testdata/{}/{name}.in", stress.problem.name))
+    stress.judge.explain(&finding.case, &mut finding.judgement);
+    let Finding { seed, size, case, judgement, .. } = &finding;
+    print(&format!("{} with seed {seed}, size {size}: {}", judgement.verdict, judgement.report()))?;
+    Err(format!("the solution fails; saved as {}", problem.shown(&cases::save(&problem, case)?)))
 }
 
-impl Stress {
+impl Stress<'_> {
     fn search(&self, first_seed: u64, runs: u64) -> Result<Option<Finding>> {
         for run in 0..runs {
-            let size = 1 + run.saturating_mul(MAX_SIZE) / runs;
+            let (seed, size) =
+                (first_seed.wrapping_add(run), 1 + run.saturating_mul(MAX_SIZE) / runs);
             progress(&format!("run {} of {runs}, size {size}", run + 1));
-            if let Some(finding) = self.attempt(first_seed.wrapping_add(run), size, usize::MAX)? {
+            let finding = self.attempt(seed, size, usize::MAX);
+            if let Some(finding) =
+                finding.map_err(|cause| format!("with seed {seed}, size {size}, {cause}"))?
+            {
                 return Ok(Some(self.shrink(finding)));
             }
         }
@@ -100,7 +104,7 @@ impl Stress {
                 }
                 seed = seed.wrapping_add(1);
                 // A helper that fails now must not cost the finding already made.
-                if let Ok(Some(smaller)) = self.attempt(seed, size, best.case.input.len()) {
+                if let Ok(Some(smaller)) = self.attempt(seed, size, best.input_length) {
                     best = smaller;
                 }
             }
@@ -109,28 +113,46 @@ impl Stress {
     }
 
     fn attempt(&self, seed: u64, size: u64, shorter_than: usize) -> Result<Option<Finding>> {
-        let run_helper = |role: &str, program: &Path, arguments: &[u64], input: &[u8]| {
-            let mut command = Command::new(program);
-            command.args(arguments.iter().map(u64::to_string));
-            let run = process::run(command, input, self.problem.time_limit * HELPER_LIMIT_FACTOR)?;
-            let silent = role == "generator" && run.stdout.is_empty();
-            let Some(cause) = run.failure().or(silent.then(|| "printed nothing".into())) else {
-                return Ok(run.stdout);
-            };
-            let input = if input.is_empty() { String::new() } else { excerpt("input", input) };
-            Err(format!(
-                "the {role} {cause} with seed {seed}, size {size}; fix {0}/examples/{0}_{role}.rs\n{input}{1}",
-                self.problem.name,
-                excerpt("standard error", &run.stderr)
-            ))
-        };
-        let input = run_helper("generator", &self.generator, &[seed, size], &[])?;
-        if input.len() >= shorter_than {
+        let limits = self.judge.builder.problem.settings.helper_limits();
+        let mut command = self.generator.command();
+        command.args([seed, size].map(|number| number.to_string()));
+        let input = output_of(&self.generator, process::run(command, Input::Nothing, limits))?;
+        let input_length = input.len();
+        if input.is_empty() {
+            return Err(format!("{} printed nothing", self.generator.title));
+        } else if input_length >= shorter_than {
             return Ok(None);
         }
-        let answer = run_helper("reference", &self.reference, &[], &input)?;
-        let case = Case { name: format!("stress-{seed}"), input, answer };
-        let failure = crate::judge::run_case(&self.problem, &self.solution, &case)?.failure;
-        Ok(failure.map(|failure| Finding { seed, size, case, failure }))
+        let scratch = Scratch::new()?;
+        let [input_file, answer_file] = ["input", "answer"].map(|name| scratch.path().join(name));
+        files::create(&input_file, &input)?;
+        if let Some(reference) = &self.reference {
+            let run = self.judge.execute(reference.command(), &input_file, limits, true);
+            let answer = output_of(reference, run.map(|(run, _)| run));
+            let with_input = |cause: String| cause + &excerpt("input", &input, Part::Start);
+            files::create(&answer_file, &answer.map_err(with_input)?)?;
+        }
+        drop(input);
+        let answer_file = self.reference.is_some().then_some(answer_file);
+        let case = Case::new(format!("stress-{seed}"), input_file, answer_file);
+        let judgement = self.judge.run(&self.solution, &case)?;
+        let has_failed = judgement.verdict.is_failure();
+        Ok(has_failed.then_some(Finding {
+            seed,
+            size,
+            input_length,
+            case,
+            judgement,
+            _case_files: scratch,
+        }))
     }
+}
+
+fn output_of(helper: &Helper, run: Result<Run>) -> Result<Vec<u8>> {
+    let run = run.map_err(|cause| format!("{}: {cause}\n", helper.title))?;
+    if !run.ending.is_success() {
+        let stderr = excerpt("standard error", &run.stderr, Part::BothEnds);
+        return Err(format!("{} {}\n{stderr}", helper.title, run.ending));
+    }
+    Ok(run.stdout)
 }

@@ -1,85 +1,322 @@
-//! Judges a run of a case, and words the failure.
+//! The one judge behind every script and `cargo test`: a program and a case give a verdict.
 
 mod compare;
+pub mod helper;
+mod interaction;
+mod protocol;
+pub mod report;
 mod verdict;
+pub mod verification;
 
-use crate::judge::compare::{first_difference, Difference};
+use crate::bundler;
+use crate::project::build::{Builder, Profile, ONLINE_JUDGE};
 use crate::project::cases::Case;
 use crate::project::problem::Problem;
-use crate::system::process::{self, Ending, Run};
+use crate::project::settings::{Checker, Comparison, Settings};
+use crate::system::files::{self, Scratch};
+use crate::system::process::{self, Ending, Input, Limits, Process, Run};
+use crate::system::{console, os};
 use crate::Result;
-use std::path::Path;
-use std::process::Command;
-use std::time::Duration;
-pub use verdict::Verdict;
+use compare::first_difference;
+use helper::Helper;
+use protocol::{Decision, Hearing};
+use report::{excerpt, Part};
+use std::cell::OnceCell;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+pub use verdict::{Judgement, Verdict};
 
-const SHOWN_LINES: usize = 12;
-const SHOWN_WIDTH: usize = 120;
+const BOM: &[u8] = "\u{feff}".as_bytes();
+const FLUSH_HINT: &str = "it was waiting, not working: flush the output after every question";
 
-pub struct Judgement {
-    pub time: Duration,
-    pub failure: Option<Failure>,
+pub struct Judge<'a> {
+    pub builder: Builder<'a>,
+    pub limits: Limits,
+    /// Whether to show standard error in full, and for accepted runs too.
+    pub is_debugging: bool,
+    settings: &'a Settings,
+    checker: Option<Helper>,
+    interactor: Option<Helper>,
+    /// Built at the first failure that it might explain.
+    checked_build: OnceCell<Option<PathBuf>>,
 }
 
-pub struct Failure {
-    pub verdict: Verdict,
-    /// The reason, and indented under it the input and the outputs.
-    pub report: String,
+/// A builder for the solution, which sets `ONLINE_JUDGE` if the source mentions it.
+pub fn builder_for(problem: &Problem) -> Builder<'_> {
+    let bundle = bundler::bundle_file(problem, &problem.binary.source).map(|bundle| bundle.text);
+    let source = bundle.or_else(|_| files::read_text(&problem.binary.source)).unwrap_or_default();
+    builder_for_source(problem, &source)
 }
 
-pub fn run_case(problem: &Problem, program: &Path, case: &Case) -> Result<Judgement> {
-    let run = process::run(Command::new(program), &case.input, problem.time_limit)?;
-    Ok(judge(problem, case, &run))
+pub fn builder_for_source<'a>(problem: &'a Problem, source: &str) -> Builder<'a> {
+    let online_judge = source.contains(ONLINE_JUDGE);
+    if online_judge {
+        console::note("the source mentions ONLINE_JUDGE, so that cfg and that variable are set");
+    }
+    Builder { problem, online_judge }
 }
 
-pub fn judge(problem: &Problem, case: &Case, run: &Run) -> Judgement {
-    let verdict = match run.ending {
-        Ending::TimedOut(_) => Verdict::TimeLimit,
-        Ending::Exited(status) if !status.success() => Verdict::RuntimeError,
-        _ => Verdict::WrongAnswer,
-    };
-    let difference = || first_difference(&case.answer, &run.stdout, problem.float_tolerance);
-    let failure = run.failure().or_else(|| difference().map(describe)).map(|reason| {
-        let mut report = format!("{reason}\n");
-        report += &excerpt("input", &case.input);
-        report += &excerpt("expected", &case.answer);
-        report += &excerpt("actual", &run.stdout);
-        if !run.stderr.is_empty() {
-            report += &excerpt("standard error", &run.stderr);
+impl<'a> Judge<'a> {
+    /// Builds the checker and the interactor.
+    pub fn new(builder: Builder<'a>) -> Result<Self> {
+        let (problem, settings) = (builder.problem, &builder.problem.settings);
+        let build = |role: &str, file: &String| Helper::build(problem, role, file.as_ref());
+        let checker = match &settings.checker {
+            Some(Checker::Program(file)) => Some(build("checker", file)?),
+            _ => None,
+        };
+        let interactor =
+            settings.interactor.as_ref().map(|file| build("interactor", file)).transpose()?;
+        let limits = settings.limits;
+        if let Some(caveat) = os::MEMORY_CAVEAT {
+            console::note(caveat);
         }
-        Failure { verdict, report }
-    });
-    Judgement { time: run.time, failure }
-}
-
-fn describe(Difference { line, expected, actual }: Difference) -> String {
-    // Starts near the difference, which may be far along a long line.
-    let pairs = expected.unwrap_or_default().iter().zip(actual.unwrap_or_default());
-    let skipped = pairs.take_while(|(a, b)| a == b).count().saturating_sub(SHOWN_WIDTH / 2);
-    let dots = if skipped > 0 { "..." } else { "" };
-    let [expected, actual] = [expected, actual].map(|text| match text {
-        Some(text) => format!("{dots}{:?}", shorten(&text[skipped..])),
-        None => "the end of the output".into(),
-    });
-    format!("wrong answer on line {line}: expected {expected}, got {actual}")
-}
-
-fn shorten(line: &[u8]) -> String {
-    let dots = if line.len() > SHOWN_WIDTH { "..." } else { "" };
-    format!("{}{dots}", String::from_utf8_lossy(&line[..line.len().min(SHOWN_WIDTH)]))
-}
-
-/// The start of a text under a title, safe to show on a terminal.
-pub fn excerpt(title: &str, text: &[u8]) -> String {
-    let mut shown = format!("  {title}:{}\n", if text.is_empty() { " (empty)" } else { "" });
-    let mut lines = text.split_inclusive(|&byte| byte == b'\n');
-    for line in lines.by_ref().take(SHOWN_LINES) {
-        let line =
-            shorten(line.trim_ascii_end()).replace(|c: char| c.is_control() && c != '\t', "?");
-        shown += &format!("    {line}\n");
+        let ceiling_mib = os::stack_ceiling() >> 20;
+        if builder.stack_argument().is_none() && ceiling_mib < limits.stack_mib {
+            console::warn(&format!("`ulimit -Hs` allows a stack of only {ceiling_mib} MiB"));
+        }
+        let checked_build = OnceCell::new();
+        Ok(Judge {
+            builder,
+            limits,
+            is_debugging: false,
+            settings,
+            checker,
+            interactor,
+            checked_build,
+        })
     }
-    match lines.count() {
-        0 => shown,
-        more => format!("{shown}    ... and {more} more lines\n"),
+
+    /// Fails if the case or a helper is at fault, so that there is no verdict.
+    pub fn run(&self, program: &Path, case: &Case) -> Result<Judgement> {
+        let mut command = Command::new(program);
+        if self.builder.online_judge {
+            command.env(ONLINE_JUDGE, "true");
+        }
+        if let Some(interactor) = &self.interactor {
+            return self.converse(command, interactor, case);
+        }
+        let (run, wrote_output) = self.execute(command, case.input()?, self.limits, false)?;
+        let mut judgement = self.assess(case, &run)?;
+        if let Some(file) = self.settings.output_file.as_ref().filter(|_| !wrote_output) {
+            if run.ending.is_success() {
+                judgement.verdict = Verdict::WrongAnswer;
+                judgement.reasons = vec![format!("it did not write {file}")];
+            }
+        }
+        Ok(judgement)
     }
+
+    /// Adds to a wrong answer or a crash where a build with overflow checks panics.
+    pub fn explain(&self, case: &Case, judgement: &mut Judgement) {
+        if self.is_debugging
+            || !matches!(judgement.verdict, Verdict::WrongAnswer | Verdict::RuntimeError)
+        {
+            return;
+        }
+        let build = || self.builder.solution(Profile::Checked, Stdio::null()).ok();
+        let Some(program) = self.checked_build.get_or_init(build) else {
+            return judgement.reasons.push("cargo could not build it with overflow checks".into());
+        };
+        if let Ok(Judgement { panic: Some(panic), .. }) = self.run(program, case) {
+            judgement.reasons.push(format!("with checks on: {panic}"));
+        }
+    }
+
+    /// Runs a program with the problem's files, and tells whether it wrote the output
+    /// file, which then stands as its output. A `lenient` run may use the streams instead.
+    pub fn execute(
+        &self,
+        mut command: Command,
+        input: &Path,
+        limits: Limits,
+        lenient: bool,
+    ) -> Result<(Run, bool)> {
+        let Settings { input_file, output_file, .. } = self.settings;
+        let workdir = self.workdir(input)?;
+        let stdin =
+            if input_file.is_none() || lenient { Input::File(input) } else { Input::Nothing };
+        command.current_dir(workdir.path());
+        let mut process = Process::start(command, stdin, limits)?;
+        let output_file = output_file.as_ref().map(|name| workdir.path().join(name));
+        output_file.iter().for_each(|file| process.watch(file.clone()));
+        let mut run = process.run_to_end()?;
+        let Some(file) = output_file.filter(|file| file.is_file()) else { return Ok((run, false)) };
+        run.stdout = process::read_output(&file)?;
+        Ok((run, true))
+    }
+
+    /// A folder to run in, which holds nothing but the problem's input file, if it has one.
+    pub fn workdir(&self, input: &Path) -> Result<Scratch> {
+        let workdir = Scratch::new()?;
+        if let Some(name) = &self.settings.input_file {
+            files::create(&workdir.path().join(name), &files::read(input)?)?;
+        }
+        Ok(workdir)
+    }
+
+    /// Judges a run that is over.
+    pub fn assess(&self, case: &Case, run: &Run) -> Result<Judgement> {
+        let answer = self.answer(case)?;
+        let mut judgement = judge_ending(run);
+        let mut parts = [Part::Start; 2];
+        if judgement.verdict == Verdict::Accepted {
+            parts = self.judge_output(case, answer.as_deref(), &run.stdout, &mut judgement)?;
+        }
+        if judgement.verdict.is_failure() {
+            let input = files::read(case.input()?)?;
+            if input.starts_with(BOM) {
+                judgement.reasons.push("the input starts with a BOM, which no judge sends".into());
+            }
+            judgement.evidence += &excerpt("input", &input, Part::Start);
+            if let Some(answer) = &answer {
+                judgement.evidence += &excerpt("expected", answer, parts[0]);
+            }
+            judgement.evidence += &excerpt("actual", &run.stdout, parts[1]);
+        }
+        Ok(self.with_stderr(judgement, run))
+    }
+
+    fn converse(&self, solution: Command, interactor: &Helper, case: &Case) -> Result<Judgement> {
+        let hearing = self.hearing(case, self.answer(case)?.as_deref())?;
+        let counterpart = hearing.start(interactor, Input::Dialogue)?;
+        let solution = Process::start(solution, Input::Dialogue, self.limits)?;
+        let outcome = interaction::interact(solution, counterpart, (&hearing, interactor))?;
+        let run = &outcome.solution;
+        let mut judgement = judge_ending(run);
+        let was_idle = run.cpu_time.is_none_or(|working| working < run.time / 4);
+        match outcome.decision {
+            Some(decision) if !decision.accepted || run.ending.is_success() => {
+                record("the interactor", decision, &mut judgement);
+            }
+            None if judgement.verdict == Verdict::TimeLimit && was_idle => {
+                judgement.reasons.push(FLUSH_HINT.into());
+            }
+            _ => {}
+        }
+        if judgement.verdict == Verdict::Accepted && self.settings.checker.is_some() {
+            self.judge_output(
+                case,
+                self.answer(case)?.as_deref(),
+                &hearing.log()?,
+                &mut judgement,
+            )?;
+        }
+        if judgement.verdict.is_failure() {
+            judgement.evidence += &excerpt("input", &files::read(case.input()?)?, Part::Start);
+            judgement.evidence += &excerpt("end of the dialogue", &outcome.dialogue, Part::Start);
+        }
+        Ok(self.with_stderr(judgement, run))
+    }
+
+    /// Returns the parts of the answer and of the output that are worth showing.
+    fn judge_output(
+        &self,
+        case: &Case,
+        answer: Option<&[u8]>,
+        output: &[u8],
+        judgement: &mut Judgement,
+    ) -> Result<[Part; 2]> {
+        let differ = |answer, comparison| {
+            first_difference(answer, output, comparison, self.settings.float_tolerance)
+        };
+        let comparison = match self.settings.checker {
+            Some(Checker::Builtin(comparison)) => comparison,
+            _ => Comparison::Lines,
+        };
+        match (&self.checker, answer) {
+            (Some(checker), _) => {
+                record(
+                    "the checker",
+                    self.hearing(case, answer)?.check(checker, output)?,
+                    judgement,
+                );
+            }
+            (None, None) => {
+                judgement.verdict = Verdict::NotJudged;
+                judgement.reasons = vec!["not judged, as it has no answer".into()];
+                judgement.evidence = excerpt("output", output, Part::Whole);
+            }
+            (None, Some(answer)) => {
+                let Some(difference) = differ(answer, comparison) else {
+                    return Ok([Part::Start; 2]);
+                };
+                judgement.verdict = Verdict::WrongAnswer;
+                judgement.reasons = vec![report::describe(&difference)];
+                let lenient = [("tokens", Comparison::Tokens), ("any-case", Comparison::AnyCase)];
+                if let Some((name, _)) = lenient.iter().find(|it| differ(answer, it.1).is_none()) {
+                    judgement.reasons.push(format!("checker = \"{name}\" would accept it"));
+                }
+                return Ok([difference.expected, difference.actual].map(|it| Part::Around(it.line)));
+            }
+        }
+        Ok([Part::Start; 2])
+    }
+
+    fn answer(&self, case: &Case) -> Result<Option<Vec<u8>>> {
+        let compares = self.settings.compares();
+        match case.answer(!compares)? {
+            Some(file) => read_for_judging(file).map(Some),
+            None if case.is_loose || !compares => Ok(None),
+            None => Err(format!("{} has no answer (.out or .ans)", case.name)),
+        }
+    }
+
+    fn hearing(&self, case: &Case, answer: Option<&[u8]>) -> Result<Hearing> {
+        let (settings, input) = (self.settings, read_for_judging(case.input()?)?);
+        Hearing::new(
+            settings.protocol,
+            settings.helper_limits(),
+            &input,
+            answer.unwrap_or_default(),
+        )
+    }
+
+    fn with_stderr(&self, mut judgement: Judgement, run: &Run) -> Judgement {
+        if !run.stderr.is_empty() && (self.is_debugging || judgement.verdict != Verdict::Accepted) {
+            let part = if self.is_debugging { Part::Whole } else { Part::BothEnds };
+            judgement.evidence += &excerpt("standard error", &run.stderr, part);
+        }
+        judgement
+    }
+}
+
+/// The verdict so far, before anyone has looked at the output.
+fn judge_ending(run: &Run) -> Judgement {
+    let verdict = match run.ending {
+        Ending::Exited(status) if status.success() => Verdict::Accepted,
+        Ending::Exited(_) => Verdict::RuntimeError,
+        Ending::TimedOut(_) => Verdict::TimeLimit,
+        Ending::OutOfMemory { .. } => Verdict::MemoryLimit,
+        Ending::Flooded { .. } => Verdict::WrongAnswer,
+    };
+    Judgement {
+        verdict,
+        time: run.time,
+        peak_bytes: run.peak_bytes,
+        reasons: Vec::from_iter(verdict.is_failure().then(|| run.ending.to_string())),
+        evidence: String::new(),
+        panic: report::panic_in(&run.stderr),
+    }
+}
+
+fn record(helper: &str, Decision { accepted, message }: Decision, judgement: &mut Judgement) {
+    if !accepted {
+        judgement.verdict = Verdict::WrongAnswer;
+        judgement.reasons = vec![format!("{helper} rejects it")];
+    }
+    if !message.is_empty() {
+        judgement.reasons.push(format!("{helper} says: {message}"));
+    }
+}
+
+/// Without the BOM that an editor may have added.
+fn read_for_judging(file: &Path) -> Result<Vec<u8>> {
+    let mut bytes = files::read(file)?;
+    if bytes.starts_with(BOM) {
+        bytes.drain(..BOM.len());
+    } else if bytes.starts_with(b"\xff\xfe") || bytes.starts_with(b"\xfe\xff") {
+        return Err(format!("{} is UTF-16; save it as UTF-8", file.display()));
+    }
+    Ok(bytes)
 }

@@ -19,18 +19,18 @@ pub fn respellings(clean: &str) -> Vec<String> {
 }
 
 /// Inputs that any problem must refuse if it starts with two small positive sizes,
-/// each with a part of the message.
+/// each with a part of cp_io's message.
 pub fn bad_inputs(clean: &str) -> Vec<(Vec<u8>, &'static str)> {
     let utf16: Vec<u8> = clean.encode_utf16().flat_map(u16::to_le_bytes).collect();
     let huge = "7".repeat(10_000_000);
     vec![
-        (Vec::new(), "line 1 (number of rows): expected a value from 1 to"),
+        (Vec::new(), "expected a value from 1 to"),
         ("3\n".into(), "found the end of input"),
         (format!("Sample input\n{clean}").into(), "found \"Sample\""),
         (format!("{clean}\n1\n").into(), "expected the end of input, found \"1\""),
         (format!("{clean}\x1a\n1\n").into(), "expected the end of input"),
         ("0 1\n".into(), "found \"0\""),
-        ("1 -1\n".into(), "(number of columns)"),
+        ("1 -1\n".into(), "found \"-1\""),
         ("1000000000 1000000000\n".into(), "found \"1000000000\""),
         ("18446744073709551617 1\n".into(), "found \"18446744073709551617\""),
         ([&[0xff, 0xfe], &utf16[..]].concat(), "UTF-16"),

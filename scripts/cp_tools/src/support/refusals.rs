@@ -1,6 +1,6 @@
 //! Checks that a solution refuses what it cannot handle in one line.
 
-use crate::judge::excerpt;
+use crate::judge::report::{excerpt, Part};
 use crate::Scratch;
 use std::io::Write;
 use std::process::{Command, Output, Stdio};
@@ -10,7 +10,8 @@ pub fn assert_refused(output: &Output, cause: &str) {
     let stderr = String::from_utf8_lossy(&output.stderr);
     let one_line = stderr.lines().count() == 1 && stderr.len() < 200;
     let refused = output.status.code() == Some(1) && output.stdout.is_empty();
-    let shown = excerpt("output", &output.stdout) + &excerpt("standard error", &output.stderr);
+    let shown = excerpt("output", &output.stdout, Part::Start)
+        + &excerpt("standard error", &output.stderr, Part::Start);
     assert!(refused && one_line && stderr.contains(cause), "{cause:?}: {}\n{shown}", output.status);
 }
 
@@ -28,5 +29,5 @@ pub fn assert_reports_closed_output(program: &str, input: &str) {
     };
     // A process that another test is just starting can hold the pipe open for a moment.
     let output = (0..10).map(run).find(|output| !output.status.success());
-    assert_refused(&output.expect("the failed write went unnoticed"), "cannot write the answer");
+    assert_refused(&output.expect("the failed write went unnoticed"), "cannot write");
 }

@@ -30,14 +30,18 @@ pub fn copy(text: &str) -> Result<()> {
 }
 
 fn feed(tool: &str, arguments: &[&str], text: &str) -> io::Result<bool> {
-    // clip.exe would read UTF-8 in the console's code page.
+    // clip.exe guesses the encoding, unless a BOM announces UTF-16.
     let bytes = if tool == "clip.exe" && !text.is_ascii() {
-        text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+        format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
     } else {
         text.as_bytes().to_vec()
     };
-    // xclip stays running, and would hold our own pipes open.
     let mut command = Command::new(tool);
+    if tool == "pbcopy" {
+        // It takes the encoding from the locale.
+        command.env("LC_ALL", "en_US.UTF-8");
+    }
+    // xclip stays running, and would hold our own pipes open.
     command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
     let mut child = command.spawn()?;
     let written = child.stdin.take().is_some_and(|mut stdin| stdin.write_all(&bytes).is_ok());

@@ -21,6 +21,10 @@ pub fn note(line: &str) {
     let _ = writeln!(io::stderr(), "{line}");
 }
 
+pub fn warn(line: &str) {
+    note(&format!("warning: {line}"));
+}
+
 /// Replaces the terminal's current line; an empty text clears it.
 pub fn progress(text: &str) {
     if io::stderr().is_terminal() {

@@ -2,7 +2,7 @@
 
 use crate::Result;
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -15,8 +15,44 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
     fs::read(path).map_err(cannot("read", path))
 }
 
+pub fn read_start(path: &Path, max_bytes: u64) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let read = |file: File| file.take(max_bytes).read_to_end(&mut bytes);
+    File::open(path).and_then(read).map_err(cannot("read", path))?;
+    Ok(bytes)
+}
+
 pub fn read_text(path: &Path) -> Result<String> {
     String::from_utf8(read(path)?).map_err(|_| format!("{} is not UTF-8 text", path.display()))
+}
+
+/// The last part of a path.
+pub fn name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// In lower case, and empty if there is none.
+pub fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// A path as messages show it: from `base` if it lies there, and with `/` everywhere.
+pub fn shown(path: &Path, base: &Path) -> String {
+    let path = path.strip_prefix(base).unwrap_or(path);
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+/// Whether both paths exist and lead to one place.
+pub fn is_same(first: &Path, second: &Path) -> bool {
+    first
+        .canonicalize()
+        .is_ok_and(|first| second.canonicalize().is_ok_and(|second| first == second))
+}
+
+/// Whether a name stays inside the folder that it is joined to, on every platform.
+pub fn is_plain_name(name: &str) -> bool {
+    let is_forbidden = |c: char| c.is_control() || "/\\:".contains(c);
+    !name.contains(is_forbidden) && !name.trim_matches(['.', ' ']).is_empty()
 }
 
 /// The entries of a folder in name order; none if it does not exist.
@@ -29,6 +65,11 @@ pub fn list(dir: &Path) -> Result<Vec<PathBuf>> {
     let mut paths = paths.map_err(cannot("list", dir))?;
     paths.sort();
     Ok(paths)
+}
+
+/// Creates the parents too. The folder may exist.
+pub fn create_dir(dir: &Path) -> Result<()> {
+    fs::create_dir_all(dir).map_err(cannot("create", dir))
 }
 
 /// Fails rather than overwrite, and leaves no partial file.
@@ -63,9 +104,12 @@ pub struct Scratch(PathBuf);
 
 impl Scratch {
     pub fn new() -> Result<Self> {
+        Self::inside(&std::env::temp_dir())
+    }
+
+    pub(crate) fn inside(parent: &Path) -> Result<Self> {
         static COUNT: AtomicUsize = AtomicUsize::new(0);
-        let parent = std::env::temp_dir();
-        let parent = std::path::absolute(&parent).map_err(cannot("find", &parent))?;
+        let parent = std::path::absolute(parent).map_err(cannot("find", parent))?;
         loop {
             let count = COUNT.fetch_add(1, Ordering::Relaxed);
             let dir = parent.join(format!("cp_tools-{}-{count}", std::process::id()));

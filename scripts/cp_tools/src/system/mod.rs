@@ -1,6 +1,9 @@
-//! Files, the console, and every call that differs between platforms.
+//! Files, the console, JSON, and every call that differs between platforms.
 
 pub mod clipboard;
 pub mod console;
 pub mod files;
+pub mod inbox;
+pub mod json;
+pub mod os;
 pub mod process;

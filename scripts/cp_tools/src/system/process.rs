@@ -1,20 +1,55 @@
-//! Runs a program on an input, within limits on time and output.
+//! Runs a program within limits on time, memory and output.
 
-use crate::system::files::{self, cannot, Scratch};
+use super::files::{self, cannot, Scratch};
+use super::os::{self, Exit, Group};
 use crate::Result;
+use std::fmt::{self, Display};
 use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitStatus};
+use std::process::{Child, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 const MAX_OUTPUT_MIB: u64 = 64;
-const POLL_INTERVAL: Duration = Duration::from_micros(200);
+const STDOUT: &str = "standard output";
+const STDERR: &str = "standard error";
 
+#[derive(Clone, Copy)]
+pub struct Limits {
+    pub time: Duration,
+    pub memory_mib: u64,
+    pub stack_mib: u64,
+}
+
+#[derive(Clone)]
 pub enum Ending {
     Exited(ExitStatus),
     TimedOut(Duration),
-    Flooded,
+    OutOfMemory { limit_mib: u64 },
+    Flooded { stream: String },
+}
+
+impl Ending {
+    pub fn is_success(&self) -> bool {
+        matches!(self, Ending::Exited(status) if status.success())
+    }
+}
+
+/// Words a failure, to follow the program's name.
+impl Display for Ending {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Ending::Exited(status) => write!(formatter, "crashed ({status})"),
+            Ending::TimedOut(limit) => {
+                write!(formatter, "timed out and was killed after {limit:?}")
+            }
+            Ending::OutOfMemory { limit_mib } => {
+                write!(formatter, "needed more than {limit_mib} MiB of memory")
+            }
+            Ending::Flooded { stream } => {
+                write!(formatter, "was killed after {MAX_OUTPUT_MIB} MiB of output to {stream}")
+            }
+        }
+    }
 }
 
 pub struct Run {
@@ -22,18 +57,145 @@ pub struct Run {
     pub stdout: Vec<u8>,
     pub stderr: Vec<u8>,
     pub time: Duration,
+    pub cpu_time: Option<Duration>,
+    pub peak_bytes: Option<u64>,
 }
 
-impl Run {
-    /// What went wrong, unless the program ended by itself with success.
-    pub fn failure(&self) -> Option<String> {
-        match self.ending {
-            Ending::Exited(status) if status.success() => None,
-            Ending::Exited(status) => Some(format!("crashed ({status})")),
-            Ending::TimedOut(limit) => Some(format!("timed out and was killed after {limit:?}")),
-            Ending::Flooded => Some(format!("was killed after {MAX_OUTPUT_MIB} MiB of output")),
+/// Where standard input comes from.
+pub enum Input<'a> {
+    Nothing,
+    /// A file rather than a pipe: nothing can block, and a judge gives a file too.
+    File(&'a Path),
+    /// Standard input and output are both pipes, for the caller to take.
+    Dialogue,
+}
+
+/// A running program. Dropping it kills the program and all that it started.
+pub struct Process {
+    group: Option<Group>,
+    child: Child,
+    pub limits: Limits,
+    started: Instant,
+    exit: Option<Exit>,
+    /// The files that it writes, each named for its stream.
+    outputs: Vec<PathBuf>,
+    scratch: Scratch,
+}
+
+impl Process {
+    /// Runs in an empty folder, unless the command names its own.
+    pub fn start(mut command: Command, input: Input, limits: Limits) -> Result<Self> {
+        let scratch = Scratch::new()?;
+        let outputs = [STDOUT, STDERR].map(|stream| scratch.path().join(stream));
+        let create = |path: &Path| File::create(path).map_err(cannot("create", path));
+        command.stdout(create(&outputs[0])?).stderr(create(&outputs[1])?);
+        match input {
+            Input::Nothing => command.stdin(Stdio::null()),
+            Input::File(path) => command.stdin(File::open(path).map_err(cannot("read", path))?),
+            Input::Dialogue => command.stdin(Stdio::piped()).stdout(Stdio::piped()),
+        };
+        if command.get_current_dir().is_none() {
+            let workdir = scratch.path().join("work");
+            files::create_dir(&workdir)?;
+            command.current_dir(workdir);
+        }
+        os::set_stack(&mut command, limits.stack_mib << 20);
+        let program = PathBuf::from(command.get_program());
+        let (group, child) = Group::spawn(&mut command).map_err(cannot("run", &program))?;
+        let (group, started, outputs) = (Some(group), Instant::now(), outputs.into());
+        Ok(Process { group, child, limits, started, exit: None, outputs, scratch })
+    }
+
+    /// Holds one more file to the limit on output.
+    pub fn watch(&mut self, file: PathBuf) {
+        self.outputs.push(file);
+    }
+
+    /// Panics unless it was started for a dialogue.
+    pub fn take_pipes(&mut self) -> (ChildStdin, ChildStdout) {
+        self.child.stdin.take().zip(self.child.stdout.take()).expect("started with pipes")
+    }
+
+    /// How it has ended, or which limit other than time it has broken.
+    pub fn poll(&mut self) -> Result<Option<Ending>> {
+        let exit = self.reap()?;
+        let peak =
+            exit.map_or_else(|| os::peak_bytes_so_far(self.child.id()), |exit| exit.peak_bytes);
+        if peak.is_some_and(|bytes| bytes > self.limits.memory_mib << 20) {
+            return Ok(Some(Ending::OutOfMemory { limit_mib: self.limits.memory_mib }));
+        }
+        let is_flooded =
+            |file: &&PathBuf| file.metadata().is_ok_and(|it| it.len() > MAX_OUTPUT_MIB << 20);
+        if let Some(file) = self.outputs.iter().find(is_flooded) {
+            return Ok(Some(Ending::Flooded { stream: files::name(file) }));
+        }
+        Ok(exit.map(|exit| Ending::Exited(exit.status)))
+    }
+
+    /// Sleeps between polls: briefly at first, so that short runs are timed well.
+    pub fn pause(&self) {
+        let (shortest, longest) = (Duration::from_micros(100), Duration::from_millis(2));
+        std::thread::sleep((self.started.elapsed() / 50).clamp(shortest, longest));
+    }
+
+    /// Polls until it ends, for `patience` at most.
+    pub fn wait_for(&mut self, patience: Duration) -> Result<Ending> {
+        let start = Instant::now();
+        loop {
+            match self.poll()? {
+                Some(ending) => return Ok(ending),
+                None if start.elapsed() > patience => return Ok(Ending::TimedOut(patience)),
+                None => self.pause(),
+            }
         }
     }
+
+    pub fn run_to_end(mut self) -> Result<Run> {
+        let ending = self.wait_for(self.limits.time)?;
+        self.stop(ending)
+    }
+
+    /// Kills whatever still runs, and collects the output.
+    pub fn stop(mut self, mut ending: Ending) -> Result<Run> {
+        let time = self.started.elapsed();
+        self.group = None;
+        let exit = loop {
+            match self.reap()? {
+                Some(exit) => break exit,
+                None => {
+                    // Also by itself, in case it has left its group.
+                    let _ = self.child.kill();
+                    self.pause();
+                }
+            }
+        };
+        let read = |stream: &str| read_output(&self.scratch.path().join(stream));
+        let (stdout, stderr) = (read(STDOUT)?, read(STDERR)?);
+        // An allocation too large for the system never shows in the peak.
+        let last_words = String::from_utf8_lossy(&stderr[stderr.len().saturating_sub(8192)..]);
+        if !ending.is_success() && last_words.contains("memory allocation of ") {
+            ending = Ending::OutOfMemory { limit_mib: self.limits.memory_mib };
+        }
+        let Exit { cpu_time, peak_bytes, .. } = exit;
+        Ok(Run { ending, stdout, stderr, time, cpu_time, peak_bytes })
+    }
+
+    fn reap(&mut self) -> Result<Option<Exit>> {
+        if self.exit.is_none() {
+            let exit = os::reap(&mut self.child);
+            self.exit = exit.map_err(|error| format!("cannot wait for a program: {error}"))?;
+        }
+        Ok(self.exit)
+    }
+}
+
+pub fn run(command: Command, input: Input, limits: Limits) -> Result<Run> {
+    Process::start(command, input, limits)?.run_to_end()
+}
+
+/// Reads what a program wrote, up to the limit on output.
+pub fn read_output(file: &Path) -> Result<Vec<u8>> {
+    files::read_start(file, MAX_OUTPUT_MIB << 20)
 }
 
 /// Anchors a relative path to a program, which is about to run in another folder.
@@ -42,38 +204,14 @@ pub fn anchored(program: &Path) -> PathBuf {
     absolute.unwrap_or(program.into())
 }
 
-/// Runs in an empty folder, unless the command names its own.
-pub fn run(mut command: Command, input: &[u8], limit: Duration) -> Result<Run> {
-    // Files rather than pipes: nothing can block, and a judge gives a file too.
-    let (streams, workdir) = (Scratch::new()?, Scratch::new()?);
-    let [stdin, stdout, stderr] = ["in", "out", "err"].map(|name| streams.path().join(name));
-    files::create(&stdin, input)?;
-    command.stdin(File::open(&stdin).map_err(cannot("read", &stdin))?);
-    command.stdout(File::create(&stdout).map_err(cannot("create", &stdout))?);
-    command.stderr(File::create(&stderr).map_err(cannot("create", &stderr))?);
-    if command.get_current_dir().is_none() {
-        command.current_dir(workdir.path());
-    }
-    let program = PathBuf::from(command.get_program());
-    let flooded = |path: &Path| path.metadata().is_ok_and(|m| m.len() > MAX_OUTPUT_MIB << 20);
-    let start = Instant::now();
-    let mut child = command.spawn().map_err(cannot("run", &program))?;
-    let ending = loop {
-        match child.try_wait().map_err(cannot("wait for", &program))? {
-            _ if flooded(&stdout) || flooded(&stderr) => break Ending::Flooded,
-            Some(status) => break Ending::Exited(status),
-            None if start.elapsed() > limit => break Ending::TimedOut(limit),
-            None => std::thread::sleep(POLL_INTERVAL),
-        }
-    };
-    let time = start.elapsed();
-    child.kill().and_then(|()| child.wait()).map_err(cannot("stop", &program))?;
-    Ok(Run { ending, stdout: read_capped(&stdout)?, stderr: read_capped(&stderr)?, time })
+/// The program that an environment variable names, or else the usual one.
+pub fn tool(variable: &str, usual: &str) -> Command {
+    let chosen = std::env::var_os(variable).filter(|name| !name.is_empty());
+    Command::new(anchored(chosen.unwrap_or(usual.into()).as_ref()))
 }
 
-fn read_capped(path: &Path) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    let read = |file: File| file.take(MAX_OUTPUT_MIB << 20).read_to_end(&mut bytes);
-    File::open(path).and_then(read).map_err(cannot("read", path))?;
-    Ok(bytes)
+/// Runs a trusted tool, such as a compiler, without limits.
+pub fn output_of(command: &mut Command) -> Result<std::process::Output> {
+    let program = PathBuf::from(command.get_program());
+    command.output().map_err(cannot("run", &program))
 }

@@ -155,7 +155,7 @@ fn what_cannot_be_one_file_is_refused_with_its_place() {
     let workspace = Workspace::new("refused");
     workspace.edit_manifest(
         "[dependencies]",
-        "[features]\ndefault = ['x']\n[dependencies]\nbig-int = { version = \"1\" }",
+        "[features]\ndefault = ['x']\nx = []\n[dependencies]\nbig-int = { version = \"1\" }",
     );
     workspace.source("main.rs", "mod a;\nfn main() {}");
     workspace.source("a/twice.rs", "");

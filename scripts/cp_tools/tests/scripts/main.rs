@@ -3,5 +3,10 @@
 mod bench;
 mod bundle_flow;
 mod bundle_meaning;
-mod contest_loop;
+#[cfg(unix)]
+mod checkers;
+mod import;
+mod starting;
+mod stress;
+mod verdicts;
 mod workspace;

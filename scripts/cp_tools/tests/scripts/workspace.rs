@@ -52,6 +52,14 @@ impl Outcome {
         self.check(false, phrases)
     }
 
+    /// What `test.sh` said, as `case=VERDICT` for each case.
+    pub fn verdicts(&self) -> String {
+        let lines = self.stdout.lines().filter_map(|line| {
+            Some(format!("{}={}", line.split_once(" MiB  ")?.1, line[..3].trim()))
+        });
+        Vec::from_iter(lines).join(" ")
+    }
+
     /// Fails with nothing on standard output.
     #[track_caller]
     pub fn refuses(self, phrases: &[&str]) {
@@ -73,21 +81,33 @@ fn copy(from: &Path, to: &Path) {
 impl Workspace {
     /// Tests share one build folder, so each needs its own problem name.
     pub fn new(name: &'static str) -> Self {
-        let real = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+        let workspace = Workspace::empty(name);
+        workspace.run("new", &[name, "https://example.org/a"]).passes(&["Next:"]);
+        workspace
+    }
+
+    pub fn empty(name: &'static str) -> Self {
+        let real = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap();
         let root = Path::new(env!("CARGO_TARGET_TMPDIR")).join("work spaces").join(name);
         let _ = fs::remove_dir_all(&root);
         fs::create_dir_all(root.join("tmp")).unwrap();
-        for part in ["Cargo.lock", "cp_io", "scripts"] {
+        for part in ["Cargo.lock", "scripts"] {
             copy(&real.join(part), &root.join(part));
         }
-        let manifest = fs::read_to_string(real.join("Cargo.toml")).unwrap();
+        // The libraries stay where they are, so that all workspaces share one build of them.
+        let mut manifest = fs::read_to_string(real.join("Cargo.toml")).unwrap();
+        for library in ["cp_io", "scripts/cp_tools"] {
+            let path = format!("path = {:?}", real.join(library));
+            manifest = manifest.replace(&format!("path = \"{library}\""), &path);
+        }
         let (before, rest) = manifest.split_once("members = [").unwrap();
-        let (_, after) = rest.split_once(']').unwrap();
+        let after = rest.split_once(']').unwrap().1.replace("opt-level = 1", "opt-level = 0");
         let workspace = Workspace { root, name };
-        workspace.write("Cargo.toml", &format!("{before}members = [\"cp_io\"]{after}"));
+        workspace.write("Cargo.toml", &format!("{before}members = [\"*/src/..\"]{after}"));
+        // Cargo refuses a pattern that matches nothing.
+        workspace.library("spare", "", "");
         static BUILD_THE_HELPER: Once = Once::new();
         BUILD_THE_HELPER.call_once(|| drop(workspace.run("new", &["--help"])));
-        workspace.run("new", &[name, "https://example.org/a"]).passes(&["Next:"]);
         workspace
     }
 
@@ -122,10 +142,39 @@ impl Workspace {
         self.write(&format!("testdata/{}/{case}.out", self.name), answer);
     }
 
+    /// `rest` continues its manifest after the name.
+    pub fn library(&self, dir: &str, rest: &str, source: &str) {
+        let name = dir.rsplit('/').next().unwrap();
+        let edition = if rest.contains("edition") { "" } else { "edition = '2021'\n" };
+        self.write(
+            &format!("{dir}/Cargo.toml"),
+            &format!("[package]\nname = '{name}'\n{edition}{rest}"),
+        );
+        self.write(&format!("{dir}/src/lib.rs"), source);
+    }
+
+    #[cfg(unix)]
+    pub fn shell_script(&self, path: &str, body: &str) {
+        use std::os::unix::fs::PermissionsExt;
+        self.write(path, &format!("#!/bin/sh\n{body}\n"));
+        fs::set_permissions(self.root.join(path), PermissionsExt::from_mode(0o755)).unwrap();
+    }
+
+    pub fn edit(&self, path: &str, old: &str, new: &str) {
+        assert!(self.read(path).contains(old), "no {old:?} in {path}");
+        self.write(path, &self.read(path).replacen(old, new, 1));
+    }
+
     pub fn edit_manifest(&self, old: &str, new: &str) {
-        let path = format!("{}/Cargo.toml", self.name);
-        assert!(self.read(&path).contains(old));
-        self.write(&path, &self.read(&path).replace(old, new));
+        self.edit(&format!("{}/Cargo.toml", self.name), old, new);
+    }
+
+    /// Replaces all of the problem's settings.
+    pub fn settings(&self, settings: &str) {
+        let manifest = self.read(&format!("{}/Cargo.toml", self.name));
+        let table = manifest.split_once("[package.metadata.judge]").unwrap().1;
+        let old = table.split_once("\n[").unwrap().0;
+        self.edit_manifest(&format!("judge]{old}"), &format!("judge]\n{settings}\n"));
     }
 
     pub fn command(&self, program: &str) -> Command {
@@ -154,6 +203,11 @@ impl Workspace {
     }
 
     pub fn cargo_test(&self) -> Outcome {
-        Outcome::of(self.command("cargo").args(["test", "-p", self.name]))
+        Outcome::of(self.command("cargo").args(["test", "-p", self.name, "--test", "cases"]))
+    }
+
+    /// The outcomes of `test.sh`, `bundle.sh` and `cargo test`.
+    pub fn in_every_runner(&self) -> [Outcome; 3] {
+        [self.on_problem("test", &[]), self.on_problem("bundle", &[]), self.cargo_test()]
     }
 }

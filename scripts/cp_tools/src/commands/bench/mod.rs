@@ -1,0 +1,193 @@
+//! `bench.sh`: times the bundle against a baseline, in alternating runs.
+
+mod table;
+
+use super::{Arguments, Spec};
+use crate::judge::helper::Helper;
+use crate::judge::report::{excerpt, Part};
+use crate::judge::{verification, Judge};
+use crate::project::cases::Case;
+use crate::project::problem::Problem;
+use crate::system::console::print;
+use crate::system::files::{self, cannot, Scratch};
+use crate::system::os;
+use crate::system::process::{self, Input, Limits, Run};
+use crate::Result;
+use std::ffi::OsString;
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+use table::{Measurement, Table};
+
+const MIN_PAIRS: usize = 21;
+const MIN_TIME_PER_INPUT: Duration = Duration::from_secs(1);
+const HANG_LIMIT: Duration = Duration::from_secs(60);
+
+pub const SPEC: Spec = Spec {
+    help: "\
+usage: scripts/bench.sh [problem] [--against COMMAND] [FILE...]
+
+Builds the bundle with plain `rustc -O` and prints, for each input, its median
+whole-process time, its peak memory, the same for a baseline, and the ratio.
+Without files it uses the generator's worst cases.
+
+  --against COMMAND  the baseline, which must give the same answers (default: an
+                     empty Rust program). It is a program and its arguments, run
+                     without a shell; quote a word that has spaces.
+",
+    switches: &[],
+    options: &["--against"],
+    run,
+};
+
+/// One side of the comparison.
+struct Contender<'a> {
+    name: &'static str,
+    words: Vec<OsString>,
+    /// A command of the user's may name files from the working directory.
+    stays_here: bool,
+    judge: &'a Judge<'a>,
+}
+
+fn run(arguments: &Arguments) -> Result<()> {
+    let (problem, named) = arguments.problem_and_rest()?;
+    let settings = &problem.settings;
+    if settings.interactor.is_some() {
+        return Err(
+            "an interactive problem cannot be timed on files; test.sh shows its times".into()
+        );
+    }
+    let generated = Scratch::new()?;
+    let inputs = match named {
+        [] => worst_cases(&problem, generated.path())?,
+        named => named.iter().map(PathBuf::from).collect(),
+    };
+    let compiled = verification::compile(&problem, &problem.binary.edition)?;
+    let judge = &Judge::new(compiled.builder)?;
+    let contender = |name, words| Contender { name, words, stays_here: false, judge };
+    let ours = contender("the bundle", vec![compiled.program.path().into()]);
+    let against = arguments.value("--against");
+    let empty;
+    let baseline = if let Some(command) = against {
+        let stays_here = settings.input_file.is_none() && settings.output_file.is_none();
+        Contender { stays_here, ..contender("the baseline", split(command)?) }
+    } else {
+        empty = judge.builder.compile("fn main() {}", &problem.binary.edition)?;
+        contender("the empty program", vec![empty.path().into()])
+    };
+    print(&Table::heading())?;
+    let mut table = Table::default();
+    for input in &inputs {
+        let (answer, baseline_peak) = baseline.answer(input)?;
+        let run = ours.try_out(input)?;
+        if against.is_some() {
+            let case =
+                Case::new(files::name(input), input.clone(), Some(answer.path().join("answer")));
+            let judgement = judge.assess(&case, &run)?;
+            if judgement.verdict.is_failure() {
+                return Err(format!(
+                    "the bundle and the baseline differ on {}: {}",
+                    case.name,
+                    judgement.report()
+                ));
+            }
+        }
+        let mut sides = [run.peak_bytes, baseline_peak]
+            .map(|peak_bytes| Measurement { times: Vec::new(), peak_bytes });
+        drop(run);
+        let start = Instant::now();
+        while sides[0].times.len() < MIN_PAIRS || start.elapsed() < MIN_TIME_PER_INPUT {
+            sides[0].times.push(ours.time(input)?);
+            sides[1].times.push(baseline.time(input)?);
+        }
+        print(&table.row(&files::name(input), &sides[0], &sides[1]))?;
+    }
+    print(&table.summary())
+}
+
+fn worst_cases(problem: &Problem, dir: &Path) -> Result<Vec<PathBuf>> {
+    let generator =
+        Helper::generator(problem).map_err(|cause| format!("name input files; {cause}"))?;
+    let mut command = generator.command();
+    command.arg("--worst").arg(dir);
+    let run = process::run(command, Input::Nothing, generous_limits(problem))?;
+    let inputs = files::list(dir)?;
+    if !run.ending.is_success() || inputs.is_empty() {
+        return Err("name input files; the generator saved no worst cases for `--worst DIR`".into());
+    }
+    Ok(inputs)
+}
+
+fn generous_limits(problem: &Problem) -> Limits {
+    Limits { time: HANG_LIMIT, ..problem.settings.helper_limits() }
+}
+
+/// No shell, because its start-up would count as the baseline's time.
+fn split(command: &str) -> Result<Vec<OsString>> {
+    let (mut words, mut quote) = (vec![String::new()], None);
+    let is_one_path = Path::new(command).is_file();
+    for c in command.chars() {
+        match (c, quote) {
+            ('"' | '\'', None) if !is_one_path => quote = Some(c),
+            _ if quote == Some(c) => quote = None,
+            (' ', None) if !is_one_path => words.push(String::new()),
+            _ => words.last_mut().into_iter().for_each(|word| word.push(c)),
+        }
+    }
+    words.retain(|word| !word.is_empty());
+    if words.is_empty() || quote.is_some() {
+        return Err(format!("--against {command:?} is empty or has an unclosed quote"));
+    }
+    Ok(words.into_iter().map(OsString::from).collect())
+}
+
+impl Contender<'_> {
+    fn command(&self) -> Command {
+        let mut command = Command::new(process::anchored(self.words[0].as_ref()));
+        command.args(&self.words[1..]).current_dir(".");
+        command
+    }
+
+    /// One guarded run, since the timed ones wait without a limit to stay exact.
+    fn try_out(&self, input: &Path) -> Result<Run> {
+        let limits = generous_limits(self.judge.builder.problem);
+        let run = if self.stays_here {
+            process::run(self.command(), Input::File(input), limits)?
+        } else {
+            self.judge.execute(self.command(), input, limits, true)?.0
+        };
+        if !run.ending.is_success() {
+            let stderr = excerpt("standard error", &run.stderr, Part::BothEnds);
+            return Err(format!(
+                "{} {} on {}\n{stderr}",
+                self.name,
+                run.ending,
+                files::name(input)
+            ));
+        }
+        Ok(run)
+    }
+
+    /// A folder with its output as the file `answer`, and its peak memory.
+    fn answer(&self, input: &Path) -> Result<(Scratch, Option<u64>)> {
+        let (run, dir) = (self.try_out(input)?, Scratch::new()?);
+        files::create(&dir.path().join("answer"), &run.stdout)?;
+        Ok((dir, run.peak_bytes))
+    }
+
+    fn time(&self, input: &Path) -> Result<Duration> {
+        let (mut command, workdir) = (self.command(), self.judge.workdir(input)?);
+        if !self.stays_here {
+            command.current_dir(workdir.path());
+        }
+        command.stdin(File::open(input).map_err(cannot("read", input))?);
+        command.stdout(Stdio::null()).stderr(Stdio::null());
+        os::set_stack(&mut command, generous_limits(self.judge.builder.problem).stack_mib << 20);
+        let start = Instant::now();
+        if !command.status().is_ok_and(|status| status.success()) {
+            return Err(format!("{} failed in a timed run", self.name));
+        }
+        Ok(start.elapsed())
+    }
+}

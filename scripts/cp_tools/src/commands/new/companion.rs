@@ -1,0 +1,155 @@
+//! Imports what the Competitive Companion browser extension posts: one request for each
+//! problem, with the size of its batch.
+
+use super::names;
+use crate::project::scaffold::{Draft, Workshop};
+use crate::project::settings::{MAX_MIB, MAX_SECONDS};
+use crate::system::console::{note, print, warn};
+use crate::system::files;
+use crate::system::inbox::Inbox;
+use crate::system::json::Json;
+use crate::Result;
+use std::path::Path;
+use std::time::Duration;
+
+const PORTS: [u16; 7] = [1327, 4244, 6174, 10042, 10043, 10045, 27121];
+/// The extension does not send a problem again, so a contest may stay incomplete.
+const BATCH_PATIENCE: Duration = Duration::from_secs(30);
+
+struct Delivery {
+    batch: Json,
+    draft: Draft,
+    is_interactive: bool,
+    /// What could not be taken over.
+    warnings: Vec<String>,
+}
+
+pub fn import(root: &Path, port: Option<u16>) -> Result<()> {
+    let inbox = match port {
+        Some(port) => Inbox::open(port, read)?,
+        None => {
+            let free = PORTS.iter().find_map(|&port| Inbox::open(port, read).ok());
+            free.ok_or("all of the extension's ports are in use; add one in its settings, and give it with --port")?
+        }
+    };
+    note(&format!("Listening on port {}; click the Competitive Companion button", inbox.port));
+    let (mut received, mut failed) = (Vec::<Delivery>::new(), 0);
+    let size = |received: &[Delivery]| {
+        received.first().and_then(|first| first.batch["size"].number()).unwrap_or(1.0) as usize
+    };
+    while received.len() < size(&received) {
+        let patience = if received.is_empty() { Duration::MAX } else { BATCH_PATIENCE };
+        let Some(mut delivery) = inbox.receive(patience) else {
+            return Err(format!("only {} of {} problems arrived", received.len(), size(&received)));
+        };
+        if received.first().is_some_and(|first| first.batch["id"] != delivery.batch["id"]) {
+            warn(&format!(
+                "{} is not part of this contest; send it again afterwards",
+                delivery.draft.name
+            ));
+            continue;
+        }
+        if let Err(cause) = create(root, &mut delivery, &received) {
+            note(&format!("Not created: {cause}"));
+            failed += 1;
+        }
+        received.push(delivery);
+    }
+    if failed > 0 {
+        return Err(format!("{failed} of {} problems were not created", received.len()));
+    }
+    print("Next: write src/main.rs, and run scripts/bundle.sh --copy in the problem's folder\n")
+}
+
+fn create(root: &Path, delivery: &mut Delivery, earlier: &[Delivery]) -> Result<()> {
+    let Delivery { draft, is_interactive, warnings, .. } = delivery;
+    if names::is_reserved(&draft.name, root) {
+        draft.name += "_problem";
+    }
+    // Titles that differ only in other scripts than Latin give one name.
+    if earlier.iter().any(|other| other.draft.name == draft.name && other.draft.url != draft.url) {
+        draft.name += &format!("_{}", earlier.len() + 1);
+    }
+    Workshop::open(root)?.create(draft)?;
+    let name = &draft.name;
+    if *is_interactive {
+        print(&format!(
+            "Created {name}, which is interactive; its samples are in {name}/README.md. To test it, \
+             write {name}/interactor.py, put interactor = \"interactor.py\" under \
+             [package.metadata.judge], and save its input as testdata/{name}/1.in (see scripts/judging.md)\n"
+        ))?;
+    } else {
+        let count = draft.samples.len();
+        print(&format!(
+            "Created {name} with {count} sample{}\n",
+            if count == 1 { "" } else { "s" }
+        ))?;
+    }
+    warnings.iter().for_each(|warning| warn(&format!("{name}: {warning}")));
+    Ok(())
+}
+
+fn read(body: &str) -> Result<Delivery> {
+    // The extension puts this line first on port 4243.
+    let json = Json::parse(body.strip_prefix("json\n").unwrap_or(body))?;
+    let (Some(title), Json::List(tests)) = (json["name"].text(), &json["tests"]) else {
+        return Err("expected a problem with a name and tests".into());
+    };
+    let sample = |test: &Json| Some((test["input"].text()?.into(), test["output"].text()?.into()));
+    let samples: Option<Vec<(String, String)>> = tests.iter().map(sample).collect();
+    let samples = samples.ok_or("expected an input and an output in every test")?;
+    let url = json["url"].text().filter(|url| !url.is_empty());
+    let name = url.and_then(names::from_link).or_else(|| names::from_text(title));
+    let name = name.map_or("problem".into(), |name| name.chars().take(names::MAX_LENGTH).collect());
+    let mut draft =
+        Draft { name, title: Some(title.into()), url: url.map(String::from), ..Draft::default() };
+    let is_interactive = json["interactive"].is_true();
+    if is_interactive {
+        draft.appendix = samples.iter().map(as_markdown).collect();
+    } else {
+        draft.samples = samples;
+    }
+    let warnings = take_settings(&json, &mut draft);
+    Ok(Delivery { batch: json["batch"].clone(), draft, is_interactive, warnings })
+}
+
+/// Returns a warning for each setting that is missing or unusable.
+fn take_settings(json: &Json, draft: &mut Draft) -> Vec<String> {
+    let number = |field: &str, unit: f64| Some(json[field].number()? / unit).filter(|&it| it > 0.0);
+    let mut settings = vec![
+        (
+            "time-limit",
+            number("timeLimit", 1000.0).filter(|&it| it <= MAX_SECONDS).map(|it| it.to_string()),
+        ),
+        (
+            "memory-limit",
+            number("memoryLimit", 1.0).filter(|&it| it <= MAX_MIB).map(|it| it.to_string()),
+        ),
+    ];
+    for (setting, stream) in [("input-file", &json["input"]), ("output-file", &json["output"])] {
+        if matches!(stream["type"].text(), Some("file" | "regex")) {
+            // A plain name has no backslash and no line break, so only quotes need care.
+            let name = stream["fileName"].text().filter(|name| files::is_plain_name(name));
+            settings.push((setting, name.map(|name| format!("\"{}\"", name.replace('"', "\\\"")))));
+        }
+    }
+    let mut warnings = Vec::new();
+    for (setting, value) in settings {
+        match value {
+            Some(value) => draft.settings.push((setting, value)),
+            None => {
+                warnings.push(format!("the page gave no usable {setting}; set it in Cargo.toml"))
+            }
+        }
+    }
+    warnings
+}
+
+fn as_markdown((input, output): &(String, String)) -> String {
+    let indented = |text: &str| String::from_iter(text.lines().map(|line| format!("    {line}\n")));
+    format!(
+        "\n## Sample\n\nThe judge says:\n\n{}\nThe solution says:\n\n{}",
+        indented(input),
+        indented(output)
+    )
+}

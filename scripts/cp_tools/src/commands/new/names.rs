@@ -1,0 +1,104 @@
+//! Turns a link, a title or a typed word into the name of a crate.
+
+use crate::bundler::is_keyword;
+use crate::system::files;
+use std::path::Path;
+
+pub const MAX_LENGTH: usize = 64;
+/// Names that cargo, Windows or the workspace keep for themselves.
+const RESERVED: &str = "alloc aux build con core cp_io cp_tools crate deps examples incremental \
+    nul prn proc_macro self src std submit super target test";
+
+/// A valid name stays as it is. `None` if nothing of the text is left.
+pub fn from_text(text: &str) -> Option<String> {
+    let is_allowed = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '-';
+    let mut name = text.to_ascii_lowercase();
+    if !name.chars().all(is_allowed) {
+        let name_without_apostrophes = name.replace(['\'', '\u{2019}'], "");
+        let words = name_without_apostrophes.split(|c: char| !c.is_ascii_alphanumeric());
+        name = Vec::from_iter(words.filter(|word| !word.is_empty())).join("_");
+        name.truncate(MAX_LENGTH);
+    }
+    let first = name.chars().next()?;
+    Some(if first.is_ascii_lowercase() { name } else { format!("p{name}") })
+}
+
+/// The usual short name, if the link is to a problem of a known judge.
+pub fn from_link(url: &str) -> Option<String> {
+    let address = url.split_once("://")?.1.split('#').next()?;
+    let (address, query) = address.split_once('?').unwrap_or((address, ""));
+    let mut parts = address.split('/').filter(|part| !part.is_empty());
+    let host = parts.next()?.to_ascii_lowercase();
+    let is = |domain: &str| host == domain || host.ends_with(&format!(".{domain}"));
+    let name = match Vec::from_iter(parts)[..] {
+        [.., "contest" | "gym", contest, "problem", letter]
+        | ["problemset", "problem" | "gymProblem", contest, letter]
+            if is("codeforces.com") =>
+        {
+            format!("cf{contest}{letter}")
+        }
+        ["contests", _, "tasks", task] if is("atcoder.jp") => task.into(),
+        [.., "problems", task] if is("kattis.com") => task.into(),
+        [.., "task", number] if is("cses.fi") => format!("cses{number}"),
+        ["problem", task] if is("luogu.com.cn") => format!("luogu_{task}"),
+        [.., "problem", number] if is("qoj.ac") => format!("qoj{number}"),
+        _ if is("usaco.org") => {
+            format!("usaco{}", query.split('&').find_map(|pair| pair.strip_prefix("cpid="))?)
+        }
+        _ => return None,
+    };
+    from_text(&name).filter(|name| name.len() <= MAX_LENGTH)
+}
+
+pub fn is_reserved(name: &str, root: &Path) -> bool {
+    let name = name.replace('-', "_");
+    let is_device = matches!(
+        name.as_bytes(),
+        [b'c', b'o', b'm', b'0'..=b'9'] | [b'l', b'p', b't', b'0'..=b'9']
+    );
+    // Only outside packages have a source; a deleted problem's name is free again.
+    let lock = files::read_text(&root.join("Cargo.lock")).unwrap_or_default().replace('-', "_");
+    let is_outside_package = lock
+        .split("[[package]]")
+        .any(|entry| entry.contains("source = ") && entry.contains(&format!("name = \"{name}\"")));
+    is_device
+        || is_outside_package
+        || is_keyword(&name)
+        || RESERVED.split(' ').any(|word| word == name)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn any_text_becomes_a_name() {
+        for (text, name) in [
+            ("my-task_2", Some("my-task_2")),
+            ("1352A", Some("p1352a")),
+            ("C", Some("c")),
+            ("G. Bessie's \"Dream\"\n", Some("g_bessies_dream")),
+            ("../../etc", Some("etc")),
+            ("Задача", None),
+        ] {
+            assert_eq!(super::from_text(text).as_deref(), name);
+        }
+    }
+
+    #[test]
+    fn known_judges_give_short_names() {
+        for (url, name) in [
+            ("codeforces.com/contest/1900/problem/A?locale=en", Some("cf1900a")),
+            ("m1.codeforces.com/problemset/problem/1900/B2#x", Some("cf1900b2")),
+            ("codeforces.com/group/x/contest/5/problem/C", Some("cf5c")),
+            ("codeforces.com/gym/105010/problem/G", Some("cf105010g")),
+            ("atcoder.jp/contests/abc300/tasks/abc300_a", Some("abc300_a")),
+            ("open.kattis.com/problems/hello/", Some("hello")),
+            ("cses.fi/problemset/task/1068", Some("cses1068")),
+            ("www.luogu.com.cn/problem/P4818", Some("luogu_p4818")),
+            ("qoj.ac/contest/1/problem/2", Some("qoj2")),
+            ("usaco.org/index.php?page=viewproblem2&cpid=575", Some("usaco575")),
+            ("notcodeforces.com/contest/1/problem/A", None),
+        ] {
+            assert_eq!(super::from_link(&format!("https://{url}")).as_deref(), name);
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! The cases of a problem, which lie in `testdata/<problem>/`.
+
+mod naming;
+
+use super::problem::Problem;
+use crate::system::{console, files};
+use crate::Result;
+use naming::Role;
+use std::path::{Path, PathBuf};
+
+/// Half a pair is a case too, so that it is reported and not skipped.
+#[derive(Clone, Default)]
+pub struct Case {
+    pub name: String,
+    /// Whether it lies outside `testdata`, where it may lack an answer.
+    pub is_loose: bool,
+    /// Several files of one role are fine as long as they agree.
+    inputs: Vec<PathBuf>,
+    answers: Vec<PathBuf>,
+}
+
+impl Case {
+    pub fn new(name: String, input: PathBuf, answer: Option<PathBuf>) -> Self {
+        Case { name, is_loose: false, inputs: vec![input], answers: Vec::from_iter(answer) }
+    }
+
+    /// The case that this very file belongs to, wherever it lies.
+    pub fn of_file(file: &Path) -> Result<Self> {
+        let path = std::path::absolute(file).map_err(files::cannot("find", file))?;
+        let mut nearby = Vec::new();
+        for dir in naming::folders_of_partners(&path) {
+            nearby.extend(files::list(&dir)?.into_iter().filter(|file| file.is_file()));
+        }
+        let (cases, _) = naming::pair_up(nearby, "".as_ref());
+        let holds_it = |case: &Case| case.inputs.contains(&path) || case.answers.contains(&path);
+        let mut case = cases.into_iter().find(holds_it).unwrap_or_default();
+        if !case.answers.contains(&path) {
+            case.inputs = vec![path];
+        }
+        Ok(Case { name: file.display().to_string(), is_loose: true, ..case })
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.inputs.iter().chain(&self.answers)
+    }
+
+    pub fn input(&self) -> Result<&Path> {
+        self.agreed(&self.inputs)?.ok_or(format!("{} has no input (.in)", self.name))
+    }
+
+    /// In a Kattis package, which is judged `by_program`, a `.out` beside a `.ans` is
+    /// only what the statement shows.
+    pub fn answer(&self, by_program: bool) -> Result<Option<&Path>> {
+        match self.answers.iter().find(|file| by_program && files::extension(file) == "ans") {
+            Some(answer) => Ok(Some(answer)),
+            None => self.agreed(&self.answers),
+        }
+    }
+
+    fn add(&mut self, role: Role, file: PathBuf) {
+        match role {
+            Role::Input => self.inputs.push(file),
+            Role::Answer => self.answers.push(file),
+        }
+    }
+
+    fn agreed<'a>(&self, versions: &'a [PathBuf]) -> Result<Option<&'a Path>> {
+        let Some((first, others)) = versions.split_first() else { return Ok(None) };
+        for other in others {
+            if files::read(other)? != files::read(first)? {
+                let [first, other] = [first, other].map(|file| files::name(file));
+                return Err(format!("{} has {first} and {other} that differ", self.name));
+            }
+        }
+        Ok(Some(first))
+    }
+}
+
+/// Samples first, and then in numeric order. Warns of files that belong to no case.
+pub fn find(problem: &Problem) -> Result<Vec<Case>> {
+    let (cases, strays) = scan(&problem.case_dir())?;
+    if !strays.is_empty() {
+        let names = Vec::from_iter(strays.iter().map(|file| problem.shown(file)));
+        console::warn(&format!(
+            "not run, as testdata/README.md lists no such name: {}",
+            names.join(", ")
+        ));
+    }
+    Ok(cases)
+}
+
+pub fn none_yet(problem: &Problem) -> String {
+    format!(
+        "no cases: save one as {}/sample-1.in and sample-1.out",
+        problem.shown(&problem.case_dir())
+    )
+}
+
+fn scan(dir: &Path) -> Result<(Vec<Case>, Vec<PathBuf>)> {
+    let mut found = Vec::new();
+    collect(dir, &mut found)?;
+    Ok(naming::pair_up(found, dir))
+}
+
+fn collect(dir: &Path, found: &mut Vec<PathBuf>) -> Result<()> {
+    for path in files::list(dir)? {
+        if files::name(&path).starts_with('.') {
+            continue;
+        } else if !path.is_dir() {
+            found.push(path);
+        } else if dir.ancestors().any(|ancestor| files::is_same(ancestor, &path)) {
+            return Err(format!("{} is a link to a folder that holds it", path.display()));
+        } else {
+            collect(&path, found)?;
+        }
+    }
+    Ok(())
+}
+
+/// Stores the case, under a numbered name if its own is taken, and returns the path of
+/// its input. A case that is stored already is not stored twice.
+pub fn save(problem: &Problem, case: &Case) -> Result<PathBuf> {
+    let contents = |case: &Case| -> Result<(Vec<u8>, Option<Vec<u8>>)> {
+        Ok((files::read(case.input()?)?, case.answer(false)?.map(files::read).transpose()?))
+    };
+    let dir = problem.case_dir();
+    let (stored, _) = scan(&dir)?;
+    let new = contents(case)?;
+    if let Some(same) = stored.iter().find(|old| contents(old).is_ok_and(|old| old == new)) {
+        return Ok(same.input()?.into());
+    }
+    let (mut name, mut number) = (case.name.clone(), 1);
+    while stored.iter().any(|old| old.name == name) {
+        number += 1;
+        name = format!("{}-{number}", case.name);
+    }
+    write(&dir, &name, &new.0, new.1.as_deref())
+}
+
+/// Writes both files or neither, and returns the path of the input.
+pub fn write(dir: &Path, name: &str, input: &[u8], answer: Option<&[u8]>) -> Result<PathBuf> {
+    files::create_dir(dir)?;
+    let input_file = dir.join(format!("{name}.in"));
+    files::create(&input_file, input)?;
+    if let Some(answer) = answer {
+        files::create(&dir.join(format!("{name}.out")), answer).inspect_err(|_| {
+            let _ = std::fs::remove_file(&input_file);
+        })?;
+    }
+    Ok(input_file)
+}

@@ -1,0 +1,173 @@
+//! What `cargo metadata` says of a workspace.
+
+use crate::system::json::Json;
+use crate::system::{files, process};
+use crate::Result;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+pub struct Workspace {
+    pub target_dir: PathBuf,
+    pub packages: Vec<Package>,
+}
+
+#[derive(Clone)]
+pub struct Package {
+    pub name: String,
+    pub dir: PathBuf,
+    pub default_run: Option<String>,
+    pub targets: Vec<Target>,
+    /// Without those for tests and build scripts.
+    pub dependencies: Vec<Dependency>,
+    /// Each feature, and what it turns on.
+    pub features: BTreeMap<String, Vec<String>>,
+    /// The table `[package.metadata.judge]`.
+    pub judge: Json,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum TargetKind {
+    Binary,
+    Library,
+    ProcMacro,
+    BuildScript,
+    Example,
+    Test,
+}
+
+#[derive(Clone)]
+pub struct Target {
+    pub name: String,
+    pub kind: TargetKind,
+    pub source: PathBuf,
+    pub edition: String,
+}
+
+#[derive(Clone)]
+pub struct Dependency {
+    pub package: String,
+    pub rename: Option<String>,
+    /// `None` for a crate from a registry or from git.
+    pub dir: Option<PathBuf>,
+    pub optional: bool,
+    /// Includes `default`, unless that is declined.
+    pub features: Vec<String>,
+}
+
+/// A cargo command for the package in `dir`. It runs there, because rustup picks the
+/// toolchain by the working directory.
+pub fn cargo(subcommand: &str, dir: &Path) -> Command {
+    let mut command = Command::new("cargo");
+    command.args([subcommand, "--quiet", "--manifest-path"]).arg(dir.join("Cargo.toml"));
+    command.current_dir(dir);
+    if let Some(Ok(target_dir)) = std::env::var_os("CARGO_TARGET_DIR").map(std::path::absolute) {
+        command.env("CARGO_TARGET_DIR", target_dir);
+    }
+    command
+}
+
+impl Workspace {
+    /// The workspace of the manifest in `dir`.
+    pub fn load(dir: &Path) -> Result<Self> {
+        let mut command = cargo("metadata", dir);
+        command.args(["--no-deps", "--format-version=1", "--color=never"]).env_remove("RUSTC");
+        let output = process::output_of(&mut command)?;
+        if !output.status.success() {
+            return Err(format!(
+                "cargo says: {}",
+                one_line(&String::from_utf8_lossy(&output.stderr))
+            ));
+        }
+        let json = Json::parse(&String::from_utf8_lossy(&output.stdout))?;
+        Ok(Workspace {
+            target_dir: text(&json["target_directory"]).into(),
+            packages: json["packages"].items().iter().map(Package::read).collect(),
+        })
+    }
+
+    pub fn package_in(&self, dir: &Path) -> Option<&Package> {
+        let spelled_alike = self.packages.iter().find(|package| package.dir == dir);
+        spelled_alike
+            .or_else(|| self.packages.iter().find(|package| files::is_same(&package.dir, dir)))
+    }
+}
+
+impl Package {
+    pub fn targets_of(&self, kind: TargetKind) -> impl Iterator<Item = &Target> {
+        self.targets.iter().filter(move |target| target.kind == kind)
+    }
+
+    fn read(json: &Json) -> Self {
+        let is_normal = |dependency: &&Json| dependency["kind"] == Json::Null;
+        let feature = |(name, list): &(String, Json)| (name.clone(), texts(list));
+        Package {
+            name: text(&json["name"]),
+            dir: Path::new(&text(&json["manifest_path"])).parent().unwrap_or("".as_ref()).into(),
+            default_run: json["default_run"].text().map(String::from),
+            targets: json["targets"].items().iter().map(Target::read).collect(),
+            dependencies: json["dependencies"]
+                .items()
+                .iter()
+                .filter(is_normal)
+                .map(Dependency::read)
+                .collect(),
+            features: json["features"].fields().iter().map(feature).collect(),
+            judge: json["metadata"]["judge"].clone(),
+        }
+    }
+}
+
+impl Target {
+    fn read(json: &Json) -> Self {
+        let kind = match json["kind"].items().first().and_then(Json::text) {
+            Some("bin") => TargetKind::Binary,
+            Some("proc-macro") => TargetKind::ProcMacro,
+            Some("custom-build") => TargetKind::BuildScript,
+            Some("example") => TargetKind::Example,
+            Some("test" | "bench") => TargetKind::Test,
+            _ => TargetKind::Library,
+        };
+        let (name, edition) = (text(&json["name"]), text(&json["edition"]));
+        Target { name, kind, source: text(&json["src_path"]).into(), edition }
+    }
+}
+
+impl Dependency {
+    /// Its key in the manifest.
+    pub fn key(&self) -> &str {
+        self.rename.as_ref().unwrap_or(&self.package)
+    }
+
+    fn read(json: &Json) -> Self {
+        let mut features = texts(&json["features"]);
+        if json["uses_default_features"].is_true() {
+            features.push("default".into());
+        }
+        Dependency {
+            package: text(&json["name"]),
+            rename: json["rename"].text().map(String::from),
+            dir: json["path"].text().map(PathBuf::from),
+            optional: json["optional"].is_true(),
+            features,
+        }
+    }
+}
+
+fn text(json: &Json) -> String {
+    json.text().unwrap_or_default().into()
+}
+
+fn texts(json: &Json) -> Vec<String> {
+    json.items().iter().map(text).collect()
+}
+
+/// Cargo's error without its headings and its drawing of the source.
+fn one_line(error: &str) -> String {
+    let is_drawing = |line: &str| {
+        line.trim_start_matches(|c: char| c.is_ascii_digit() || c == ' ').starts_with('|')
+    };
+    let lines = error.lines().map(|line| line.trim().trim_start_matches("error: "));
+    let lines = lines.filter(|&line| !line.is_empty() && line != "Caused by:" && !is_drawing(line));
+    Vec::from_iter(lines).join("; ")
+}

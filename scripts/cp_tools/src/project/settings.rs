@@ -1,0 +1,190 @@
+//! A problem's `[package.metadata.judge]`.
+
+use crate::system::files;
+use crate::system::json::Json;
+use crate::system::process::Limits;
+use crate::Result;
+use std::time::Duration;
+
+const NAMES: &str = "time-limit, memory-limit, stack-size, float-tolerance, checker, interactor, \
+    protocol, input-file, output-file, generator or reference";
+/// The memory is the most that a known judge allows, and the stack is that of Codeforces.
+const DEFAULT_LIMITS: Limits =
+    Limits { time: Duration::from_secs(2), memory_mib: 2048, stack_mib: 256 };
+pub const MAX_SECONDS: f64 = 3600.0;
+pub const MAX_MIB: f64 = 1_048_576.0;
+
+/// The comparisons that need no program.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Comparison {
+    Lines,
+    Tokens,
+    AnyCase,
+}
+
+pub enum Checker {
+    Builtin(Comparison),
+    Program(String),
+}
+
+/// How a checker or an interactor is called, and how it answers.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Protocol {
+    Testlib,
+    Kattis,
+}
+
+/// Programs are named by their path from the problem's folder.
+pub struct Settings {
+    pub limits: Limits,
+    pub float_tolerance: Option<f64>,
+    pub checker: Option<Checker>,
+    pub interactor: Option<String>,
+    pub protocol: Protocol,
+    pub input_file: Option<String>,
+    pub output_file: Option<String>,
+    pub generator: Option<String>,
+    pub reference: Option<String>,
+}
+
+impl Settings {
+    pub fn read(table: &Json) -> Result<Self> {
+        if !matches!(table, Json::Null | Json::Object(_)) {
+            return Err("package.metadata.judge must be a table".into());
+        }
+        let mut settings = Settings {
+            limits: DEFAULT_LIMITS,
+            float_tolerance: None,
+            checker: None,
+            interactor: None,
+            protocol: Protocol::Testlib,
+            input_file: None,
+            output_file: None,
+            generator: None,
+            reference: None,
+        };
+        for (name, value) in table.fields() {
+            settings.set(name, value).map_err(|advice| format!("{name} {advice}"))?;
+        }
+        settings.contradiction().map_or(Ok(settings), |cause| Err(cause.into()))
+    }
+
+    /// For checkers, interactors, generators and references, which may be slow.
+    pub fn helper_limits(&self) -> Limits {
+        Limits {
+            time: (self.limits.time * 5).max(Duration::from_secs(10)),
+            memory_mib: self.limits.memory_mib.max(2 * DEFAULT_LIMITS.memory_mib),
+            stack_mib: self.limits.stack_mib.max(DEFAULT_LIMITS.stack_mib),
+        }
+    }
+
+    /// Whether outputs are compared with answers, rather than judged by a program.
+    pub fn compares(&self) -> bool {
+        match self.checker {
+            Some(Checker::Builtin(_)) => true,
+            Some(Checker::Program(_)) => false,
+            None => self.interactor.is_none(),
+        }
+    }
+
+    fn set(&mut self, name: &str, value: &Json) -> Result<()> {
+        let text =
+            || value.text().filter(|text| !text.is_empty()).ok_or("must be a name in quotes");
+        let mebibytes = || number(value, MAX_MIB).map(|mib| mib.ceil() as u64);
+        let file_name = || match text()? {
+            name if files::is_plain_name(name) => Ok(Some(name.to_string())),
+            _ => Err("must be a file's name, without a folder"),
+        };
+        match name {
+            "time-limit" => self.limits.time = Duration::from_secs_f64(number(value, MAX_SECONDS)?),
+            "memory-limit" => self.limits.memory_mib = mebibytes()?,
+            "stack-size" => self.limits.stack_mib = mebibytes()?,
+            "float-tolerance" => self.float_tolerance = Some(number(value, MAX_SECONDS)?),
+            "checker" => {
+                self.checker = Some(match text()? {
+                    "tokens" => Checker::Builtin(Comparison::Tokens),
+                    "any-case" => Checker::Builtin(Comparison::AnyCase),
+                    file => Checker::Program(file.into()),
+                });
+            }
+            "protocol" => {
+                self.protocol = match text()? {
+                    "testlib" => Protocol::Testlib,
+                    "kattis" => Protocol::Kattis,
+                    _ => return Err("must be \"testlib\" or \"kattis\"".into()),
+                };
+            }
+            "interactor" => self.interactor = Some(text()?.into()),
+            "input-file" => self.input_file = file_name()?,
+            "output-file" => self.output_file = file_name()?,
+            "generator" => self.generator = Some(text()?.into()),
+            "reference" => self.reference = Some(text()?.into()),
+            _ => return Err(format!("is unknown; use {NAMES}")),
+        }
+        Ok(())
+    }
+
+    /// A setting that could not take effect, and so would mislead.
+    fn contradiction(&self) -> Option<&'static str> {
+        let is_interactive = self.interactor.is_some();
+        if is_interactive && (self.input_file.is_some() || self.output_file.is_some()) {
+            Some("an interactor cannot be combined with input-file or output-file")
+        } else if is_interactive && self.checker.is_some() && self.protocol == Protocol::Kattis {
+            Some("a Kattis interactor gives the verdict itself; remove the checker")
+        } else if self.float_tolerance.is_some() && !self.compares() {
+            Some("float-tolerance has no effect where a program gives the verdict; remove it")
+        } else if self.protocol == Protocol::Kattis && self.compares() {
+            Some("protocol needs a checker program or an interactor; Kattis's default is checker = \"any-case\"")
+        } else if self.input_file.is_some() && self.input_file == self.output_file {
+            Some("input-file and output-file must differ")
+        } else {
+            None
+        }
+    }
+}
+
+/// A number in quotes counts too.
+fn number(value: &Json, max: f64) -> Result<f64> {
+    let number = value.number().or_else(|| value.text()?.replace('_', "").parse().ok());
+    let number = number.filter(|&number| number > 0.0 && number <= max);
+    number.ok_or(format!("must be a number above 0 and at most {max}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(fields: &str) -> Result<Settings> {
+        Settings::read(&Json::parse(&format!("{{{fields}}}")).unwrap())
+    }
+
+    #[test]
+    fn numbers_may_be_fractions_or_quoted() {
+        let Limits { time, memory_mib, stack_mib } =
+            read(r#""time-limit": "1.5", "memory-limit": 64"#).unwrap().limits;
+        assert_eq!((time.as_millis(), memory_mib, stack_mib), (1500, 64, 256));
+    }
+
+    #[test]
+    fn a_setting_that_cannot_work_is_named() {
+        for (fields, cause) in [
+            (r#""timelimit": 1"#, "timelimit is unknown; use time-limit,"),
+            (r#""time-limit": 0"#, "time-limit must be a number above 0"),
+            (r#""memory-limit": "256 MB""#, "memory-limit must be a number"),
+            (r#""checker": true"#, "checker must be a name"),
+            (r#""protocol": "oj""#, "protocol must be"),
+            (r#""protocol": "kattis""#, "protocol needs a checker program"),
+            (r#""output-file": "../a""#, "output-file must be a file's name"),
+            (r#""input-file": "a", "output-file": "a""#, "must differ"),
+            (r#""interactor": "i.py", "input-file": "a""#, "cannot be combined"),
+            (
+                r#""interactor": "i.py", "checker": "tokens", "protocol": "kattis""#,
+                "remove the checker",
+            ),
+            (r#""checker": "c.py", "float-tolerance": 0.1"#, "has no effect"),
+        ] {
+            let message = read(fields).err().unwrap();
+            assert!(message.contains(cause), "{message}");
+        }
+    }
+}

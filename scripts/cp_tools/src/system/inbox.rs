@@ -1,0 +1,147 @@
+//! Receives HTTP posts from a browser extension, on this machine only.
+
+use super::console;
+use crate::Result;
+use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
+use std::net::{Ipv4Addr, Ipv6Addr, TcpListener, TcpStream};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread;
+use std::time::{Duration, Instant};
+
+/// A browser sends every cookie that it has for localhost.
+const MAX_HEAD_BYTES: u64 = 64 << 10;
+const MAX_BODY_BYTES: u64 = 16 << 20;
+const MAX_REQUEST_TIME: Duration = Duration::from_secs(2);
+
+pub struct Inbox<T> {
+    pub port: u16,
+    arrivals: Receiver<T>,
+}
+
+impl<T: Send + 'static> Inbox<T> {
+    /// Port 0 means any that is free. A body that `read` rejects is refused.
+    pub fn open(port: u16, read: fn(&str) -> Result<T>) -> Result<Self> {
+        let cannot = |error: io::Error| format!("cannot listen on port {port}: {error}");
+        let first = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(cannot)?;
+        let port = first.local_addr().map_err(cannot)?.port();
+        // To a browser `localhost` may be either address, and a machine may lack IPv6.
+        let second = match TcpListener::bind((Ipv6Addr::LOCALHOST, port)) {
+            Err(error) if error.kind() == ErrorKind::AddrInUse => return Err(cannot(error)),
+            second => second.ok(),
+        };
+        let (sender, arrivals) = mpsc::channel();
+        for listener in second.into_iter().chain([first]) {
+            let sender = sender.clone();
+            thread::spawn(move || {
+                for stream in listener.incoming().flatten() {
+                    // A thread each, so that a stalled request holds up no other.
+                    let sender = sender.clone();
+                    let _ = thread::Builder::new().spawn(move || serve(&stream, read, &sender));
+                }
+            });
+        }
+        Ok(Inbox { port, arrivals })
+    }
+
+    pub fn receive(&self, patience: Duration) -> Option<T> {
+        self.arrivals.recv_timeout(patience).ok()
+    }
+}
+
+fn serve<T>(mut stream: &TcpStream, read: fn(&str) -> Result<T>, arrivals: &Sender<T>) {
+    let mut request =
+        BufReader::new(Impatient { stream, deadline: Instant::now() + MAX_REQUEST_TIME });
+    let outcome = body_of(&mut request).and_then(|body| read(&body).map_err(malformed));
+    let status = outcome.as_ref().map_or_else(|refusal| refusal.status, |_| "200 OK");
+    // Answered before any work, as the extension waits only half a second.
+    let response = format!("HTTP/1.1 {status}\r\nContent-Length: 0\r\nConnection: close\r\n\r\n");
+    let _ = stream.write_all(response.as_bytes());
+    match outcome {
+        Ok(value) => drop(arrivals.send(value)),
+        Err(refusal) => {
+            console::warn(&format!("refused a request: {}", refusal.cause));
+            // Closing with unread data would reset the connection, and lose the response.
+            let _ = stream.shutdown(std::net::Shutdown::Write);
+            let _ = io::copy(&mut request, &mut io::sink());
+        }
+    }
+}
+
+struct Refusal {
+    status: &'static str,
+    cause: String,
+}
+
+fn malformed(cause: impl ToString) -> Refusal {
+    Refusal { status: "400 Bad Request", cause: cause.to_string() }
+}
+
+impl From<io::Error> for Refusal {
+    fn from(error: io::Error) -> Self {
+        if !matches!(error.kind(), ErrorKind::TimedOut | ErrorKind::WouldBlock) {
+            return malformed(error);
+        }
+        Refusal {
+            status: "408 Request Timeout",
+            cause: format!("it took more than {MAX_REQUEST_TIME:?}"),
+        }
+    }
+}
+
+fn body_of(request: &mut impl BufRead) -> std::result::Result<String, Refusal> {
+    let mut head = request.take(MAX_HEAD_BYTES);
+    let mut next_line = || {
+        let mut line = Vec::new();
+        head.read_until(b'\n', &mut line)?;
+        if !line.ends_with(b"\n") {
+            return Err(malformed(format!(
+                "its headers are cut short, or over {MAX_HEAD_BYTES} bytes"
+            )));
+        }
+        Ok(String::from_utf8_lossy(&line).trim().to_ascii_lowercase())
+    };
+    if !next_line()?.starts_with("post ") {
+        return Err(malformed("it is not a POST"));
+    }
+    let mut length = None;
+    while let Some((name, value)) = next_line()?.split_once(':') {
+        // Browsers name the sender, and a page cannot pass for an extension.
+        let is_extension =
+            value.split_once("://").is_some_and(|(scheme, _)| scheme.ends_with("-extension"));
+        if name == "origin" && !is_extension {
+            return Err(Refusal {
+                status: "403 Forbidden",
+                cause: "its Origin is a web page".into(),
+            });
+        } else if name == "content-length" {
+            length = value.trim().parse::<u64>().ok();
+        }
+    }
+    let length = length.ok_or(malformed("it has no Content-Length"))?;
+    if length > MAX_BODY_BYTES {
+        return Err(Refusal {
+            status: "413 Content Too Large",
+            cause: format!("it is over {MAX_BODY_BYTES} bytes"),
+        });
+    }
+    let mut body = vec![0; length as usize];
+    request.read_exact(&mut body)?;
+    String::from_utf8(body).map_err(malformed)
+}
+
+/// A stream with one deadline for all reads, so that a trickle cannot keep it open.
+struct Impatient<'a> {
+    stream: &'a TcpStream,
+    deadline: Instant,
+}
+
+impl Read for Impatient<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let left = self.deadline.saturating_duration_since(Instant::now());
+        if left.is_zero() {
+            return Err(ErrorKind::TimedOut.into());
+        }
+        self.stream.set_read_timeout(Some(left))?;
+        self.stream.read(buffer)
+    }
+}

@@ -1,0 +1,134 @@
+//! `new.sh --listen`, over real loopback connections.
+
+use crate::workspace::Workspace;
+use std::io::{self, BufRead, BufReader, Write};
+use std::net::{TcpListener, TcpStream};
+use std::process::{Child, ChildStderr, Stdio};
+
+const EXTENSION: &str = "Origin: chrome-extension://abc\r\n";
+
+struct Listener {
+    script: Child,
+    stderr: BufReader<ChildStderr>,
+    port: u16,
+}
+
+impl Listener {
+    fn start(workspace: &Workspace) -> Self {
+        let mut command = workspace.script("new", &["--listen", "--port", "0"]);
+        let mut script = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let (mut stderr, mut line) = (BufReader::new(script.stderr.take().unwrap()), String::new());
+        stderr.read_line(&mut line).unwrap();
+        let port = line.strip_prefix("Listening on port ").unwrap().split(';').next().unwrap();
+        Listener { script, stderr, port: port.parse().unwrap() }
+    }
+
+    /// Keeps the connection open, as a browser does.
+    fn send(&self, request: &str) -> TcpStream {
+        let mut stream = TcpStream::connect(("127.0.0.1", self.port)).unwrap();
+        stream.write_all(request.as_bytes()).unwrap();
+        stream
+    }
+
+    fn post(&self, headers: &str, body: &str) -> String {
+        status(self.send(&format!(
+            "POST / HTTP/1.1\r\n{headers}content-length: {}\r\n\r\n{body}",
+            body.len()
+        )))
+    }
+
+    fn finish(self) -> (bool, String) {
+        let output = self.script.wait_with_output().unwrap();
+        (
+            output.status.success(),
+            String::from_utf8(output.stdout).unwrap() + &io::read_to_string(self.stderr).unwrap(),
+        )
+    }
+}
+
+fn status(stream: TcpStream) -> String {
+    BufReader::new(stream).lines().next().unwrap().unwrap()[9..12].into()
+}
+
+fn problem(batch_size: usize, fields: &str) -> String {
+    format!(
+        r#"{{{fields},"timeLimit":1500,"memoryLimit":64,"batch":{{"id":"x","size":{batch_size}}},
+        "tests":[{{"input":"1 2\n","output":"3\n"}},{{"input":"é\n","output":""}}]}}"#
+    )
+}
+
+#[test]
+fn a_contest_arrives_whole() {
+    let workspace = Workspace::new("contest");
+    let listener = Listener::start(&workspace);
+    for fields in [
+        r#""name":"A. Sum","url":"https://codeforces.com/contest/1900/problem/A""#,
+        r#""name":"Cows","input":{"type":"file","fileName":"c\"ow.in"},"output":{"type":"file","fileName":"../cow.out"}"#,
+        r#""name":"Guess","interactive":true"#,
+        r#""name":"../x\"]\n*/ {{url}} \u202e 😀","timeLimit":null"#,
+        r#""name":"Contest""#,
+    ] {
+        assert_eq!(listener.post(EXTENSION, &problem(5, fields)), "200");
+    }
+    let (success, said) = listener.finish();
+    for phrase in [
+        "Created cf1900a with 2 samples",
+        "cows: the page gave no usable output-file",
+        "interactor = \"interactor.py\"",
+        "x_url: the page gave no usable time-limit",
+        "Not created: contest already exists",
+    ] {
+        assert!(!success && said.contains(phrase), "no {phrase:?} in {said}");
+    }
+    assert!(workspace.read("cf1900a/Cargo.toml").contains("time-limit = 1.5\nmemory-limit = 64\n"));
+    assert!(workspace.read("cf1900a/README.md").starts_with("# A. Sum\n\nhttps://codeforces.com/"));
+    assert_eq!(workspace.read("testdata/cf1900a/sample-2.in"), "é\n");
+    assert!(workspace.read("cows/Cargo.toml").contains("input-file = \"c\\\"ow.in\"\n"));
+    assert!(workspace.read("guess/README.md").contains("\n    1 2\n"));
+    for empty in ["guess", "contest"] {
+        workspace.run("test", &[empty]).refuses(&["no cases"]);
+    }
+    workspace.run("test", &["x_url"]).fails(&["2 of 2 cases failed"]);
+}
+
+#[test]
+fn a_bad_request_creates_nothing_and_the_wait_goes_on() {
+    let workspace = Workspace::empty("guarded");
+    let listener = Listener::start(&workspace);
+    let stalled = listener.send("POST / HTTP/1.1\r\nContent-Length: 9\r\n\r\n{");
+    for origin in ["https://example.org", "http://localhost:8000", "null"] {
+        assert_eq!(
+            listener.post(&format!("Origin: {origin}\r\n"), &problem(1, r#""name":"page""#)),
+            "403"
+        );
+    }
+    for body in ["", "{", "[]", r#"{"name":"a","tests":[{}]}"#, &"[".repeat(100_000)] {
+        assert_eq!(listener.post(EXTENSION, body), "400");
+    }
+    assert_eq!(listener.post(&format!("Cookie: {}\r\n", "x".repeat(100_000)), "{}"), "400");
+    assert_eq!(status(listener.send("GET / HTTP/1.1\r\n\r\n")), "400");
+    assert_eq!(
+        status(listener.send("POST / HTTP/1.1\r\nContent-Length: 99999999999\r\n\r\n")),
+        "413"
+    );
+    assert_eq!(status(stalled), "408");
+    assert!(!workspace.root.join("testdata").exists());
+    assert_eq!(listener.post("", &problem(1, r#""name":"Test""#)), "200");
+    let (success, said) = listener.finish();
+    assert!(
+        success
+            && said.contains("Created test_problem")
+            && said.contains("its Origin is a web page"),
+        "{said}"
+    );
+}
+
+#[test]
+fn a_port_in_use_is_named() {
+    let taken = TcpListener::bind("127.0.0.1:0").unwrap();
+    let port = taken.local_addr().unwrap().port().to_string();
+    let workspace = Workspace::empty("crowded");
+    workspace
+        .run("new", &["--listen", "--port", &port])
+        .refuses(&[&format!("cannot listen on port {port}")]);
+}

@@ -1,0 +1,93 @@
+//! `new.sh` by name, and a workspace that changes over time.
+
+use crate::workspace::{Outcome, Workspace, SUM};
+use std::fs;
+
+#[test]
+fn an_untouched_problem_passes_nothing() {
+    let workspace = Workspace::new("untouched");
+    assert!(workspace.read("untouched/README.md").contains("https://example.org/a"));
+    workspace.cargo_test().fails(&["no cases"]);
+    workspace.on_problem("test", &[]).refuses(&["no cases"]);
+    workspace.case("sample-1", "1 2\n", "3\n");
+    workspace.on_problem("test", &[]).fails(&["1 of 1 cases failed"]);
+    workspace.settings("timelimit = 1");
+    workspace.on_problem("test", &[]).refuses(&["untouched/Cargo.toml: timelimit is unknown"]);
+    workspace.settings("time-limit = ");
+    let message = workspace.on_problem("test", &[]).fails(&["cargo says", "Cargo.toml:"]).stderr;
+    assert_eq!(message.lines().count(), 1, "{message}");
+}
+
+#[test]
+fn several_names_make_several_problems() {
+    let workspace = Workspace::empty("several");
+    let words = [
+        "a",
+        "1352A",
+        "example.org/x",
+        "C",
+        "https://atcoder.jp/contests/abc1/tasks/abc1_a",
+        "https://cses.fi/problemset/task/7",
+    ];
+    workspace.run("new", &words).passes(&["Created a\nCreated p1352a\nCreated c\nCreated cses7\n"]);
+    assert!(workspace.read("p1352a/README.md").contains("example.org/x"));
+    assert!(workspace.read("c/README.md").contains("abc1_a"));
+}
+
+#[test]
+fn a_bad_name_leaves_nothing() {
+    let workspace = Workspace::new("taken");
+    let state = || (workspace.read("Cargo.toml"), fs::read_dir(&workspace.root).unwrap().count());
+    let before = state();
+    for name in ["taken", "TAKEN", "scripts", "spare"] {
+        workspace.run("new", &["fine", name]).refuses(&["already exists"]);
+    }
+    for name in ["", "é", "../a", "fn", "test", "src", "assert_cmd", "cp-tools", "com1", "LPT9"] {
+        workspace.run("new", &[name]).refuses(&["invalid name"]);
+    }
+    workspace.run("new", &["a", "A"]).refuses(&["given twice"]);
+    fs::write(workspace.root.join("scripts/template/zz.tpl"), b"\xff").unwrap();
+    workspace.run("new", &["halfway"]).refuses(&["not UTF-8"]);
+    assert_eq!(state(), before);
+}
+
+#[test]
+fn folders_can_be_entered_renamed_and_deleted() {
+    let workspace = Workspace::with_sum("lasting");
+    workspace.run("new", &["doomed"]).passes(&[]);
+    fs::remove_dir_all(workspace.root.join("doomed")).unwrap();
+    fs::rename(workspace.root.join("lasting"), workspace.root.join("renamed")).unwrap();
+    let inside = |dir: &str, script: &str, arguments: &[&str]| {
+        Outcome::of(workspace.script(script, arguments).current_dir(workspace.root.join(dir)))
+    };
+    inside("renamed/src", "test", &["sample-1"]).passes(&["1 of 1"]);
+    inside("renamed", "bundle", &["--no-verify"]).passes(&[SUM]);
+    inside("renamed", "bundle", &["typo"]).refuses(&["unexpected argument \"typo\""]);
+    inside("scripts", "test", &[]).refuses(&["name a problem"]);
+    fs::remove_dir_all(workspace.root.join("testdata/lasting")).unwrap();
+    workspace.run("new", &["lasting"]).refuses(&["lasting already exists, in renamed"]);
+}
+
+/// Format 1 lists every member by name.
+#[test]
+fn a_plain_member_list_works_and_loses_no_entry() {
+    let workspace = Workspace::with_sum("listed");
+    workspace.edit(
+        "Cargo.toml",
+        "members = [\"*/src/..\"]",
+        "# members = []\nmembers = [\n    \"listed\",\n]",
+    );
+    let names = ["k", "l", "m", "n"];
+    std::thread::scope(|scope| {
+        for name in names {
+            let mut command = workspace.script("new", &[name]);
+            scope.spawn(move || Outcome::of(&mut command).passes(&[]));
+        }
+    });
+    let manifest = workspace.read("Cargo.toml");
+    assert!(
+        names.iter().all(|name| manifest.contains(&format!("\n    \"{name}\",\n"))),
+        "{manifest}"
+    );
+    workspace.on_problem("test", &[]).passes(&["1 of 1"]);
+}

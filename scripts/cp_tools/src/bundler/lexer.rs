@@ -1,6 +1,6 @@
 //! Splits Rust source into token trees.
 
-use super::token::{Kind, Token};
+use super::token::{render, Kind, Token, Tokens};
 use crate::Result;
 use std::rc::Rc;
 
@@ -23,7 +23,7 @@ struct Lexer<'a> {
 
 impl Lexer<'_> {
     fn list(&mut self, opener: Option<&Token>, depth: usize) -> Result<Vec<Token>> {
-        let mut tokens = Vec::new();
+        let mut tokens: Vec<Token> = Vec::new();
         loop {
             let mut token = self.token()?;
             if token.kind == Kind::Group {
@@ -31,6 +31,13 @@ impl Lexer<'_> {
                     return Err(token.error("brackets are nested too deeply"));
                 }
                 token.inner = self.list(Some(&token), depth + 1)?;
+                // What `stringify!` is given is text, and no pass must take it for code.
+                if [2, 1].map(|distance| tokens.text_before(tokens.len(), distance))
+                    == ["stringify", "!"]
+                {
+                    token.text += &render(&std::mem::take(&mut token.inner));
+                    token.kind = Kind::Literal;
+                }
             } else if token.kind == Kind::End {
                 match (opener, [opener.map_or("", |opener| &opener.text), &token.text]) {
                     (_, ["(", ")"] | ["[", "]"] | ["{", "}"] | ["", ""]) => {}

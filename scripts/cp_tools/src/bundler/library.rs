@@ -1,39 +1,114 @@
-//! Turns the library's crate into a module at the end of the bundle.
+//! Makes a library's crate fit to be a module.
 
-use super::paths::Home;
-use super::syntax::{defined_macros, enclosing_macro};
-use super::token::{remove, render, Kind, Token, Tokens};
-use super::LIBRARY;
+use super::items::after_preamble;
+use super::syntax::{attribute, calls_macro, enclosing_macro, find_attribute, inner_attribute};
+use super::token::{remove, Kind, Token, Tokens};
 
-pub fn as_module(mut tokens: Vec<Token>, home: &Home, solution: &[Token]) -> String {
-    // The solution's macros come first in the file, and would hide std's from the library.
-    let (mut hidden, own) = (defined_macros(solution), defined_macros(&tokens));
-    hidden.retain(|name| !own.contains(name));
-    adapt(&mut tokens, &(home.prefix() + LIBRARY), &hidden);
-    let mut module = format!("pub mod {LIBRARY} {{\n{}\n}}\n", render(&tokens).trim());
-    if let Some(wrapper) = &home.wrapper {
-        module = format!("mod {wrapper} {{\n{module}}}\n");
+const LICENCE_WORDS: [&str; 8] =
+    ["copyright", "licence", "license", "(c) ", "©", "public domain", "author", "permission"];
+
+/// Removes docs, lint levels and what only a crate can say, and sets licences apart.
+pub fn tidy(root: &mut Vec<Token>) {
+    tidy_list(root, true);
+    let mut index = 0;
+    while index < after_preamble(root) {
+        match inner_attribute(root, index) {
+            Some(inside) if !matches!(inside.text(0), "allow" | "cfg") => {
+                remove(root, index..index + 3)
+            }
+            _ => index += 1,
+        }
     }
-    format!("\n#[allow(dead_code, missing_docs)]\n{module}")
 }
 
-fn adapt(tokens: &mut Vec<Token>, own_path: &str, hidden_macros: &[String]) {
+fn tidy_list(tokens: &mut Vec<Token>, is_module: bool) {
+    if is_module {
+        set_licence_apart(tokens);
+    }
+    let is_needless =
+        |inside: &[Token]| matches!(inside.text(0), "doc" | "deny" | "forbid" | "warn");
     let mut index = 0;
     while index < tokens.len() {
         if matches!(tokens[index].kind, Kind::OuterDoc | Kind::InnerDoc) {
             remove(tokens, index..index + 1);
-            continue;
+        } else if attribute(tokens, index).is_some_and(is_needless) {
+            remove(tokens, index..index + 2);
+        } else if inner_attribute(tokens, index).is_some_and(is_needless) {
+            remove(tokens, index..index + 3);
+        } else {
+            // A macro may insist on the docs that it is given.
+            if tokens[index].kind == Kind::Group && enclosing_macro(tokens, index).is_none() {
+                let is_module = tokens.text_before(index, 2) == "mod";
+                tidy_list(&mut tokens[index].inner, is_module);
+            }
+            index += 1;
         }
-        let is_hidden = |name: &str| hidden_macros.iter().any(|hidden| hidden == name);
-        if tokens.text(index) == "crate" && tokens.text(index + 1) == "::" {
-            tokens[index].text = own_path.into();
-        } else if tokens.text(index + 1) == "!"
-            && tokens.text_before(index, 1) != "::"
-            && enclosing_macro(tokens, index + 2).is_some_and(is_hidden)
+    }
+}
+
+/// Turns the comments at the top of a module into a notice, if they speak of a licence.
+fn set_licence_apart(tokens: &mut Vec<Token>) {
+    let is_licence =
+        |text: &str| LICENCE_WORDS.iter().any(|word| text.to_lowercase().contains(word));
+    let preamble = after_preamble(tokens);
+    let top = preamble
+        + tokens[preamble..].iter().take_while(|token| token.kind == Kind::OuterDoc).count();
+    let mut notice = String::new();
+    for token in tokens[..=top].iter_mut().filter(|token| is_licence(&token.before)) {
+        notice += &format!("{}\n", token.before.trim());
+        token.before = "\n".into();
+    }
+    for kind in [Kind::InnerDoc, Kind::OuterDoc] {
+        // As plain comments, which may stand anywhere.
+        let as_plain =
+            |doc: &Token| format!("{} {}\n", &doc.text[..2], doc.text[3..].trim_start_matches(' '));
+        let docs: String =
+            tokens[..top].iter().filter(|token| token.kind == kind).map(as_plain).collect();
+        if is_licence(&docs) {
+            notice += &docs;
+        }
+    }
+    if !notice.is_empty() {
+        let (kind, before, inner) = (Kind::Notice, "\n".into(), Vec::new());
+        tokens.insert(0, Token { kind, before, text: notice, inner, ..tokens[0].clone() });
+    }
+}
+
+/// Points `crate`, `$crate` and `pub(crate)` at the module `crate::{path}`.
+pub fn point_at_own_module(root: &mut [Token], path: &str) {
+    let mut called = Vec::new();
+    macros_called(root, &mut called);
+    repoint(root, path, &called, false);
+}
+
+fn macros_called(tokens: &[Token], called: &mut Vec<String>) {
+    for (index, token) in tokens.iter().enumerate() {
+        if calls_macro(tokens, index) {
+            called.push(token.text.clone());
+        } else if enclosing_macro(tokens, index) != Some("macro_rules") {
+            macros_called(&token.inner, called);
+        }
+    }
+}
+
+/// In a macro that is written `for_callers`, a plain `crate` means the caller's.
+fn repoint(tokens: &mut [Token], path: &str, called: &[String], for_callers: bool) {
+    for index in 0..tokens.len() {
+        let previous = tokens.text_before(index, 1);
+        let is_exported = enclosing_macro(tokens, index) == Some("macro_rules")
+            && find_attribute(tokens, index - 3, "macro_export").is_some();
+        let for_callers = for_callers || is_exported && !called.iter().any(|name| name == previous);
+        let inner = &tokens[index].inner;
+        if previous == "pub" && [inner.text(0), inner.text(1)] == ["crate", ")"] && !for_callers {
+            // Or the solution would see it, and could pick it over what it meant.
+            tokens[index].inner[0].text = format!("in crate::{path}");
+        } else if tokens.text(index) == "crate"
+            && previous != "extern"
+            && (previous == "$" || !for_callers)
         {
-            tokens[index].text.insert_str(0, "::std::");
+            tokens[index].text = format!("crate::{path}");
+        } else {
+            repoint(&mut tokens[index].inner, path, called, for_callers);
         }
-        adapt(&mut tokens[index].inner, own_path, hidden_macros);
-        index += 1;
     }
 }

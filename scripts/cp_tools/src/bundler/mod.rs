@@ -1,47 +1,62 @@
-//! Makes one file of a problem's crate and `cp_io`. Text that needs no change is
-//! carried over byte for byte.
+//! Makes one file of a program and its libraries. The passes work on tokens, and text
+//! that needs no change is carried over byte for byte.
 
+mod cfg;
+mod crates;
+mod editions;
+mod imports;
+mod items;
 mod lexer;
 mod library;
+mod link;
+mod macros;
 mod modules;
 mod paths;
+mod prune;
 mod refusals;
 mod syntax;
-mod test_code;
+#[cfg(test)]
+mod tests;
 mod token;
 
 use crate::project::problem::Problem;
 use crate::Result;
+use link::Linked;
 use modules::Loader;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 pub use syntax::is_keyword;
 
-const LIBRARY: &str = "cp_io";
+#[derive(Clone, Copy, PartialEq)]
+pub enum Libraries {
+    /// Without the items that the program cannot reach.
+    Pruned,
+    Whole,
+}
 
 pub struct Bundle {
     pub text: String,
     /// The files it was made from.
     pub sources: Vec<PathBuf>,
+    pub warnings: Vec<String>,
+    parts: Linked,
 }
 
-pub fn bundle_file(problem: &Problem, main: &std::path::Path) -> Result<Bundle> {
-    let mut loader = Loader::new(&problem.root);
-    let mut solution = loader.load_crate(main)?;
-    refusals::check(&solution, problem)?;
-    let home = paths::point_at_library(&mut solution);
-    let mut text = token::render(&solution).trim_end().to_string() + "\n";
-    if let Some(home) = home {
-        let library = problem.package.dependencies.iter().find(|it| it.package == LIBRARY);
-        let dir = library.and_then(|it| it.dir.clone()).unwrap_or(problem.root.join(LIBRARY));
-        let tokens = loader.load_crate(&dir.join("src/lib.rs"))?;
-        refusals::check(&tokens, problem)?;
-        text += &library::as_module(tokens, &home, &solution);
+impl Bundle {
+    /// `main` is the problem's solution, or another program that may use its libraries.
+    pub fn of(problem: &Problem, main: &Path, libraries: Libraries) -> Result<Self> {
+        let crates::Loaded { crates, sources, warnings } = crates::load(problem, main)?;
+        let parts = link::link(crates, libraries)?;
+        Ok(Bundle { text: parts.text(), sources, warnings, parts })
     }
-    Ok(Bundle { text, sources: loader.sources })
+
+    /// Fails if a library would mean something else in this edition than in its own.
+    pub fn check_edition(&self, edition: &str) -> Result<()> {
+        editions::check(&self.parts, edition)
+    }
 }
 
 /// The root of a crate and its module files, as far as they can be found.
-pub fn files_of(workspace: &std::path::Path, root_file: &std::path::Path) -> Vec<PathBuf> {
+pub fn files_of(workspace: &Path, root_file: &Path) -> Vec<PathBuf> {
     let mut loader = Loader::new(workspace);
     let _ = loader.load_crate(root_file);
     loader.sources.push(root_file.into());
@@ -50,5 +65,5 @@ pub fn files_of(workspace: &std::path::Path, root_file: &std::path::Path) -> Vec
 
 /// Whether a text is a bundle with a library in it.
 pub fn carries_a_library(text: &str) -> bool {
-    text.contains("\n#[allow(dead_code, missing_docs)]\n")
+    text.contains(link::MARK)
 }

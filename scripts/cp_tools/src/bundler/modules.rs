@@ -1,9 +1,10 @@
 //! Loads a crate as one token tree: module files inlined, test code removed.
 
+use super::cfg;
+use super::items::after_preamble;
 use super::lexer::lex;
-use super::syntax::{attribute, enclosing_macro, item_start};
-use super::test_code;
-use super::token::{remove, Kind, Token, Tokens};
+use super::syntax::{attribute, enclosing_macro, find_attribute, inner_attribute, item_start};
+use super::token::{remove, walk, words, Kind, Token, Tokens};
 use crate::system::files;
 use crate::Result;
 use std::path::{Path, PathBuf};
@@ -29,18 +30,18 @@ impl<'a> Loader<'a> {
     pub fn load_crate(&mut self, file: &Path) -> Result<Vec<Token>> {
         let mut tokens = self.load_file(file, None)?;
         // Only now can a module file with `#![cfg(test)]` be seen together with its `mod`.
-        test_code::strip(&mut tokens);
+        cfg::strip_tests(&mut tokens);
         Ok(tokens)
     }
 
     fn shown(&self, file: &Path) -> String {
-        file.strip_prefix(self.root).unwrap_or(file).display().to_string()
+        files::shown(file, self.root)
     }
 
     /// The file's own modules are in `children`, or else beside it.
     fn load_file(&mut self, file: &Path, children: Option<PathBuf>) -> Result<Vec<Token>> {
         let mut tokens = lex(&files::read_text(file)?, &self.shown(file))?;
-        test_code::strip(&mut tokens);
+        cfg::strip_tests(&mut tokens);
         let real = file.canonicalize().map_err(files::cannot("find", file))?;
         self.sources.push(real.clone());
         self.open.push(real);
@@ -55,16 +56,16 @@ impl<'a> Loader<'a> {
     fn inline_modules(&mut self, tokens: &mut Vec<Token>, folders: &Folders) -> Result<()> {
         let mut index = 0;
         while index < tokens.len() {
-            match [0, 1, 2, 3].map(|offset| tokens.text(index + offset)) {
-                ["mod", "$", _, ";"] => {
-                    return Err(tokens[index].error("cannot find a module file that a macro names"));
-                }
-                ["mod", _, ";" | "{", _] => {
+            match [0, 1, 2].map(|offset| tokens.text(index + offset)) {
+                ["mod", _, ";" | "{"] if is_switched_off(tokens, index) => index += 2,
+                ["mod", _, ";" | "{"] => {
                     let path = take_path_attribute(tokens, &mut index)?;
                     self.inline_module(&mut tokens[index + 1..], path, folders)?;
                     index += 2;
                 }
-                _ if enclosing_macro(tokens, index) == Some("stringify") => {}
+                _ if enclosing_macro(tokens, index).is_some() => {
+                    refuse_module_files(&tokens[index].inner)?
+                }
                 _ => self.inline_modules(&mut tokens[index].inner, folders)?,
             }
             index += 1;
@@ -79,7 +80,7 @@ impl<'a> Loader<'a> {
         path: Option<String>,
         folders: &Folders,
     ) -> Result<()> {
-        let name = tokens.text(0).trim_start_matches("r#").to_string();
+        let name = tokens[0].name().to_string();
         let body = &mut tokens[1];
         let dir = folders.by_name.join(&name);
         let path = path.map(|path| folders.by_path_attribute.join(path));
@@ -116,21 +117,49 @@ impl<'a> Loader<'a> {
     }
 }
 
+fn is_switched_off(tokens: &[Token], keyword: usize) -> bool {
+    let mut attributes =
+        (item_start(tokens, keyword)..keyword).filter_map(|index| attribute(tokens, index));
+    attributes.any(|inside| cfg::is_off(inside, "cfg"))
+}
+
+/// Which file a macro's `mod` means depends on where and how the macro expands.
+fn refuse_module_files(macro_input: &[Token]) -> Result<()> {
+    let mut outcome = Ok(());
+    walk(macro_input, &mut |list, index| {
+        if let ["mod", "$", _, ";"] | ["mod", _, ";", _] =
+            [0, 1, 2, 3].map(|offset| list.text(index + offset))
+        {
+            if !is_switched_off(list, index) {
+                outcome = Err(list[index].error(
+                    "cannot tell which file a `mod` inside a macro means; declare it outside",
+                ));
+            }
+        }
+    });
+    outcome
+}
+
 /// Removes the `#[path]` of the `mod` at `keyword`, which moves with it.
 fn take_path_attribute(tokens: &mut Vec<Token>, keyword: &mut usize) -> Result<Option<String>> {
-    for index in item_start(tokens, *keyword)..*keyword {
-        let Some(inside) = attribute(tokens, index) else { continue };
-        if inside.text(0) == "cfg_attr" && inside[1].inner.iter().any(|token| token.text == "path")
-        {
-            return Err(tokens[index].error("cannot choose a module file by `cfg_attr`"));
-        }
-        if inside.text(0) == "path" {
-            let quoted = inside.text(2).trim_start_matches('r').trim_matches('#');
-            let path = quoted.trim_matches('"').replace(r"\\", r"\");
-            remove(tokens, index..index + 2);
-            *keyword -= 2;
-            return Ok(Some(path));
-        }
+    let (outer, body) = (item_start(tokens, *keyword)..*keyword, &tokens[*keyword + 2].inner);
+    let is_conditional = |inside: &[Token]| {
+        inside.text(0) == "cfg_attr"
+            && words(inside).contains(&"path")
+            && !cfg::is_off(inside, "cfg_attr")
+    };
+    let mut inner = (0..after_preamble(body)).filter_map(|index| inner_attribute(body, index));
+    if outer.clone().filter_map(|index| attribute(tokens, index)).any(is_conditional)
+        || inner.any(|inside| inside.text(0) == "path" || is_conditional(inside))
+    {
+        return Err(
+            tokens[*keyword].error("cannot choose a module file by `cfg_attr` or `#![path]`")
+        );
     }
-    Ok(None)
+    let Some(index) = find_attribute(tokens, *keyword, "path") else { return Ok(None) };
+    let quoted = tokens[index + 1].inner.text(2).trim_start_matches('r').trim_matches('#');
+    let path = quoted.trim_matches('"').replace(r"\\", r"\");
+    remove(tokens, index..index + 2);
+    *keyword -= 2;
+    Ok(Some(path))
 }

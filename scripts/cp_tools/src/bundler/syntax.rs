@@ -6,6 +6,8 @@ const KEYWORDS: &str = "abstract as async await become box break const continue 
     extern false final fn for if impl in let loop macro match mod move mut override priv pub ref \
     return static struct trait true try type typeof unsafe unsized use virtual where while yield";
 
+pub const STD_CRATES: [&str; 3] = ["std", "core", "alloc"];
+
 pub fn is_keyword(word: &str) -> bool {
     KEYWORDS.split(' ').any(|keyword| keyword == word)
 }
@@ -22,6 +24,12 @@ fn name_before(tokens: &[Token], index: usize, distance: usize) -> bool {
 /// The contents of the outer attribute whose `#` is at `index`.
 pub fn attribute(tokens: &[Token], index: usize) -> Option<&[Token]> {
     (tokens.text(index) == "#" && tokens.text(index + 1) == "[").then(|| &*tokens[index + 1].inner)
+}
+
+/// The contents of the inner attribute whose `#` is at `index`.
+pub fn inner_attribute(tokens: &[Token], index: usize) -> Option<&[Token]> {
+    let is_one = [0, 1, 2].map(|offset| tokens.text(index + offset)) == ["#", "!", "["];
+    is_one.then(|| &*tokens[index + 2].inner)
 }
 
 /// Where the attributes and docs begin that belong to the item keyword at `index`.
@@ -46,6 +54,22 @@ pub fn enclosing_macro(tokens: &[Token], index: usize) -> Option<&str> {
     }
 }
 
+/// Whether the word at `index` is the name in a call of a macro.
+pub fn calls_macro(tokens: &[Token], index: usize) -> bool {
+    tokens.text(index + 1) == "!" && enclosing_macro(tokens, index + 2).is_some()
+}
+
+/// Whether that call is by a bare name, rather than by a path or a macro's variable.
+pub fn calls_bare_macro(tokens: &[Token], index: usize) -> bool {
+    calls_macro(tokens, index) && !matches!(tokens.text_before(index, 1), "::" | "$")
+}
+
+/// The attribute with this name on the item whose keyword is at `keyword`: the index of its `#`.
+pub fn find_attribute(tokens: &[Token], keyword: usize, name: &str) -> Option<usize> {
+    let is_named = |&index: &usize| attribute(tokens, index).is_some_and(|it| it.text(0) == name);
+    (item_start(tokens, keyword)..keyword).find(is_named)
+}
+
 pub fn defined_macros(tokens: &[Token]) -> Vec<String> {
     let mut names = Vec::new();
     walk(tokens, &mut |list, index| {
@@ -66,58 +90,4 @@ pub fn is_first_segment(tokens: &[Token], index: usize) -> bool {
 /// Whether `::` and another segment follow, as they do after the name of a crate.
 pub fn has_next_segment(tokens: &[Token], index: usize) -> bool {
     tokens.text(index + 1) == "::" && tokens.text(index + 2) != "<"
-}
-
-/// A name that could start a path. A glob import has the name `*`.
-#[derive(Clone)]
-pub struct Binding {
-    pub name: String,
-    /// The first segment of the import; empty for an item defined on the spot.
-    pub origin: String,
-}
-
-/// What the items and imports directly in this list bind.
-pub fn bindings(tokens: &[Token]) -> Vec<Binding> {
-    let mut found = Vec::new();
-    for (index, token) in tokens.iter().enumerate() {
-        match &*token.text {
-            "mod" | "struct" | "enum" | "type" | "trait" => {
-                found.push(Binding { name: tokens.text(index + 1).into(), origin: String::new() });
-            }
-            "use" => import(&tokens[index + 1..], "", "", &mut found),
-            "extern" if tokens.text(index + 1) == "crate" => {
-                import(&tokens[index + 2..], "", "", &mut found);
-            }
-            _ => {}
-        }
-    }
-    found
-}
-
-fn import(tokens: &[Token], outer_origin: &str, outer_name: &str, found: &mut Vec<Binding>) {
-    let (mut origin, mut name) = (outer_origin, outer_name);
-    let mut named = false;
-    for token in tokens {
-        match &*token.text {
-            "::" | "as" => {}
-            "self" if !origin.is_empty() => named = true,
-            "{" => {
-                import(&token.inner, origin, name, found);
-                named = false;
-            }
-            text if token.kind == Kind::Word || text == "*" => {
-                origin = if origin.is_empty() { text } else { origin };
-                (name, named) = (text, true);
-            }
-            text => {
-                if named {
-                    found.push(Binding { name: name.into(), origin: origin.into() });
-                }
-                if text != "," {
-                    return;
-                }
-                (origin, name, named) = (outer_origin, outer_name, false);
-            }
-        }
-    }
 }

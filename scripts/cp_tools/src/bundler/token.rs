@@ -11,12 +11,15 @@ pub enum Kind {
     Mark,
     OuterDoc,
     InnerDoc,
+    /// A comment that stays whatever else goes, such as a licence.
+    Notice,
     /// An opening bracket. What it encloses is in `inner`.
     Group,
     /// Ends every list of tokens: a closing bracket, or no text at the end of a file.
     End,
 }
 
+#[derive(Clone)]
 pub struct Token {
     pub kind: Kind,
     /// The white space and plain comments in front of the token.
@@ -30,6 +33,11 @@ pub struct Token {
 impl Token {
     pub fn error(&self, cause: &str) -> String {
         format!("{}:{}: {cause}", self.file, self.line)
+    }
+
+    /// A word without the `r#` that lets it be a keyword.
+    pub fn name(&self) -> &str {
+        self.text.strip_prefix("r#").unwrap_or(&self.text)
     }
 }
 
@@ -56,6 +64,24 @@ pub fn walk<'a>(tokens: &'a [Token], visit: &mut impl FnMut(&'a [Token], usize))
     }
 }
 
+/// Calls `edit` with every list of tokens, outer ones first.
+pub fn edit_lists(tokens: &mut Vec<Token>, edit: &mut impl FnMut(&mut Vec<Token>)) {
+    edit(tokens);
+    for group in tokens.iter_mut().filter(|token| token.kind == Kind::Group) {
+        edit_lists(&mut group.inner, edit);
+    }
+}
+
+pub fn words(tokens: &[Token]) -> Vec<&str> {
+    let mut words = Vec::new();
+    walk(tokens, &mut |list, index| {
+        if list[index].kind == Kind::Word {
+            words.push(list[index].name());
+        }
+    });
+    words
+}
+
 pub fn render(tokens: &[Token]) -> String {
     let mut text = String::new();
     walk(tokens, &mut |list, index| text.extend([&*list[index].before, &list[index].text]));
@@ -70,4 +96,20 @@ pub fn remove(tokens: &mut Vec<Token>, range: Range<usize>) {
     if next.kind != Kind::End || !first.before.trim().is_empty() {
         next.before = first.before + next.before.trim_start();
     }
+}
+
+/// Removes an item with the comments above it, and the one after it on its last line.
+pub fn remove_with_comments(tokens: &mut Vec<Token>, range: Range<usize>) {
+    let start = range.start;
+    let Some(first) = tokens.drain(range).next() else { return };
+    let (remark, _) = split_remark(if start == 0 { "" } else { &first.before });
+    let (_, rest) = split_remark(&tokens[start].before);
+    let gap = if rest.starts_with('\n') { "" } else { "\n" };
+    let rest = if start == 0 && rest.starts_with("\n\n") { &rest[1..] } else { rest };
+    tokens[start].before = format!("{remark}{gap}{rest}");
+}
+
+/// Splits off what still stands on the line of the token before.
+fn split_remark(before: &str) -> (&str, &str) {
+    before.split_at(before.find('\n').filter(|&end| !before[..end].contains("/*")).unwrap_or(0))
 }

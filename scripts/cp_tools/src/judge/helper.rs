@@ -1,6 +1,6 @@
 //! The programs that come with a problem: checker, interactor, generator and reference.
 
-use crate::bundler;
+use crate::bundler::{Bundle, Libraries};
 use crate::project::build::Builder;
 use crate::project::metadata::TargetKind;
 use crate::project::problem::Problem;
@@ -90,7 +90,7 @@ fn how_to_add(problem: &Problem, role: &str, usual_file: &str, job: &str) -> Str
 /// Bundled like a solution, so that it can use the problem's libraries.
 fn build_rust(builder: &Builder, source: &Path) -> Result<PathBuf> {
     let problem = builder.problem;
-    let bundle = bundler::bundle_file(problem, source)
+    let bundle = Bundle::of(problem, source, Libraries::Whole)
         .map_err(|cause| format!("does not build: {cause}"))?;
     let program = cache_entry(problem, (&bundle.text, &problem.binary.edition), EXE_SUFFIX);
     if !program.exists() {

@@ -8,7 +8,7 @@ pub mod report;
 mod verdict;
 pub mod verification;
 
-use crate::bundler;
+use crate::bundler::{Bundle, Libraries};
 use crate::project::build::{Builder, Profile, ONLINE_JUDGE};
 use crate::project::cases::Case;
 use crate::project::problem::Problem;
@@ -43,12 +43,8 @@ pub struct Judge<'a> {
 
 /// A builder for the solution, which sets `ONLINE_JUDGE` if the source mentions it.
 pub fn builder_for(problem: &Problem) -> Builder<'_> {
-    let bundle = bundler::bundle_file(problem, &problem.binary.source).map(|bundle| bundle.text);
+    let bundle = Bundle::of(problem, &problem.binary.source, Libraries::Whole).map(|it| it.text);
     let source = bundle.or_else(|_| files::read_text(&problem.binary.source)).unwrap_or_default();
-    builder_for_source(problem, &source)
-}
-
-pub fn builder_for_source<'a>(problem: &'a Problem, source: &str) -> Builder<'a> {
     let online_judge = source.contains(ONLINE_JUDGE);
     if online_judge {
         console::note("the source mentions ONLINE_JUDGE, so that cfg and that variable are set");

@@ -1,5 +1,6 @@
 //! Runs a problem's cases under `cargo test`.
 
+use crate::bundler::Libraries;
 use crate::judge::{self, verification, Judge, Judgement, Verdict};
 use crate::project::build::{Builder, Profile};
 use crate::project::cases::{self, Case};
@@ -63,7 +64,8 @@ pub fn check_program(crate_dir: &str, locate: fn(&str) -> PathBuf) {
 
 pub fn check_bundle(crate_dir: &str) {
     let problem = load(crate_dir);
-    let compiled = must(verification::compile(&problem, &problem.binary.edition));
+    let compiled =
+        must(verification::compile(&problem, &problem.binary.edition, Libraries::Pruned));
     let judge = patient_judge(compiled.builder);
     check_every_case(&problem, |case| judge.run(&compiled.program.path(), case));
 }

@@ -2,10 +2,10 @@
 
 mod bench;
 mod bundle_flow;
-mod bundle_meaning;
 #[cfg(unix)]
 mod checkers;
 mod import;
+mod libraries;
 mod starting;
 mod stress;
 mod verdicts;

@@ -3,6 +3,7 @@
 mod table;
 
 use super::{Arguments, Spec};
+use crate::bundler::Libraries;
 use crate::judge::helper::Helper;
 use crate::judge::report::{excerpt, Part};
 use crate::judge::{verification, Judge};
@@ -63,7 +64,7 @@ fn run(arguments: &Arguments) -> Result<()> {
         [] => worst_cases(&problem, generated.path())?,
         named => named.iter().map(PathBuf::from).collect(),
     };
-    let compiled = verification::compile(&problem, &problem.binary.edition)?;
+    let compiled = verification::compile(&problem, &problem.binary.edition, Libraries::Pruned)?;
     let judge = &Judge::new(compiled.builder)?;
     let contender = |name, words| Contender { name, words, stays_here: false, judge };
     let ours = contender("the bundle", vec![compiled.program.path().into()]);

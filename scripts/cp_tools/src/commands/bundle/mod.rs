@@ -3,7 +3,7 @@
 mod destination;
 
 use super::{Arguments, Spec};
-use crate::bundler::{self, Bundle};
+use crate::bundler::{Bundle, Libraries};
 use crate::judge::verification::{self, Compiled};
 use crate::judge::{Judge, Verdict};
 use crate::project::cases;
@@ -17,19 +17,20 @@ const SOURCE_LIMIT_BYTES: usize = 64 * 1024;
 
 pub const SPEC: Spec = Spec {
     help: "\
-usage: scripts/bundle.sh [problem] [--no-verify] [-o FILE] [--copy] [--edition YEAR]
+usage: scripts/bundle.sh [problem] [-o FILE] [--copy] [--edition YEAR] [--no-verify] [--no-prune]
 
-Makes one file of the problem and cp_io, compiles it with plain `rustc -O`, runs
-every case on it, and prints it only if they all pass.
+Makes one file of the problem and what it uses of its libraries, compiles it with
+plain `rustc -O`, runs every case on it, and prints it only if they all pass.
 
-  --no-verify     skip the compiler and the cases
   -o FILE         write FILE instead of printing; a failure leaves it as it was
   --copy          put the file on the clipboard instead of printing
   --edition YEAR  verify in the judge's edition instead of the crate's
+  --no-verify     skip building the file and running the cases
+  --no-prune      carry the libraries whole
 
 Set RUSTC to verify with another compiler.
 ",
-    switches: &["--no-verify", "--copy"],
+    switches: &["--no-verify", "--no-prune", "--copy"],
     options: &["-o", "--edition"],
     run,
 };
@@ -40,10 +41,11 @@ fn run(arguments: &Arguments) -> Result<()> {
     if edition.len() != 4 || edition.parse::<u16>().is_err() {
         return Err(format!("--edition takes a year such as 2021, not {edition:?}"));
     }
+    let libraries = if arguments.has("--no-prune") { Libraries::Whole } else { Libraries::Pruned };
     let (bundle, mut summary) = if arguments.has("--no-verify") {
-        (bundler::bundle_file(&problem, &problem.binary.source)?, "not verified".into())
+        (verification::unverified(&problem, edition, libraries)?, "not verified".into())
     } else {
-        verify(&problem, verification::compile(&problem, edition)?)?
+        verify(&problem, verification::compile(&problem, edition, libraries)?)?
     };
     let file = arguments.value("-o").map(Path::new);
     if let Some(file) = file {

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Builds cp_tools if its source has changed, and runs one of its commands.
-# Plain rustc rather than cargo: it needs no network, and a half-edited problem
-# or an old compiler in RUSTC cannot stop it.
+# Plain rustc rather than cargo: it needs no network, and an old compiler in RUSTC
+# cannot stop it.
 set -eu
 
 here=$(CDPATH='' cd -- "$(dirname "$0")" && pwd)
@@ -13,16 +13,21 @@ tool=$cache/cp_tools.exe
 
 # Removed here because a Rust program cannot clean up after Ctrl-C with std alone.
 scratch=$(mktemp -d "${TMPDIR:-/tmp}/cp_tools.XXXXXX")
+scratch=$(CDPATH='' cd -- "$scratch" && pwd)
 trap 'rm -rf "$scratch" "$tool.$$"' EXIT
+
+build_in() (
+    cd "$1" && rustc --edition 2021 --crate-name cp_tools -C opt-level=1 -C lto=off \
+        --cap-lints allow -o "$scratch/cp_tools.exe" "$here/src/lib.rs" >&2
+)
 
 if [ ! -x "$tool" ] || [ "$source" != "$(cat "$cache/built-from" 2>/dev/null)" ]; then
     if ! command -v rustc >/dev/null; then
         echo "error: rustc is not on PATH; install Rust from https://rustup.rs" >&2
         exit 1
     fi
-    # Away from the workspace, whose rust-toolchain.toml may name a judge's old compiler.
-    (cd "$scratch" && rustc --edition 2021 --crate-name cp_tools -C opt-level=1 \
-        --cap-lints allow -o cp_tools.exe "$here/src/lib.rs" >&2)
+    # First away from the workspace, whose rust-toolchain.toml may name a judge's old compiler.
+    build_in "$scratch" 2>/dev/null || build_in "$root"
     mkdir -p "$cache"
     mv "$scratch/cp_tools.exe" "$tool.$$"
     mv -f "$tool.$$" "$tool"

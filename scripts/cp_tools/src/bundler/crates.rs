@@ -153,7 +153,7 @@ impl Graph<'_> {
         if let Some(package) = known.or(self.problem.workspace.package_in(dir)) {
             return Ok(package.clone());
         }
-        let workspace = Workspace::load(dir)?;
+        let workspace = Workspace::load_from(dir, &self.problem.root)?;
         let package = workspace.package_in(dir).cloned();
         self.outside_packages.extend(workspace.packages);
         package.ok_or(format!("{} holds no package", dir.display()))

@@ -70,7 +70,13 @@ pub fn cargo(subcommand: &str, dir: &Path) -> Command {
 impl Workspace {
     /// The workspace of the manifest in `dir`.
     pub fn load(dir: &Path) -> Result<Self> {
+        Self::load_from(dir, dir)
+    }
+
+    /// The same, with the toolchain of `workdir`: a library may ask for one that is not installed.
+    pub fn load_from(dir: &Path, workdir: &Path) -> Result<Self> {
         let mut command = cargo("metadata", dir);
+        command.current_dir(workdir).env_remove("RUST_BACKTRACE");
         command.args(["--no-deps", "--format-version=1", "--color=never"]).env_remove("RUSTC");
         let output = process::output_of(&mut command)?;
         if !output.status.success() {

@@ -5,11 +5,13 @@ use std::ops::RangeInclusive;
 /// The SplitMix64 generator of Steele, Lea and Flood.
 pub struct Rng(u64);
 
+// Inlined, as tests build this crate without optimisation.
 impl Rng {
     pub fn new(seed: u64) -> Self {
         Rng(seed)
     }
 
+    #[inline]
     pub fn next_u64(&mut self) -> u64 {
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
         let mut mixed = self.0;
@@ -20,6 +22,7 @@ impl Rng {
     }
 
     /// Panics if the range is empty.
+    #[inline]
     pub fn range(&mut self, range: RangeInclusive<usize>) -> usize {
         assert!(!range.is_empty(), "empty range {range:?}");
         let count = (range.end() - range.start()) as u128 + 1;
@@ -32,6 +35,7 @@ impl Rng {
     }
 
     /// An index, with a chance proportional to its weight. Panics if all are 0.
+    #[inline]
     pub fn weighted(&mut self, weights: &[usize]) -> usize {
         let mut ticket = self.range(1..=weights.iter().sum());
         let mut index = 0;

@@ -1,6 +1,6 @@
 //! `bundle.sh` finds libraries as cargo does. The passes are tested in `src/bundler`.
 
-use crate::workspace::Workspace;
+use crate::workspace::{Outcome, Workspace};
 
 #[test]
 fn every_kind_of_path_dependency_is_inlined() {
@@ -19,6 +19,8 @@ fn every_kind_of_path_dependency_is_inlined() {
         "edition = '2018'\n[lib]\nname = 'inner_name'",
         "pub const ONE: u8 = 1;",
     );
+    workspace.write("libraries/deep/rust-toolchain.toml", "[toolchain]\npath = '/not/installed'");
+    workspace.edit("Cargo.toml", "[workspace]", "[workspace]\nexclude = ['libraries']");
     workspace.library("two-words", "", "pub const TWO: u8 = 2;");
     workspace.library("long_name", "", "pub const THREE: u8 = 3;");
     let dependencies = "algo.workspace = true\ntwo-words.path = '../two-words'\nshort = { package = 'long_name', path = '../long_name' }";
@@ -27,7 +29,10 @@ fn every_kind_of_path_dependency_is_inlined() {
     let main = "fn main() {\nprint!(\"{}{}{}{}\", algo::get(), two_words::TWO, dbg!(short::THREE), gathers::four()) }";
     workspace.source("main.rs", main);
     workspace.case("sample-1", "", "1234");
-    let bundle = |flags| workspace.on_problem("bundle", flags);
+    let bundle = |flags: &[&str]| {
+        let mut command = workspace.script("bundle", &["gathers"]);
+        Outcome::of(command.args(flags).env_remove("RUSTUP_TOOLCHAIN"))
+    };
     let pruned = bundle(&[]).passes(&["1 of 1", "warning: gathers/src/main.rs:2: `dbg!`"]).stdout;
     assert!(pruned.starts_with(main) && !pruned.contains("spare"));
     assert_eq!(bundle(&["--no-verify"]).stdout, pruned);

@@ -17,12 +17,10 @@
 //! 0  6 12 18 24
 //! ```
 
-use cp_io::Scanner;
-use std::error::Error;
+use cp_io::{Error, Scanner};
 use std::io::{self, Read, Write};
 use std::process::ExitCode;
 
-type Fallible<T> = Result<T, Box<dyn Error>>;
 type Cells = u32;
 
 const MAX_SIDE: usize = 5;
@@ -124,7 +122,7 @@ pub fn solve(board: Board) -> u32 {
 }
 
 /// Reads one word of cells in upper case.
-fn read_word(scanner: &mut Scanner<impl Read>) -> Result<Vec<u8>, cp_io::Error> {
+fn read_word(scanner: &mut Scanner<impl Read>) -> Result<Vec<u8>, Error> {
     let word = scanner.read_bytes()?.to_ascii_uppercase();
     if !word.iter().all(|letter| b"BW.".contains(letter)) {
         return Err(scanner.reject("only the letters B and W"));
@@ -133,25 +131,29 @@ fn read_word(scanner: &mut Scanner<impl Read>) -> Result<Vec<u8>, cp_io::Error> 
 }
 
 /// Reads a row written as one word, or as separate letters on one line.
-fn read_row(scanner: &mut Scanner<impl Read>, number: usize, width: usize) -> Fallible<Vec<u8>> {
-    let in_row = |error: cp_io::Error| error.within(format!("row {number}"));
+fn read_row(
+    scanner: &mut Scanner<impl Read>,
+    number: usize,
+    width: usize,
+) -> Result<Vec<u8>, Error> {
+    let in_row = |error: Error| error.within(format!("row {number}"));
     let mut row = read_word(scanner).map_err(in_row)?;
     let line = scanner.line_number();
     let spaced = row.len() == 1;
     while spaced && row.len() < width && !scanner.at_end()? && scanner.line_number() == line {
         match read_word(scanner).map_err(in_row)?[..] {
             [letter] => row.push(letter),
-            _ => return Err(in_row(scanner.reject("a single letter, as before")).into()),
+            _ => return Err(in_row(scanner.reject("a single letter, as before"))),
         }
     }
     if row.len() != width {
         let cause = format!("expected a row of length {width}, found length {}", row.len());
-        return Err(format!("line {line} (row {number}): {cause}").into());
+        return Err(in_row(Error::new(line, cause)));
     }
     Ok(row)
 }
 
-pub fn parse(input: impl Read) -> Fallible<Board> {
+pub fn parse(input: impl Read) -> Result<Board, Error> {
     let mut scanner = Scanner::new(input);
     let mut side = |name| scanner.read_in(1..=MAX_SIDE).map_err(|e| e.within(name));
     let (rows, columns) = (side("number of rows")?, side("number of columns")?);
@@ -170,7 +172,7 @@ pub fn parse(input: impl Read) -> Fallible<Board> {
     Ok(board.settled())
 }
 
-fn run() -> Fallible<()> {
+fn run() -> Result<(), Box<dyn std::error::Error>> {
     let moves = solve(parse(io::stdin())?);
     writeln!(io::stdout(), "{moves}").map_err(|e| format!("cannot write the answer: {e}"))?;
     Ok(())

@@ -67,7 +67,8 @@ fn split(input: &[u8]) -> Vec<(Vec<u8>, usize)> {
 
 fn agrees_with_std<T: FromStr + Debug>() {
     'inputs: for seed in 0..ROUNDS {
-        let input = random_input(&mut Rng::new(seed));
+        let generate = if seed % 4 == 0 { everyday_input } else { random_input };
+        let input = generate(&mut Rng::new(seed));
         let context = format!("seed {seed}: {}", input.escape_ascii());
         let mut scanner = chunked(&input, seed);
         for (token, line) in split(&input) {
@@ -112,5 +113,71 @@ fn the_bulk_path_agrees_with_single_reads() {
             "seed {seed}: {}",
             input.escape_ascii()
         );
+    }
+}
+
+/// Mostly what the fast paths take, with now and then what they must leave alone.
+fn everyday_input(rng: &mut Rng) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let oddities = rng.pick(&[0, 1]);
+    for _ in 0..rng.range(0..=60) {
+        let length = rng.pick(&[1, 1, 2, 7, 8, 9, 15, 16, 17, 19, 20, 31, 32, 33, 40]);
+        bytes.extend((0..length).map(|_| rng.pick(b"0000111999")));
+        match rng.weighted(&[20, 4, 2, oddities]) {
+            0 => bytes.extend(rng.pick(&[" ", "\n", "\r\n"]).bytes()),
+            1 => bytes.extend([rng.pick(&BLANKS[..7]), rng.pick(&BLANKS[..7])].concat().bytes()),
+            2 => bytes.extend(rng.pick(&[" -", " +", "!", "\x7f", "\x1f", "\x1a", "\0"]).bytes()),
+            _ => bytes.extend(rng.pick(&["\u{a0}".as_bytes(), "é".as_bytes(), b"\xff"])),
+        }
+    }
+    bytes
+}
+
+/// A reader that gives one byte at a time leaves every token to the slow path.
+#[test]
+fn the_fast_paths_agree_with_the_slow_one() {
+    struct Trickle<'a>(&'a [u8]);
+    impl Read for Trickle<'_> {
+        fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+            self.0.read(&mut buffer[..1])
+        }
+    }
+    fn step(scanner: &mut Scanner<impl Read>, choice: usize) -> String {
+        let outcome = match choice {
+            0 => format!("{:?}", scanner.read::<i64>()),
+            1 => format!("{:?}", scanner.read_in(1..=1_u64 << 40)),
+            2 => format!("{:?}", scanner.read_vec::<f64>(2)),
+            3 => format!("{:?}", scanner.read_bytes()),
+            4 => format!("{:?}", scanner.read_line()),
+            _ => format!("{:?}", scanner.at_end()),
+        };
+        format!("{outcome}, {}", scanner.reject("x"))
+    }
+    for seed in 0..ROUNDS {
+        let mut rng = Rng::new(seed);
+        let input = everyday_input(&mut rng);
+        let (mut fast, mut slow) = (chunked(&input, seed), Scanner::new(Trickle(&input)));
+        for _ in 0..60 {
+            let choice = rng.weighted(&[6, 2, 2, 2, 1, 1]);
+            let (actual, expected) = (step(&mut fast, choice), step(&mut slow, choice));
+            // How much is shown after a NUL depends on how much had arrived.
+            if expected.contains("expected UTF-8 text") {
+                assert!(actual.contains("expected UTF-8 text"), "seed {seed}: {actual}");
+                break;
+            }
+            assert_eq!(actual, expected, "seed {seed}: {}", input.escape_ascii());
+        }
+    }
+}
+
+#[test]
+fn lines_agree_with_std() {
+    for seed in 0..ROUNDS {
+        let mut input = everyday_input(&mut Rng::new(seed));
+        input.retain(|byte| !b"\0\x1a\xff".contains(byte));
+        let text = from_utf8(&input).unwrap().replace("\r\n", "\n").replace('\r', "\n");
+        let mut scanner = chunked(&input, seed);
+        let lines = Vec::from_iter(std::iter::from_fn(|| scanner.read_line().unwrap()));
+        assert_eq!(lines, Vec::from_iter(text.lines()), "seed {seed}");
     }
 }

@@ -114,3 +114,20 @@ fn the_bulk_path_is_strict() {
         assert!(message(scan(text).read_digits(&mut row, 4)).ends_with(&format!("found {found:?}")));
     }
 }
+
+#[test]
+fn an_error_can_show_a_line_that_outgrew_the_buffer() {
+    let text = format!("{}\nnext", "é".repeat(100_000));
+    let mut scanner = scan(&text);
+    assert_eq!(scanner.read_line().unwrap().unwrap().len(), 200_000);
+    assert_eq!(
+        scanner.reject("x").to_string(),
+        format!("line 2: expected x, found \"{}\"...", "é".repeat(24))
+    );
+}
+
+#[test]
+fn an_error_of_your_own_has_the_same_form() {
+    let error = cp_io::Error::new(3, "too short").within("a: b").within("row 2");
+    assert_eq!(error.to_string(), "line 3 (a: b) (row 2): too short");
+}

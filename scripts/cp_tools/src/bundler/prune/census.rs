@@ -5,7 +5,6 @@ use super::mentions::Names;
 use crate::bundler::crates::Crate;
 use crate::bundler::imports::{declared_at, Import};
 use crate::bundler::items;
-use crate::bundler::syntax::find_attribute;
 use crate::bundler::token::{Token, Tokens};
 use std::collections::HashMap;
 
@@ -28,7 +27,6 @@ pub struct Census<'a> {
     pub generated: Names,
     /// The bodies of all macros of each name.
     pub macros: HashMap<&'a str, Vec<&'a [Token]>>,
-    pub exported_macros: Names,
     values: Names,
     imports: Vec<Import>,
     /// Each call's macro and input.
@@ -69,10 +67,7 @@ impl<'a> Census<'a> {
                 }
                 "macro_rules" => {
                     self.macros.entry(name).or_default().push(body);
-                    if find_attribute(module, item.keyword, "macro_export").is_none() {
-                        continue;
-                    }
-                    &mut self.exported_macros
+                    continue;
                 }
                 "struct" | "enum" | "union" => &mut self.types,
                 "trait" => &mut self.traits,

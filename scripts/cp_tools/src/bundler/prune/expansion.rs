@@ -27,11 +27,9 @@ pub struct Expansion {
 impl Expansion {
     pub fn of(name: &str, input: &[Token], census: &Census) -> Self {
         let bodies = |name: &str| census.macros.get(name).into_iter().flatten().copied();
-        let macros_in =
-            |tokens| words(tokens).into_iter().filter(|word| census.macros.contains_key(word));
         let inner = |caller: &Option<&str>| match caller {
-            None => Vec::from_iter(macros_in(input).chain([name]).map(Some)),
-            Some(caller) => bodies(caller).flat_map(macros_in).map(Some).collect(),
+            None => Vec::from_iter(called_in(input).into_iter().chain([name]).map(Some)),
+            Some(caller) => bodies(caller).flat_map(called_in).map(Some).collect(),
         };
         let texts = Vec::from_iter(
             reachable(None, inner).into_iter().flatten().flat_map(bodies).chain([input]),
@@ -91,6 +89,12 @@ impl Expansion {
             index = end.unwrap_or(index) + 1;
         }
     }
+}
+
+fn called_in(tokens: &[Token]) -> Vec<&str> {
+    let mut called = Vec::new();
+    walk(tokens, &mut |list, index| called.extend(enclosing_macro(list, index)));
+    called
 }
 
 pub fn has_active_attribute(tokens: &[Token]) -> bool {

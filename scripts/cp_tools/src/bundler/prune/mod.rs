@@ -91,7 +91,7 @@ impl Search<'_> {
             Rule::Always => true,
             Rule::AnyOf(names) => names.iter().any(is_mentioned),
             Rule::AllOf(names) => names.iter().all(is_mentioned),
-            Rule::ExportedMacro(name) => self.mentioned.may_call(name),
+            Rule::Macro(name) => self.mentioned.may_call(name),
             Rule::Trait { name, members } => {
                 let is_in_scope = around.is_open || self.in_scope.contains(name);
                 is_mentioned(name) || is_in_scope && members.iter().any(is_mentioned)
@@ -131,7 +131,6 @@ impl Search<'_> {
                 || acts_unnamed && target.starts_with(char::is_uppercase)
         } else if census.is_only_a_macro(target) {
             self.mentioned.may_call(name)
-                || words.contains(name) && !census.exported_macros.contains(target)
         } else {
             words.contains(name) && name != "_"
                 || census.may_be_trait(target) && words.contains(target)

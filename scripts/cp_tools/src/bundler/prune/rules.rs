@@ -5,7 +5,7 @@ use super::expansion::{has_active_attribute, Expansion};
 use super::mentions::Mentions;
 use crate::bundler::imports::{declared_at, Import};
 use crate::bundler::items::{self, item_at, Item};
-use crate::bundler::syntax::{enclosing_macro, find_attribute, is_name};
+use crate::bundler::syntax::{enclosing_macro, is_name};
 use crate::bundler::token::{walk, words, Kind, Token, Tokens};
 
 pub enum Rule {
@@ -14,7 +14,7 @@ pub enum Rule {
     AnyOf(Vec<String>),
     /// If all are: a trait's `impl` cannot apply without both its trait and its type.
     AllOf(Vec<String>),
-    ExportedMacro(String),
+    Macro(String),
     /// A call of a method does not name the trait.
     Trait {
         name: String,
@@ -98,10 +98,7 @@ impl Surroundings<'_> {
                 let imports = declared_at(tokens, item.keyword).into_iter().map(as_node).collect();
                 return Node::parent(Rule::Container { needs: Vec::new() }, &[], imports);
             }
-            "macro_rules" if find_attribute(tokens, item.keyword, "macro_export").is_some() => {
-                Rule::ExportedMacro(name)
-            }
-            "macro_rules" => Rule::AnyOf(vec![name]),
+            "macro_rules" => Rule::Macro(name),
             _ if has_active_attribute(text) || name == "_" => Rule::Always,
             "extern" => Rule::Always,
             "impl" => return self.node_for_impl(item),

@@ -11,8 +11,9 @@ mod doomed_glob { pub fn doomed_too() {} }
 pub mod doomed {
     use crate::sets::Dsu;
     pub trait DoomedTrait { fn new() -> Self; }
-    macro_rules! doomed_impls { ($($kind:ty)*) => { $(impl DoomedTrait for $kind { fn new() -> Self { 0 } })* }; }
+    macro_rules! doomed_impls { ($($kind:ty)*) => { $(impl DoomedTrait for $kind { fn new() -> Self { let shape = 0; shape } })* }; }
     doomed_impls!(u8 u16);
+    macro_rules! shape { ($name:ident) => { struct $name; }; }
     thread_local! { static DOOMED: u8 = 0; }
 }
 mod sets {

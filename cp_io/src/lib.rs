@@ -214,7 +214,7 @@ impl<R: Read> Scanner<R> {
             return Ok(None);
         }
         while !matches!(self.peek(0)?, Some(b'\r' | b'\n')) && !self.is_drained()? {
-            self.copy_to_token(1 + length_from(b' ', &self.buffer.unread()[1..]))?;
+            self.copy_to_token(length_from(b' ', self.buffer.unread()).max(1))?;
         }
         // A long line is handed over, and only its start is kept for an error to show.
         let copy = &mut self.buffer.copied_token;

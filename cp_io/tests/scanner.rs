@@ -88,6 +88,7 @@ fn reports_read_errors_and_endless_or_binary_input() {
     assert!(message(Scanner::new(broken).read::<u8>()).contains("cannot read the input"));
     assert!(message(Scanner::new(io::repeat(b'7')).read::<u8>()).contains("at most 64 MiB"));
     assert!(message(Scanner::new(io::repeat(0)).read_line()).contains("NUL"));
+    assert!(message(scan(&"a\0".repeat(20)).read_line()).contains("UTF-16"));
 }
 
 #[test]

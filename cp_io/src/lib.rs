@@ -29,7 +29,8 @@ use std::io::{ErrorKind, Read};
 use std::ops::{Range, RangeInclusive};
 use std::str::{from_utf8, FromStr};
 
-const BUFFER_BYTES: usize = 1 << 16;
+/// Not whole pages: some processors copy very slowly between buffers that far apart.
+const BUFFER_BYTES: usize = 62 << 10;
 /// Bounds the time and memory that an endless token can take.
 const MAX_TOKEN_BYTES: usize = 1 << 26;
 /// Room for a CRLF, a token of 32 bytes and a blank. Longer tokens take the slow path.

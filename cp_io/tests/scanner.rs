@@ -65,7 +65,7 @@ fn survives_one_byte_reads_and_interruptions() {
 #[test]
 fn tokens_straddle_refills_and_outgrow_the_buffer() {
     let word = "w".repeat(200_000);
-    for padding in 65_525..65_540 {
+    for padding in 63_475..63_490 {
         let text = format!("{}123456\u{a0}{word} 9", " ".repeat(padding));
         assert_eq!(scan(&text).read_vec::<String>(3).unwrap(), ["123456", &word, "9"]);
     }

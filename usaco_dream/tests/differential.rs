@@ -40,6 +40,24 @@ fn corners_of_any_colour() {
     }
 }
 
+/// Random mazes seldom leave one walk alone for long.
+#[test]
+fn corridors_and_staircases_across_every_64th_column() {
+    let mut rng = Rng::new(1);
+    for columns in (64..=1000).step_by(64).flat_map(|edge| edge - 1..=edge + 2).chain([1000]) {
+        let rows = rng.range(5..=9);
+        let down = generator::transposed(&generator::serpentine(columns, rows));
+        for plan in
+            [generator::serpentine(rows, columns), generator::staircase(rows, columns), down]
+        {
+            for weights in [[0, 1, 0, 0, 0], [0, 20, 1, 0, 20], [0, 50, 50, 5, 1]] {
+                let input = generator::to_input(generator::recoloured(&plan, &mut rng, &weights));
+                assert!(agrees(&input), "they differ on\n{input}");
+            }
+        }
+    }
+}
+
 #[test]
 fn largest_mazes() {
     for (name, input) in generator::worst() {

@@ -66,9 +66,10 @@ fn a_contest_arrives_whole() {
         r#""name":"Cows","input":{"type":"file","fileName":"c\"ow.in"},"output":{"type":"file","fileName":"../cow.out"}"#,
         r#""name":"Guess","interactive":true"#,
         r#""name":"../x\"]\n*/ {{url}} \u202e 😀","timeLimit":null"#,
-        r#""name":"Contest""#,
+        r#""name":"Contest","url":"https://example.org/a""#,
+        r#""name":"Contest","url":"https://example.org/b""#,
     ] {
-        assert_eq!(listener.post(EXTENSION, &problem(5, fields)), "200");
+        assert_eq!(listener.post(EXTENSION, &problem(6, fields)), "200");
     }
     let (success, said) = listener.finish();
     for phrase in [
@@ -76,6 +77,7 @@ fn a_contest_arrives_whole() {
         "cows: the page gave no usable output-file",
         "interactor = \"interactor.py\"",
         "x_url: the page gave no usable time-limit",
+        "Created contest_2",
         "Not created: contest already exists",
     ] {
         assert!(!success && said.contains(phrase), "no {phrase:?} in {said}");

@@ -31,6 +31,8 @@ pub fn prune(crates: &mut [Crate]) {
         filled_modules: Names::new(),
         kept: 0,
     };
+    // The entry point may come from a library, through a glob.
+    search.mentioned.words.insert("main".into());
     let mut before = None;
     while before.replace(search.progress()) != Some(search.progress()) {
         roots.iter_mut().for_each(|root| search.visit_module(root, true));

@@ -95,6 +95,11 @@ fn what_acts_without_being_named_stays() {
 }
 
 #[test]
+fn main_may_be_a_librarys() {
+    bundle("use algo::*;", &[("algo", "pub fn main() { print!(\"1\") }")], "1");
+}
+
+#[test]
 fn a_program_that_only_reads_carries_little_of_cp_io() {
     let main =
         "fn main() { let input = std::io::stdin(); cp_io::Scanner::new(input).read::<u8>(); }";

@@ -49,7 +49,7 @@ pub fn import(root: &Path, port: Option<u16>) -> Result<()> {
             ));
             continue;
         }
-        if let Err(cause) = create(root, &mut delivery, &received) {
+        if let Err(cause) = create(root, &mut delivery) {
             note(&format!("Not created: {cause}"));
             failed += 1;
         }
@@ -61,14 +61,22 @@ pub fn import(root: &Path, port: Option<u16>) -> Result<()> {
     print("Next: write src/main.rs, and run scripts/bundle.sh --copy in the problem's folder\n")
 }
 
-fn create(root: &Path, delivery: &mut Delivery, earlier: &[Delivery]) -> Result<()> {
+fn create(root: &Path, delivery: &mut Delivery) -> Result<()> {
     let Delivery { draft, is_interactive, warnings, .. } = delivery;
     if names::is_reserved(&draft.name, root) {
         draft.name += "_problem";
     }
-    // Titles that differ only in other scripts than Latin give one name.
-    if earlier.iter().any(|other| other.draft.name == draft.name && other.draft.url != draft.url) {
-        draft.name += &format!("_{}", earlier.len() + 1);
+    // Different problems can share a title, or all of it that makes a name.
+    if let Some(url) = draft.url.as_ref().filter(|url| names::from_link(url).is_none()) {
+        let is_anothers = |name: &str| {
+            let write_up = files::read_text(&root.join(name).join("README.md"));
+            write_up.is_ok_and(|text| !text.lines().any(|line| line == url))
+        };
+        let (first_choice, mut number) = (draft.name.clone(), 1);
+        while is_anothers(&draft.name) {
+            number += 1;
+            draft.name = format!("{first_choice}_{number}");
+        }
     }
     Workshop::open(root)?.create(draft)?;
     let name = &draft.name;

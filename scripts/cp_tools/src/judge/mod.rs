@@ -1,6 +1,7 @@
 //! The one judge behind every script and `cargo test`: a program and a case give a verdict.
 
 mod compare;
+mod examiner;
 pub mod helper;
 mod interaction;
 mod protocol;
@@ -12,21 +13,19 @@ use crate::bundler::{Bundle, Libraries};
 use crate::project::build::{Builder, Profile, ONLINE_JUDGE};
 use crate::project::cases::Case;
 use crate::project::problem::Problem;
-use crate::project::settings::{Checker, Comparison, Settings};
+use crate::project::settings::Settings;
 use crate::system::files::{self, Scratch};
 use crate::system::process::{self, Ending, Input, Limits, Process, Run};
 use crate::system::{console, os};
 use crate::Result;
-use compare::first_difference;
+use examiner::{record, Examiner, BOM};
 use helper::Helper;
-use protocol::{Decision, Hearing};
 use report::{excerpt, Part};
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 pub use verdict::{Judgement, Verdict};
 
-const BOM: &[u8] = "\u{feff}".as_bytes();
 const FLUSH_HINT: &str = "it was waiting, not working: flush the output after every question";
 
 pub struct Judge<'a> {
@@ -35,7 +34,7 @@ pub struct Judge<'a> {
     /// Whether to show standard error in full, and for accepted runs too.
     pub is_debugging: bool,
     settings: &'a Settings,
-    checker: Option<Helper>,
+    examiner: Examiner<'a>,
     interactor: Option<Helper>,
     /// Built at the first failure that it might explain.
     checked_build: OnceCell<Option<PathBuf>>,
@@ -56,13 +55,12 @@ impl<'a> Judge<'a> {
     /// Builds the checker and the interactor.
     pub fn new(builder: Builder<'a>) -> Result<Self> {
         let (problem, settings) = (builder.problem, &builder.problem.settings);
-        let build = |role: &str, file: &String| Helper::build(problem, role, file.as_ref());
-        let checker = match &settings.checker {
-            Some(Checker::Program(file)) => Some(build("checker", file)?),
-            _ => None,
-        };
-        let interactor =
-            settings.interactor.as_ref().map(|file| build("interactor", file)).transpose()?;
+        let examiner = Examiner::new(problem)?;
+        let interactor = settings
+            .interactor
+            .as_ref()
+            .map(|file| Helper::build(problem, "interactor", file.as_ref()))
+            .transpose()?;
         let limits = settings.limits;
         if let Some(caveat) = os::MEMORY_CAVEAT {
             console::note(caveat);
@@ -77,7 +75,7 @@ impl<'a> Judge<'a> {
             limits,
             is_debugging: false,
             settings,
-            checker,
+            examiner,
             interactor,
             checked_build,
         })
@@ -153,11 +151,12 @@ impl<'a> Judge<'a> {
 
     /// Judges a run that is over.
     pub fn assess(&self, case: &Case, run: &Run) -> Result<Judgement> {
-        let answer = self.answer(case)?;
+        let answer = self.examiner.answer(case)?;
         let mut judgement = judge_ending(run);
         let mut parts = [Part::Start; 2];
         if judgement.verdict == Verdict::Accepted {
-            parts = self.judge_output(case, answer.as_deref(), &run.stdout, &mut judgement)?;
+            parts =
+                self.examiner.judge_output(case, answer.as_deref(), &run.stdout, &mut judgement)?;
         }
         if judgement.verdict.is_failure() {
             let input = files::read(case.input()?)?;
@@ -174,7 +173,7 @@ impl<'a> Judge<'a> {
     }
 
     fn converse(&self, solution: Command, interactor: &Helper, case: &Case) -> Result<Judgement> {
-        let hearing = self.hearing(case, self.answer(case)?.as_deref())?;
+        let hearing = self.examiner.hearing(case, self.examiner.answer(case)?.as_deref())?;
         let counterpart = hearing.start(interactor, Input::Dialogue)?;
         let solution = Process::start(solution, Input::Dialogue, self.limits)?;
         let outcome = interaction::interact(solution, counterpart, (&hearing, interactor))?;
@@ -191,9 +190,9 @@ impl<'a> Judge<'a> {
             _ => {}
         }
         if judgement.verdict == Verdict::Accepted && self.settings.checker.is_some() {
-            self.judge_output(
+            self.examiner.judge_output(
                 case,
-                self.answer(case)?.as_deref(),
+                self.examiner.answer(case)?.as_deref(),
                 &hearing.log()?,
                 &mut judgement,
             )?;
@@ -203,69 +202,6 @@ impl<'a> Judge<'a> {
             judgement.evidence += &excerpt("end of the dialogue", &outcome.dialogue, Part::Start);
         }
         Ok(self.with_stderr(judgement, run))
-    }
-
-    /// Returns the parts of the answer and of the output that are worth showing.
-    fn judge_output(
-        &self,
-        case: &Case,
-        answer: Option<&[u8]>,
-        output: &[u8],
-        judgement: &mut Judgement,
-    ) -> Result<[Part; 2]> {
-        let differ = |answer, comparison| {
-            first_difference(answer, output, comparison, self.settings.float_tolerance)
-        };
-        let comparison = match self.settings.checker {
-            Some(Checker::Builtin(comparison)) => comparison,
-            _ => Comparison::Lines,
-        };
-        match (&self.checker, answer) {
-            (Some(checker), _) => {
-                record(
-                    "the checker",
-                    self.hearing(case, answer)?.check(checker, output)?,
-                    judgement,
-                );
-            }
-            (None, None) => {
-                judgement.verdict = Verdict::NotJudged;
-                judgement.reasons = vec!["not judged, as it has no answer".into()];
-                judgement.evidence = excerpt("output", output, Part::Whole);
-            }
-            (None, Some(answer)) => {
-                let Some(difference) = differ(answer, comparison) else {
-                    return Ok([Part::Start; 2]);
-                };
-                judgement.verdict = Verdict::WrongAnswer;
-                judgement.reasons = vec![report::describe(&difference)];
-                let lenient = [("tokens", Comparison::Tokens), ("any-case", Comparison::AnyCase)];
-                if let Some((name, _)) = lenient.iter().find(|it| differ(answer, it.1).is_none()) {
-                    judgement.reasons.push(format!("checker = \"{name}\" would accept it"));
-                }
-                return Ok([difference.expected, difference.actual].map(|it| Part::Around(it.line)));
-            }
-        }
-        Ok([Part::Start; 2])
-    }
-
-    fn answer(&self, case: &Case) -> Result<Option<Vec<u8>>> {
-        let compares = self.settings.compares();
-        match case.answer(!compares)? {
-            Some(file) => read_for_judging(file).map(Some),
-            None if case.is_loose || !compares => Ok(None),
-            None => Err(format!("{} has no answer (.out or .ans)", case.name)),
-        }
-    }
-
-    fn hearing(&self, case: &Case, answer: Option<&[u8]>) -> Result<Hearing> {
-        let (settings, input) = (self.settings, read_for_judging(case.input()?)?);
-        Hearing::new(
-            settings.protocol,
-            settings.helper_limits(),
-            &input,
-            answer.unwrap_or_default(),
-        )
     }
 
     fn with_stderr(&self, mut judgement: Judgement, run: &Run) -> Judgement {
@@ -294,25 +230,4 @@ fn judge_ending(run: &Run) -> Judgement {
         evidence: String::new(),
         panic: report::panic_in(&run.stderr),
     }
-}
-
-fn record(helper: &str, Decision { accepted, message }: Decision, judgement: &mut Judgement) {
-    if !accepted {
-        judgement.verdict = Verdict::WrongAnswer;
-        judgement.reasons = vec![format!("{helper} rejects it")];
-    }
-    if !message.is_empty() {
-        judgement.reasons.push(format!("{helper} says: {message}"));
-    }
-}
-
-/// Without the BOM that an editor may have added.
-fn read_for_judging(file: &Path) -> Result<Vec<u8>> {
-    let mut bytes = files::read(file)?;
-    if bytes.starts_with(BOM) {
-        bytes.drain(..BOM.len());
-    } else if bytes.starts_with(b"\xff\xfe") || bytes.starts_with(b"\xfe\xff") {
-        return Err(format!("{} is UTF-16; save it as UTF-8", file.display()));
-    }
-    Ok(bytes)
 }

@@ -1,7 +1,7 @@
 //! Creates a problem from `scripts/template`: all of it, or nothing.
 
 use super::cases;
-use super::metadata::Workspace;
+use super::metadata::{Package, Workspace};
 use crate::system::files::{self, cannot};
 use crate::Result;
 use std::fs;
@@ -30,6 +30,7 @@ pub struct Draft {
 pub struct Workshop {
     root: PathBuf,
     dir: PathBuf,
+    packages: Vec<Package>,
 }
 
 impl Workshop {
@@ -37,7 +38,11 @@ impl Workshop {
         let (dir, start) = (root.join(".new-problem"), Instant::now());
         loop {
             match fs::create_dir(&dir) {
-                Ok(()) => return Ok(Workshop { root: root.into(), dir }),
+                Ok(()) => {
+                    let mut workshop = Workshop { root: root.into(), dir, packages: Vec::new() };
+                    workshop.packages = Workspace::load(root)?.packages;
+                    return Ok(workshop);
+                }
                 Err(error) if error.kind() != ErrorKind::AlreadyExists => {
                     return Err(cannot("create", &dir)(error))
                 }
@@ -56,9 +61,8 @@ impl Workshop {
                 return Err(format!("{path} already exists"));
             }
         }
-        // A renamed folder keeps its package's name. If cargo cannot tell, `create` says why.
-        let packages = Workspace::load(&self.root).map(|it| it.packages).unwrap_or_default();
-        match packages.iter().find(|package| package.name == name) {
+        // A renamed folder keeps its package's name.
+        match self.packages.iter().find(|package| package.name == name) {
             Some(package) => {
                 Err(format!("{name} already exists, in {}", files::shown(&package.dir, &self.root)))
             }

@@ -16,7 +16,7 @@ fn every_kind_of_path_dependency_is_inlined() {
     workspace.library("algo", &format!("{features}{optional}"), algo);
     workspace.library(
         "libraries/deep",
-        "edition = '2018'\n[lib]\nname = 'inner_name'",
+        "edition = '2018'\n[lib]\nname = 'inner_name'\n[workspace]",
         "pub const ONE: u8 = 1;",
     );
     workspace.write("libraries/deep/rust-toolchain.toml", "[toolchain]\npath = '/not/installed'");
@@ -31,7 +31,12 @@ fn every_kind_of_path_dependency_is_inlined() {
     workspace.case("sample-1", "", "1234");
     let bundle = |flags: &[&str]| {
         let mut command = workspace.script("bundle", &["gathers"]);
-        Outcome::of(command.args(flags).env_remove("RUSTUP_TOOLCHAIN"))
+        Outcome::of(
+            command
+                .args(flags)
+                .env_remove("RUSTUP_TOOLCHAIN")
+                .env("PATH", std::env::var_os("PATH").unwrap()),
+        )
     };
     let pruned = bundle(&[]).passes(&["1 of 1", "warning: gathers/src/main.rs:2: `dbg!`"]).stdout;
     assert!(pruned.starts_with(main) && !pruned.contains("spare"));

@@ -181,6 +181,14 @@ impl Workspace {
         let mut command = Command::new(program);
         command.current_dir(&self.root).env("TMPDIR", self.root.join("tmp"));
         command.env("CARGO_TARGET_DIR", self.root.with_file_name("target"));
+        // Straight to the toolchain, as rustup's proxies would take a good part of the time.
+        let toolchain = Path::new(env!("CARGO")).with_file_name("");
+        let path = std::env::var_os("PATH").unwrap();
+        command.env(
+            "PATH",
+            std::env::join_paths([toolchain].into_iter().chain(std::env::split_paths(&path)))
+                .unwrap(),
+        );
         command
     }
 

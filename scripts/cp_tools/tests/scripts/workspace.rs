@@ -101,7 +101,7 @@ impl Workspace {
             manifest = manifest.replace(&format!("path = \"{library}\""), &path);
         }
         let (before, rest) = manifest.split_once("members = [").unwrap();
-        let after = rest.split_once(']').unwrap().1.replace("opt-level = 1", "opt-level = 0");
+        let after = rest.split_once(']').unwrap().1.replace("opt-level = 2", "opt-level = 0");
         let workspace = Workspace { root, name };
         workspace.write("Cargo.toml", &format!("{before}members = [\"*/src/..\"]{after}"));
         // Cargo refuses a pattern that matches nothing.

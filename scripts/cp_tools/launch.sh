@@ -7,7 +7,6 @@ set -eu
 here=$(CDPATH='' cd -- "$(dirname "$0")" && pwd)
 root=${here%/scripts/cp_tools}
 cache=${CARGO_TARGET_DIR:-$root/target}/cp_tools
-source=$(find "$here/src" -name '*.rs' | sort | tr '\n' '\0' | xargs -0 cat)
 # Windows needs the suffix, and no other system minds it.
 tool=$cache/cp_tools.exe
 
@@ -21,7 +20,8 @@ build_in() (
         --cap-lints allow -o "$scratch/cp_tools.exe" "$here/src/lib.rs" >&2
 )
 
-if [ ! -x "$tool" ] || [ "$source" != "$(cat "$cache/built-from" 2>/dev/null)" ]; then
+find "$here/src" -name '*.rs' | sort | tr '\n' '\0' | xargs -0 cat >"$scratch/source"
+if [ ! -x "$tool" ] || ! cmp -s "$scratch/source" "$cache/built-from"; then
     if ! command -v rustc >/dev/null; then
         echo "error: rustc is not on PATH; install Rust from https://rustup.rs" >&2
         exit 1
@@ -31,7 +31,7 @@ if [ ! -x "$tool" ] || [ "$source" != "$(cat "$cache/built-from" 2>/dev/null)" ]
     mkdir -p "$cache"
     mv "$scratch/cp_tools.exe" "$tool.$$"
     mv -f "$tool.$$" "$tool"
-    printf '%s' "$source" >"$cache/built-from"
+    cp "$scratch/source" "$cache/built-from"
 fi
 
 TMPDIR=$scratch TMP=$scratch "$tool" "$root" "$@"

@@ -104,6 +104,7 @@ impl Workspace {
         let after = rest.split_once(']').unwrap().1.replace("opt-level = 2", "opt-level = 0");
         let workspace = Workspace { root, name };
         workspace.write("Cargo.toml", &format!("{before}members = [\"*/src/..\"]{after}"));
+        workspace.edit("scripts/cp_tools/launch.sh", "opt-level=1", "opt-level=0");
         // Cargo refuses a pattern that matches nothing.
         workspace.library("spare", "", "");
         static BUILD_THE_HELPER: Once = Once::new();

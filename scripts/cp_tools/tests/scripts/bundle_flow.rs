@@ -1,16 +1,17 @@
 //! `bundle.sh` hands out a file only when it has passed.
 
-use crate::workspace::{Outcome, Workspace, SUM};
+use crate::workspace::{Outcome, Workspace, SUM, SUM_WITH_CP_IO};
 
 #[test]
 fn works_from_anywhere_and_gives_the_same_file() {
     let workspace = Workspace::with_sum("anywhere");
+    workspace.source("main.rs", SUM_WITH_CP_IO);
     let first = workspace.run("bundle", &["anywhere/"]).passes(&[]);
     assert_eq!(
         first.stderr,
         format!("anywhere: {} bytes, 1 of 1 cases passed\n", first.stdout.len())
     );
-    assert!(first.stdout.starts_with(SUM) && !first.stdout.contains("///"));
+    assert!(first.stdout.starts_with(SUM_WITH_CP_IO) && !first.stdout.contains("///"));
     let mut inside = workspace.script("bundle", &["..", "--no-verify"]);
     let second = Outcome::of(inside.current_dir(workspace.root.join("anywhere/src")));
     assert_eq!(second.passes(&["not verified"]).stdout, first.stdout);
@@ -24,6 +25,7 @@ fn explains_its_use() {
     workspace.run("bundle", &["spare"]).refuses(&["the problems are: usage\n"]);
     workspace.on_problem("bundle", &["--fast"]).refuses(&["\"--fast\""]);
     workspace.on_problem("bundle", &["-o"]).refuses(&["-o needs a value"]);
+    workspace.source("main.rs", "fn main() {}");
     workspace.on_problem("bundle", &[]).passes(&["warning: untested", "fn main"]);
 }
 
@@ -35,14 +37,14 @@ fn a_failure_gives_the_reason_and_keeps_the_old_file() {
     for (body, reason) in [
         ("missing()", "does not compile"),
         ("println!(\"4\")", "sample-1 (WA): wrong answer on line 1: expected \"3\", got \"4\""),
-        ("loop {}", "(TLE): timed out"),
+        ("loop { std::thread::park() }", "(TLE): timed out"),
     ] {
         workspace.source("main.rs", &format!("fn main() {{ {body} }}"));
         workspace.on_problem("bundle", &["-o", "old file.rs"]).refuses(&[reason]);
         assert_eq!(workspace.read("old file.rs"), "old");
     }
     workspace.on_problem("bundle", &["-o", "old file.rs", "--no-verify"]).passes(&[]);
-    assert_eq!(workspace.read("old file.rs"), "fn main() { loop {} }\n");
+    assert_eq!(workspace.read("old file.rs"), "fn main() { loop { std::thread::park() } }\n");
 }
 
 #[test]
@@ -64,7 +66,7 @@ fn never_writes_over_anything_but_a_bundle() {
     }
     for file in ["submit.rs", "careful/submit.rs", "careful/out.rs"] {
         for answer in ["a - b", "a * b"] {
-            workspace.source("main.rs", &SUM.replace("a + b", answer));
+            workspace.source("main.rs", &SUM_WITH_CP_IO.replace("a + b", answer));
             write_to(file).passes(&[]);
             assert!(workspace.read(file).contains(answer));
         }

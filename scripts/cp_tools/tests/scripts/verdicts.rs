@@ -98,21 +98,27 @@ fn memory_is_the_solutions_own_and_has_a_limit() {
 
 #[test]
 fn the_runners_judge_alike() {
-    let workspace = obedient("alike", "", &["deep", "wrap"]);
+    let workspace = obedient("alike", "float-tolerance = 1e-6", &["deep", "wrap"]);
     workspace.write("testdata/alike/secret/group/close.IN", "fine");
     workspace.write("testdata/alike/secret/group/close.ans", "1\n2.0000001");
-    for outcome in workspace.in_every_runner() {
-        outcome.fails(&["secret/group/close", "expected \"2.0000001\", got \"2\""]);
-    }
-    workspace.settings("float-tolerance = 1e-6");
     workspace.write("testdata/alike/input1.txt", "fine");
     for outcome in workspace.in_every_runner() {
         outcome.passes(&["warning: not run", "testdata/alike/input1.txt"]);
     }
-    workspace.write("testdata/alike/lonely.in", "fine");
-    for outcome in workspace.in_every_runner() {
-        outcome.fails(&["lonely", "has no answer"]);
+    for extension in ["in", "out"] {
+        std::fs::remove_file(workspace.root.join(format!("testdata/alike/deep.{extension}")))
+            .unwrap();
     }
+    workspace.settings("");
+    workspace.write("testdata/alike/unanswered.in", "fine");
+    let [test, bundle, cargo_test] = workspace.in_every_runner();
+    let wrong = "expected \"2.0000001\", got \"2\"";
+    bundle.refuses(&["secret/group/close", wrong]);
+    for outcome in [test, cargo_test] {
+        outcome.fails(&["secret/group/close", wrong, "has no answer", "2 of 3 cases failed"]);
+    }
+    workspace.write("testdata/alike/lonely.in", "fine");
+    workspace.on_problem("bundle", &[]).refuses(&["lonely has no answer"]);
 }
 
 #[test]

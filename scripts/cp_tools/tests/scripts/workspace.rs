@@ -5,8 +5,15 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Once;
 
-/// Prints the sum of two numbers.
+/// Prints the sum of two numbers. It compiles faster without cp_io.
 pub const SUM: &str = "fn main() {
+    let text = std::io::read_to_string(std::io::stdin()).unwrap();
+    let (a, b) = text.trim().split_once(' ').unwrap();
+    let (a, b): (i64, i64) = (a.parse().unwrap(), b.parse().unwrap());
+    println!(\"{}\", a + b);
+}
+";
+pub const SUM_WITH_CP_IO: &str = "fn main() {
     let mut scanner = cp_io::Scanner::new(std::io::stdin());
     let (a, b): (i64, i64) = (scanner.read().unwrap(), scanner.read().unwrap());
     println!(\"{}\", a + b);

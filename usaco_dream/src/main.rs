@@ -24,7 +24,6 @@ const MAX_SIDE: usize = 1000;
 const MAX_COLOUR: u8 = 4;
 /// The distance from a row to the next. The spare column is red, and walls in both sides.
 const ROW: usize = MAX_SIDE + 1;
-const MIN_WAITING_ROOM: usize = 4096;
 
 /// A bit for each `Way`, and `SMELL`.
 type Powers = u8;
@@ -71,32 +70,23 @@ impl Way {
     }
 }
 
-/// Where a walk ends, and with which powers. They share a `u32`, as many walks may wait.
+/// Where a walk ends, and with which powers.
 #[derive(Clone, Copy)]
-struct Walk(u32);
+struct Walk {
+    place: usize,
+    powers: Powers,
+}
 
 impl Walk {
-    fn new(place: usize, powers: Powers) -> Walk {
-        Walk(((place as u32) << 8) | u32::from(powers))
-    }
-
-    fn place(self) -> usize {
-        (self.0 >> 8) as usize
-    }
-
-    fn powers(self) -> Powers {
-        self.0 as Powers
-    }
-
     fn is_sliding(self, way: Way) -> bool {
-        self.powers() == way.power()
+        self.powers == way.power()
     }
 
     /// Whether a move is allowed and brings something new. One test does for all colours:
     /// a blue tile lacks only the smell, a purple one only ways, and a red one nothing.
     fn gains(self, way: Way, tiles: &[Tile]) -> bool {
-        let brought = self.powers() & (way.power() | SMELL);
-        tiles[way.neighbour_of(self.place())] & brought != 0
+        let brought = self.powers & (way.power() | SMELL);
+        tiles[way.neighbour_of(self.place)] & brought != 0
     }
 
     fn gains_by_detour(self, tiles: &[Tile]) -> bool {
@@ -109,9 +99,9 @@ impl Walk {
         if !self.gains(way, tiles) {
             return None;
         }
-        let place = way.neighbour_of(self.place());
+        let place = way.neighbour_of(self.place);
         let powers = if tiles[place] & PURPLE == 0 {
-            let smell = if tiles[place] & ORANGE != 0 { SMELL } else { self.powers() & SMELL };
+            let smell = if tiles[place] & ORANGE != 0 { SMELL } else { self.powers & SMELL };
             ALL_WAYS | smell
         } else if tiles[way.neighbour_of(place)] & DRY == 0 {
             // Red or blue ends the slide, and she may turn.
@@ -119,78 +109,107 @@ impl Walk {
         } else {
             // A slide back from here is of no use if the last tile has had that power.
             let back = way.opposite().power();
-            if tiles[self.place()] & (DRY | back) == DRY {
+            if tiles[self.place] & (DRY | back) == DRY {
                 tiles[place] &= !back;
             }
             way.power()
         };
         tiles[place] &= !powers;
-        Some(Walk::new(place, powers))
+        Some(Walk { place, powers })
+    }
+
+    /// Makes one move, and the whole of a slide that it starts.
+    #[inline(always)]
+    fn step_and_slide(self, way: Way, tiles: &mut [Tile]) -> Option<Walk> {
+        let mut walk = self.step(way, tiles)?;
+        while walk.is_sliding(way) {
+            walk = walk.step(way, tiles)?;
+        }
+        Some(walk)
     }
 }
 
-/// The walks that may still gain something.
+/// Walks whose next move is a detour. There can be many, so each is packed into a `u32`.
+#[derive(Default)]
+struct WaitingList(Vec<u32>);
+
+impl WaitingList {
+    const MIN_ROOM: usize = 4096;
+
+    fn push(&mut self, walk: Walk, tiles: &[Tile]) {
+        if self.0.len() == self.0.capacity() {
+            self.make_room(tiles);
+        }
+        self.0.push(((walk.place as u32) << 8) | u32::from(walk.powers));
+    }
+
+    fn pop(&mut self) -> Option<Walk> {
+        self.0.pop().map(Self::unpack)
+    }
+
+    fn unpack(packed: u32) -> Walk {
+        Walk { place: (packed >> 8) as usize, powers: packed as Powers }
+    }
+
+    /// Free moves overtake most of the walks. Dropping those first saves megabytes.
+    #[cold]
+    fn make_room(&mut self, tiles: &[Tile]) {
+        self.0.retain(|&packed| Self::unpack(packed).gains_by_detour(tiles));
+        self.0.reserve_exact(self.0.len() / 4 + Self::MIN_ROOM);
+    }
+}
+
 #[derive(Default)]
 struct Search {
-    /// Those that can go on without a detour.
-    moving: Vec<Walk>,
-    /// Those whose next move is a detour: in this round, and in the next.
-    due: Vec<Walk>,
-    waiting: Vec<Walk>,
+    goal: usize,
+    /// The branches that `explore` has yet to follow.
+    branches: Vec<Walk>,
+    this_round: WaitingList,
+    next_round: WaitingList,
 }
 
+/// Each method tells whether it has reached the goal.
 impl Search {
-    /// Plays one round, and tells whether a walk reaches the goal.
-    fn reaches(&mut self, goal: usize, tiles: &mut [Tile]) -> bool {
-        std::mem::swap(&mut self.due, &mut self.waiting);
-        // Within a round any order will do. Depth first finds the goal soonest.
-        loop {
-            while let Some(walk) = self.moving.pop() {
-                if walk.place() == goal {
-                    return true;
-                }
-                if walk.gains_by_detour(tiles) {
-                    self.make_room_to_wait(tiles);
-                    self.waiting.push(walk);
-                }
-                self.move_freely(walk, Way::Down, tiles);
-                self.move_freely(walk, Way::Right, tiles);
+    /// Takes a walk everywhere that it can get without a detour. Those moves are free,
+    /// so any order will do, and depth first finds the goal soonest.
+    #[inline(always)]
+    fn explore(&mut self, mut walk: Walk, tiles: &mut [Tile]) -> bool {
+        while walk.place != self.goal {
+            if walk.gains_by_detour(tiles) {
+                self.next_round.push(walk, tiles);
             }
-            let Some(walk) = self.due.pop() else { return false };
-            self.make_detour(walk, Way::Left, tiles);
-            self.make_detour(walk, Way::Up, tiles);
+            if let Some(below) = walk.step_and_slide(Way::Down, tiles) {
+                self.branches.push(below);
+            }
+            match walk.step_and_slide(Way::Right, tiles).or_else(|| self.branches.pop()) {
+                Some(next) => walk = next,
+                None => return false,
+            }
         }
+        true
     }
 
-    /// Makes one move right or down, and the whole of a slide that it starts.
+    /// Makes one move left or up, and explores from there.
     #[inline(always)]
-    fn move_freely(&mut self, mut walk: Walk, way: Way, tiles: &mut [Tile]) {
-        while let Some(next) = walk.step(way, tiles) {
-            if !next.is_sliding(way) {
-                return self.moving.push(next);
-            }
-            walk = next;
-        }
-    }
-
-    /// Makes one move left or up.
-    #[inline(always)]
-    fn make_detour(&mut self, walk: Walk, way: Way, tiles: &mut [Tile]) {
-        match walk.step(way, tiles) {
+    fn make_detour(&mut self, walk: Walk, way: Way, tiles: &mut [Tile]) -> bool {
+        let Some(walk) = walk.step(way, tiles) else { return false };
+        if walk.is_sliding(way) {
             // Each tile of this slide is another detour.
-            Some(next) if next.is_sliding(way) => self.waiting.push(next),
-            Some(next) => self.moving.push(next),
-            None => {}
+            self.next_round.push(walk, tiles);
+            return false;
         }
+        self.explore(walk, tiles)
     }
 
-    /// Free moves overtake most waiting walks. Dropping those, rather than letting the
-    /// list grow, saves megabytes.
-    fn make_room_to_wait(&mut self, tiles: &[Tile]) {
-        if self.waiting.len() == self.waiting.capacity() {
-            self.waiting.retain(|walk| walk.gains_by_detour(tiles));
-            self.waiting.reserve_exact(self.waiting.len() / 4 + MIN_WAITING_ROOM);
+    /// Allows every waiting walk one more detour.
+    fn play_round(&mut self, tiles: &mut [Tile]) -> bool {
+        std::mem::swap(&mut self.this_round, &mut self.next_round);
+        while let Some(walk) = self.this_round.pop() {
+            if self.make_detour(walk, Way::Left, tiles) || self.make_detour(walk, Way::Up, tiles) {
+                return true;
+            }
         }
+        false
     }
 }
 
@@ -203,14 +222,15 @@ struct Maze {
 
 /// The fewest moves, if the goal can be reached.
 fn solve(Maze { rows, columns, mut tiles }: Maze) -> Option<usize> {
-    let (start, goal) = (ROW, rows * ROW + columns - 1);
+    let mut search = Search { goal: rows * ROW + columns - 1, ..Search::default() };
     // The start is not entered, so its colour has no effect yet.
-    let mut search = Search { moving: vec![Walk::new(start, ALL_WAYS)], ..Search::default() };
+    let mut is_reached = search.explore(Walk { place: ROW, powers: ALL_WAYS }, &mut tiles);
     let mut detours = 0;
-    while !search.reaches(goal, &mut tiles) {
-        if search.waiting.is_empty() {
+    while !is_reached {
+        if search.next_round.0.is_empty() {
             return None;
         }
+        is_reached = search.play_round(&mut tiles);
         detours += 1;
     }
     Some((rows - 1) + (columns - 1) + 2 * detours)

@@ -14,6 +14,8 @@ const KEPT_LINES: usize = 12;
 const KEPT_WIDTH: usize = 200;
 /// The time an interactor gets to reject a solution by itself, after that has failed.
 const GRACE: Duration = Duration::from_millis(500);
+/// What the relay may add to one exchange. Work that hides in it still counts as CPU time.
+const RELAY_DELAY: Duration = Duration::from_micros(250);
 
 pub struct Interaction {
     pub solution: Run,
@@ -117,7 +119,7 @@ enum Speaker {
 struct Dialogue {
     lines: VecDeque<(Speaker, Vec<u8>)>,
     last_heard: Instant,
-    /// The sum of the silences that the interactor ended.
+    /// The silences that were not the solution's doing.
     waited: Duration,
 }
 
@@ -127,9 +129,10 @@ fn lock(dialogue: &Mutex<Dialogue>) -> MutexGuard<'_, Dialogue> {
 
 impl Dialogue {
     fn record(&mut self, speaker: Speaker, bytes: &[u8]) {
-        if speaker == Speaker::Interactor {
-            self.waited += self.last_heard.elapsed();
-        }
+        self.waited += match speaker {
+            Speaker::Interactor => self.last_heard.elapsed(),
+            Speaker::Solution => self.last_heard.elapsed().min(RELAY_DELAY),
+        };
         self.last_heard = Instant::now();
         for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
             match self.lines.back_mut() {
@@ -151,5 +154,24 @@ impl Dialogue {
             [name.as_bytes(), line.trim_ascii_end(), b"\n"].concat()
         };
         self.lines.iter().flat_map(line).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn neither_the_interactor_nor_the_relay_costs_the_solution_time() {
+        let second = Duration::from_secs(1);
+        let excused_after_a_second = |speaker| {
+            let last_heard = Instant::now() - second;
+            let mut dialogue =
+                Dialogue { lines: VecDeque::new(), last_heard, waited: Duration::ZERO };
+            dialogue.record(speaker, b"1\n");
+            dialogue.waited
+        };
+        assert!(excused_after_a_second(Speaker::Interactor) >= second);
+        assert_eq!(excused_after_a_second(Speaker::Solution), RELAY_DELAY);
     }
 }

@@ -1,5 +1,14 @@
 //! Everything behind `scripts/*.sh`, and the test support that problems share.
-//! No submission contains any of it.
+//! No submission contains any of it. A folder uses only those below it:
+//!
+//! | folder | job |
+//! |---|---|
+//! | `commands` | one for each script: arguments in, words out |
+//! | `support` | what problem crates import |
+//! | `judge` | a program and a case give a verdict |
+//! | `bundler` | crates become one text |
+//! | `project` | what cargo says of a problem; its settings, cases and builds |
+//! | `system` | files, the console, JSON, processes and platforms |
 
 #![deny(unsafe_code)]
 

@@ -44,6 +44,10 @@ pub struct Judge<'a> {
 pub fn builder_for(problem: &Problem) -> Builder<'_> {
     let bundle = Bundle::of(problem, &problem.binary.source, Libraries::Whole).map(|it| it.text);
     let source = bundle.or_else(|_| files::read_text(&problem.binary.source)).unwrap_or_default();
+    builder_for_source(problem, &source)
+}
+
+fn builder_for_source<'a>(problem: &'a Problem, source: &str) -> Builder<'a> {
     let online_judge = source.contains(ONLINE_JUDGE);
     if online_judge {
         console::note("the source mentions ONLINE_JUDGE, so that cfg and that variable are set");

@@ -1,6 +1,6 @@
 //! Bundles a problem and compiles the file as a judge does.
 
-use super::builder_for;
+use super::builder_for_source;
 use crate::bundler::{Bundle, Libraries};
 use crate::project::build::{Builder, Program};
 use crate::project::problem::Problem;
@@ -19,13 +19,13 @@ pub fn compile<'a>(
     edition: &str,
     libraries: Libraries,
 ) -> Result<Compiled<'a>> {
-    let builder = builder_for(problem);
-    let (bundle, program) = attempt(problem, libraries, |bundle| {
+    let (bundle, (program, builder)) = attempt(problem, libraries, |bundle| {
+        let builder = builder_for_source(problem, &bundle.text);
         std::thread::scope(|scope| {
             let editions = scope.spawn(|| bundle.check_edition(edition));
             let program = builder.compile(&bundle.text, edition);
             editions.join().expect("the check of editions panicked")?;
-            program.map_err(|cause| format!("the bundle {cause}"))
+            Ok((program.map_err(|cause| format!("the bundle {cause}"))?, builder))
         })
     })?;
     Ok(Compiled { bundle, program, builder })

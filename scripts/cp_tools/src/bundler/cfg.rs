@@ -1,7 +1,7 @@
 //! Conditional compilation: test code, code that is switched off, and cargo features.
 
-use super::items::{after_preamble, item_at, Item};
-use super::syntax::{attribute, enclosing_macro, inner_attribute};
+use super::items::{after_preamble, inner_attributes, item_at, Item};
+use super::syntax::{attribute, enclosing_macro};
 use super::token::{edit_lists, remove, words, Kind, Token, Tokens};
 use std::collections::BTreeSet;
 
@@ -37,7 +37,7 @@ fn is_for_tests(tokens: &[Token], item: &Item) -> bool {
         ref words => words.contains(&"test") && is_off(attribute, "cfg"),
     };
     let body = &tokens[item.body(tokens)].inner;
-    let mut inner = (0..after_preamble(body)).filter_map(|index| inner_attribute(body, index));
+    let mut inner = inner_attributes(body);
     item.attributes(tokens).any(says_so) || tokens.text(item.keyword) == "mod" && inner.any(says_so)
 }
 

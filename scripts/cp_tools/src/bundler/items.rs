@@ -55,6 +55,11 @@ pub fn after_preamble(tokens: &[Token]) -> usize {
     }
 }
 
+/// The contents of each `#![...]` at the top of a module.
+pub fn inner_attributes(tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
+    (0..after_preamble(tokens)).filter_map(|index| inner_attribute(tokens, index))
+}
+
 pub fn item_at(tokens: &[Token], start: usize) -> Option<Item> {
     let mut index = start;
     while attribute(tokens, index).is_some() || tokens.get(index)?.kind == Kind::OuterDoc {

@@ -1,7 +1,9 @@
 //! Makes a library's crate fit to be a module.
 
 use super::items::after_preamble;
-use super::syntax::{attribute, calls_macro, enclosing_macro, find_attribute, inner_attribute};
+use super::syntax::{
+    attribute, calls_macro, enclosing_macro, inner_attribute, is_exported_macro_body,
+};
 use super::token::{remove, Kind, Token, Tokens};
 
 const LICENCE_WORDS: [&str; 8] =
@@ -95,8 +97,7 @@ fn macros_called(tokens: &[Token], called: &mut Vec<String>) {
 fn repoint(tokens: &mut [Token], path: &str, called: &[String], for_callers: bool) {
     for index in 0..tokens.len() {
         let previous = tokens.text_before(index, 1);
-        let is_exported = enclosing_macro(tokens, index) == Some("macro_rules")
-            && find_attribute(tokens, index - 3, "macro_export").is_some();
+        let is_exported = is_exported_macro_body(tokens, index);
         let for_callers = for_callers || is_exported && !called.iter().any(|name| name == previous);
         let inner = &tokens[index].inner;
         if previous == "pub" && [inner.text(0), inner.text(1)] == ["crate", ")"] && !for_callers {

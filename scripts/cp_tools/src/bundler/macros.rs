@@ -6,7 +6,7 @@
 
 use super::crates::Crate;
 use super::items::{self, Item};
-use super::syntax::{calls_bare_macro, defined_macros, enclosing_macro, find_attribute};
+use super::syntax::{calls_bare_macro, defined_macros, find_attribute, is_exported_macro_body};
 use super::token::{render, words, Token, Tokens};
 use std::collections::BTreeMap;
 
@@ -97,18 +97,13 @@ fn macro_use<'a>(
             continue;
         };
         let listed = &words(&root[hash + 1].inner)[1..];
-        let mut offered = Vec::new();
         // It may pass on the macros of its own libraries.
-        if !crates[library].externs.is_empty() {
-            let mentioned = words(&crates[library].tokens);
-            let inner = crates[library].externs.values().flat_map(|&inner| &exports[inner]);
-            offered.extend(inner.filter(|(name, _)| mentioned.contains(&name.as_str())));
-        }
-        offered.extend(&exports[library]);
+        let mentioned = words(&crates[library].tokens);
+        let inner = crates[library].externs.values().flat_map(|&inner| &exports[inner]);
+        let passed_on = inner.filter(|(name, _)| mentioned.contains(&name.as_str()));
+        let offered = passed_on.chain(&exports[library]);
         found.extend(
-            offered
-                .into_iter()
-                .filter(|(name, _)| listed.is_empty() || listed.contains(&name.as_str())),
+            offered.filter(|(name, _)| listed.is_empty() || listed.contains(&name.as_str())),
         );
     }
     found
@@ -134,9 +129,7 @@ fn reroute(
             }
             _ => {}
         }
-        let in_export = in_export
-            || enclosing_macro(tokens, index) == Some("macro_rules")
-                && find_attribute(tokens, index - 3, "macro_export").is_some();
+        let in_export = in_export || is_exported_macro_body(tokens, index);
         reroute(&mut tokens[index].inner, routes, externs, in_export);
     }
 }

@@ -1,9 +1,9 @@
 //! Loads a crate as one token tree: module files inlined, test code removed.
 
 use super::cfg;
-use super::items::after_preamble;
+use super::items::inner_attributes;
 use super::lexer::lex;
-use super::syntax::{attribute, enclosing_macro, find_attribute, inner_attribute, item_start};
+use super::syntax::{attribute, enclosing_macro, find_attribute, item_start};
 use super::token::{remove, walk, words, Kind, Token, Tokens};
 use crate::system::files;
 use crate::Result;
@@ -148,9 +148,8 @@ fn take_path_attribute(tokens: &mut Vec<Token>, keyword: &mut usize) -> Result<O
             && words(inside).contains(&"path")
             && !cfg::is_off(inside, "cfg_attr")
     };
-    let mut inner = (0..after_preamble(body)).filter_map(|index| inner_attribute(body, index));
     if outer.clone().filter_map(|index| attribute(tokens, index)).any(is_conditional)
-        || inner.any(|inside| inside.text(0) == "path" || is_conditional(inside))
+        || inner_attributes(body).any(|inside| inside.text(0) == "path" || is_conditional(inside))
     {
         return Err(
             tokens[*keyword].error("cannot choose a module file by `cfg_attr` or `#![path]`")

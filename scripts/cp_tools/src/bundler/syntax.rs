@@ -70,6 +70,12 @@ pub fn find_attribute(tokens: &[Token], keyword: usize, name: &str) -> Option<us
     (item_start(tokens, keyword)..keyword).find(is_named)
 }
 
+/// Whether the group at `index` is the body of a `#[macro_export]` macro.
+pub fn is_exported_macro_body(tokens: &[Token], index: usize) -> bool {
+    enclosing_macro(tokens, index) == Some("macro_rules")
+        && find_attribute(tokens, index - 3, "macro_export").is_some()
+}
+
 pub fn defined_macros(tokens: &[Token]) -> Vec<String> {
     let mut names = Vec::new();
     walk(tokens, &mut |list, index| {

@@ -177,6 +177,7 @@ impl<'a> Judge<'a> {
     }
 
     fn converse(&self, solution: Command, interactor: &Helper, case: &Case) -> Result<Judgement> {
+        // The answer is not kept meanwhile: it would count towards the solution's memory.
         let hearing = self.examiner.hearing(case, self.examiner.answer(case)?.as_deref())?;
         let counterpart = hearing.start(interactor, Input::Dialogue)?;
         let solution = Process::start(solution, Input::Dialogue, self.limits)?;

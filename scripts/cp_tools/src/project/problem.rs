@@ -5,13 +5,12 @@ use super::settings::Settings;
 use crate::system::{console, files};
 use crate::Result;
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
 
 pub struct Problem {
     /// The name of its folder.
     pub name: String,
     pub root: PathBuf,
-    pub workspace: Rc<Workspace>,
+    pub workspace: Workspace,
     pub package: Package,
     /// The submission.
     pub binary: Target,
@@ -27,7 +26,6 @@ impl Problem {
             // Either it is a workspace of its own, or cargo will say what is missing.
             workspace = Workspace::load(dir)?;
         }
-        let workspace = Rc::new(workspace);
         let problems = || workspace.packages.iter().filter(|package| is_problem(package, root));
         let package = dir.and_then(|dir| workspace.package_in(&dir));
         let Some(package) = package.filter(|package| is_problem(package, root)) else {
@@ -35,16 +33,12 @@ impl Problem {
             known.sort();
             return Err(format!("no problem {wanted:?}; the problems are: {}", known.join(", ")));
         };
-        Self::load(root, &workspace, package)
-    }
-
-    pub fn load(root: &Path, workspace: &Rc<Workspace>, package: &Package) -> Result<Self> {
+        let package = package.clone();
         let name = files::name(&package.dir);
         let in_manifest = |cause: String| format!("{name}/Cargo.toml: {cause}");
-        let binary = submission(package).map_err(in_manifest)?.clone();
+        let binary = submission(&package).map_err(in_manifest)?.clone();
         let settings = Settings::read(&package.judge).map_err(in_manifest)?;
-        let (root, workspace, package) = (root.into(), workspace.clone(), package.clone());
-        Ok(Problem { name, root, workspace, package, binary, settings })
+        Ok(Problem { name, root: root.into(), workspace, package, binary, settings })
     }
 
     /// The names that its cases and examples may go by. They differ once its folder is renamed.

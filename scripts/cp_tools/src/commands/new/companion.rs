@@ -33,32 +33,35 @@ pub fn import(root: &Path, port: Option<u16>) -> Result<()> {
         }
     };
     note(&format!("Listening on port {}; click the Competitive Companion button", inbox.port));
-    let (mut received, mut failed) = (Vec::<Delivery>::new(), 0);
-    let size = |received: &[Delivery]| {
-        received.first().and_then(|first| first.batch["size"].number()).unwrap_or(1.0) as usize
-    };
-    while received.len() < size(&received) {
-        let patience = if received.is_empty() { Duration::MAX } else { BATCH_PATIENCE };
-        let Some(mut delivery) = inbox.receive(patience) else {
-            return Err(format!("only {} of {} problems arrived", received.len(), size(&received)));
-        };
-        if received.first().is_some_and(|first| first.batch["id"] != delivery.batch["id"]) {
-            warn(&format!(
-                "{} is not part of this contest; send it again afterwards",
-                delivery.draft.name
-            ));
-            continue;
-        }
+    let mut delivery = inbox.receive(Duration::MAX).ok_or("the listener has stopped")?;
+    let batch = delivery.batch.clone();
+    let size = (batch["size"].number().unwrap_or(1.0) as usize).max(1);
+    let mut failed = 0;
+    for arrived in 1..=size {
         if let Err(cause) = create(root, &mut delivery) {
             note(&format!("Not created: {cause}"));
             failed += 1;
         }
-        received.push(delivery);
+        if arrived < size {
+            delivery = next_of(&batch, &inbox)
+                .ok_or(format!("only {arrived} of {size} problems arrived"))?;
+        }
     }
     if failed > 0 {
-        return Err(format!("{failed} of {} problems were not created", received.len()));
+        return Err(format!("{failed} of {size} problems were not created"));
     }
     print("Next: write src/main.rs, and run scripts/bundle.sh --copy in the problem's folder\n")
+}
+
+fn next_of(batch: &Json, inbox: &Inbox<Delivery>) -> Option<Delivery> {
+    loop {
+        let delivery = inbox.receive(BATCH_PATIENCE)?;
+        if delivery.batch["id"] == batch["id"] {
+            return Some(delivery);
+        }
+        let name = delivery.draft.name;
+        warn(&format!("{name} is not part of this contest; send it again afterwards"));
+    }
 }
 
 fn create(root: &Path, delivery: &mut Delivery) -> Result<()> {

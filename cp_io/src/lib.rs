@@ -30,11 +30,9 @@ use std::ops::{Range, RangeInclusive};
 use std::str::{from_utf8, FromStr};
 
 /// Not whole pages: some processors copy very slowly between buffers that far apart.
-const BUFFER_BYTES: usize = 62 << 10;
+const READ_BYTES: usize = 62 << 10;
 /// Bounds the time and memory that an endless token can take.
-const MAX_TOKEN_BYTES: usize = 1 << 26;
-/// Room for a CRLF, a token of 32 bytes and a blank. Longer tokens take the slow path.
-const WINDOW_BYTES: usize = 2 + 32 + 1;
+const MAX_TOKEN_BYTES: usize = 64 << 20;
 const SHOWN_CHARS: usize = 24;
 const CTRL_Z: u8 = 0x1a;
 const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
@@ -66,81 +64,42 @@ impl Display for Error {
 
 impl std::error::Error for Error {}
 
-/// A window on the reader's bytes, which remembers the last token.
-#[derive(Default)]
-struct Buffer {
-    bytes: Vec<u8>,
-    /// A copy of the bytes if they are all ASCII, so that no token needs a check of its own.
-    text: String,
-    /// The unread bytes are `bytes[start..end]`.
-    start: usize,
-    end: usize,
-    exhausted: bool,
-    /// Where the last token lies. If that is nowhere, it is in `copied_token`.
-    token: Range<usize>,
-    copied_token: Vec<u8>,
-}
-
-impl Buffer {
-    fn unread(&self) -> &[u8] {
-        &self.bytes[self.start..self.end]
-    }
-
-    /// Empty if the input ended instead.
-    fn last_token(&self) -> &[u8] {
-        match &self.bytes[self.token.clone()] {
-            [] => &self.copied_token,
-            token => token,
-        }
-    }
-
-    fn forget_token(&mut self) {
-        self.token = 0..0;
-        self.copied_token.clear();
-    }
-
-    fn refill(&mut self, reader: &mut impl Read) -> Result<(), String> {
-        if !self.token.is_empty() {
-            self.copied_token = self.bytes[std::mem::take(&mut self.token)].to_vec();
-        }
-        self.bytes.copy_within(self.start..self.end, 0);
-        (self.start, self.end) = (0, self.end - self.start);
-        self.text.clear();
-        match reader.read(&mut self.bytes[self.end..]) {
-            Ok(0) => self.exhausted = true,
-            Ok(count) => self.end += count,
-            Err(error) if error.kind() == ErrorKind::Interrupted => {}
-            Err(error) => return Err(format!("cannot read the input: {error}")),
-        }
-        self.text.extend(from_utf8(&self.bytes[..self.end]).ok().filter(|text| text.is_ascii()));
-        Ok(())
-    }
-}
-
-/// Reads tokens and lines from any reader through a fixed buffer.
+/// Reads tokens and lines from any reader, a chunk at a time.
 pub struct Scanner<R> {
     reader: R,
-    buffer: Buffer,
+    is_exhausted: bool,
+    /// Whole tokens only. They are checked as UTF-8 all at once, and stay bytes if that fails.
+    chunk: Result<String, Vec<u8>>,
+    /// What has arrived after the chunk.
+    tail: Vec<u8>,
+    /// Where in the chunk the last token lies, and where the unread part starts.
+    token: Range<usize>,
+    position: usize,
     line: usize,
-    /// Whether the current line has given a token.
-    mid_line: bool,
-    /// Whether the last byte was a CR, whose LF is not another line break.
-    after_cr: bool,
 }
 
 impl<R: Read> Scanner<R> {
     /// Reads nothing yet. The reader needs no buffering of its own.
     pub fn new(reader: R) -> Self {
-        let buffer = Buffer { bytes: vec![0; BUFFER_BYTES], ..Buffer::default() };
-        Scanner { reader, buffer, line: 1, mid_line: false, after_cr: false }
+        Scanner {
+            reader,
+            is_exhausted: false,
+            chunk: Ok(String::new()),
+            tail: Vec::new(),
+            token: 0..0,
+            position: 0,
+            line: 1,
+        }
     }
 
     /// Reads one token as an integer, a float, a `char`, a `String` or any other
     /// [`FromStr`] type. Fails where `str::parse` does, so overflow is an error.
     #[inline(always)]
     pub fn read<T: FromStr>(&mut self) -> Result<T, Error> {
-        let name = || std::any::type_name::<T>().rsplit("::").next().unwrap_or_default();
-        self.read_value()?.ok_or_else(|| self.reject(format!("a value that fits {}", name())))
+        match self.take_token()?.map(str::parse) {
+            Some(Ok(value)) => Ok(value),
+            _ => Err(self.reject(fitting(std::any::type_name::<T>()))),
+        }
     }
 
     /// Reads one token and fails unless its value lies in `range`.
@@ -148,8 +107,8 @@ impl<R: Read> Scanner<R> {
     where
         T: FromStr + PartialOrd + Display,
     {
-        match self.read_value()? {
-            Some(value) if range.contains(&value) => Ok(value),
+        match self.take_token()?.map(str::parse) {
+            Some(Ok(value)) if range.contains(&value) => Ok(value),
             _ => Err(self.reject(format!("a value from {} to {}", range.start(), range.end()))),
         }
     }
@@ -165,10 +124,11 @@ impl<R: Read> Scanner<R> {
 
     /// Reads one token as bytes, which need not be UTF-8.
     pub fn read_bytes(&mut self) -> Result<&[u8], Error> {
-        if self.take_plain_token().is_none() && !self.take_any_token()? {
+        self.take_token()?;
+        if self.token.is_empty() {
             return Err(self.reject("a word"));
         }
-        Ok(self.buffer.last_token())
+        Ok(self.token_bytes())
     }
 
     /// Fills `row` exactly as repeated `read_in(0..=max)` would, but much faster
@@ -176,7 +136,7 @@ impl<R: Read> Scanner<R> {
     pub fn read_digits(&mut self, mut row: &mut [u8], max: u8) -> Result<(), Error> {
         while let Some((first, rest)) = row.split_first_mut() {
             *first = self.read_in(0..=max)?;
-            let unread = self.buffer.unread();
+            let unread = self.unread();
             let count = rest.len().min(unread.len().saturating_sub(1) / 2);
             let (run, later) = rest.split_at_mut(count);
             // No early exit, so that the loop is vectorised.
@@ -188,9 +148,9 @@ impl<R: Read> Scanner<R> {
                 highest = highest.max(value);
                 *digit = value as u8;
             }
-            if count > 0 && highest <= max.min(9).into() && is_blank(unread[2 * count]) {
-                self.buffer.start += 2 * count;
-                self.buffer.token = self.buffer.start - 1..self.buffer.start;
+            if count > 0 && highest <= max.min(9).into() && blank_length(&unread[2 * count..]) > 0 {
+                self.position += 2 * count;
+                self.token = self.position - 1..self.position;
             } else {
                 for digit in run {
                     *digit = self.read_in(0..=max)?;
@@ -205,42 +165,45 @@ impl<R: Read> Scanner<R> {
     /// token, that is the rest of its line, or the next line if only blanks are left.
     /// Fails unless the line is UTF-8.
     pub fn read_line(&mut self) -> Result<Option<String>, Error> {
-        self.skip_bom()?;
-        self.buffer.forget_token();
-        while self.mid_line && self.skip_blank()? {}
-        if self.after_cr && self.peek(0)? == Some(b'\n') {
-            (self.buffer.start, self.after_cr) = (self.buffer.start + 1, false);
+        let mut is_mid_line = !self.token.is_empty() && self.token.end == self.position;
+        self.token = 0..0;
+        while self.has_more()? && is_mid_line && blank_length(self.unread()) > 0 {
+            is_mid_line = break_length(self.unread()) == 0;
+            self.skip_blank();
         }
-        if self.is_drained()? {
+        if self.unread().is_empty() {
             return Ok(None);
         }
-        while !matches!(self.peek(0)?, Some(b'\r' | b'\n')) && !self.is_drained()? {
-            self.copy_to_token(length_from(b' ', self.buffer.unread()).max(1))?;
+        self.token = self.position..self.position;
+        self.extend_token(LINE_BREAK)?;
+        if self.unread().is_empty() {
+            self.refill(LINE_BREAK)?;
+            self.extend_token(LINE_BREAK)?;
         }
-        // A long line is handed over, and only its start is kept for an error to show.
-        let copy = &mut self.buffer.copied_token;
-        let is_long = copy.len() > BUFFER_BYTES;
-        let line = String::from_utf8(if is_long { std::mem::take(copy) } else { copy.clone() });
-        match &line {
-            Ok(line) if is_long => *copy = format!("{:.*}", 2 * SHOWN_CHARS, line).into(),
-            Err(invalid) => *copy = invalid.as_bytes().into(),
-            Ok(_) => {}
-        }
-        let line = line.map_err(|_| self.reject("a line of text"));
-        self.skip_blank()?;
+        let line = self.token_text().map(String::from).ok_or_else(|| self.reject("a line of text"));
+        self.skip_blank();
         line.map(Some)
     }
 
     /// Skips blanks and blank lines, and tells whether the input has ended.
+    #[inline(always)]
     pub fn at_end(&mut self) -> Result<bool, Error> {
-        self.skip_bom()?;
-        while self.skip_blank()? {}
-        self.is_drained()
+        loop {
+            match self.unread() {
+                [b'!'..=b'~', ..] => return Ok(false),
+                [b' ', ..] => self.position += 1,
+                [] if self.is_exhausted => return Ok(true),
+                [] => self.refill(BLANK)?,
+                unread if blank_length(unread) == 0 => return Ok(false),
+                _ => self.skip_blank(),
+            }
+        }
     }
 
     /// Fails if a token is left.
     pub fn expect_end(&mut self) -> Result<(), Error> {
-        if self.take_any_token()? {
+        self.take_token()?;
+        if !self.token.is_empty() {
             return Err(self.reject("the end of input"));
         }
         Ok(())
@@ -253,155 +216,202 @@ impl<R: Read> Scanner<R> {
 
     /// An error saying that the last token is not what the caller `expected`.
     pub fn reject(&self, expected: impl Display) -> Error {
-        let found = describe(self.buffer.last_token());
-        Error::new(self.line, format!("expected {expected}, found {found}"))
+        unexpected(self.line, &expected, self.token_bytes())
+    }
+
+    fn bytes(&self) -> &[u8] {
+        match &self.chunk {
+            Ok(text) => text.as_bytes(),
+            Err(bytes) => bytes,
+        }
+    }
+
+    fn unread(&self) -> &[u8] {
+        &self.bytes()[self.position..]
+    }
+
+    fn token_bytes(&self) -> &[u8] {
+        &self.bytes()[self.token.clone()]
     }
 
     #[inline(always)]
-    fn read_value<T: FromStr>(&mut self) -> Result<Option<T>, Error> {
-        if let Some(token) = self.take_plain_token() {
-            return Ok(token.parse().ok());
+    fn token_text(&self) -> Option<&str> {
+        match &self.chunk {
+            Ok(text) => text.get(self.token.clone()),
+            Err(_) => from_utf8(self.token_bytes()).ok(),
         }
-        let token = self.take_any_token()?.then(|| self.buffer.last_token());
-        Ok(token.and_then(|token| from_utf8(token).ok()?.parse().ok()))
     }
 
-    /// The usual case: one blank, a short ASCII token and a blank, all within the buffer.
+    /// Returns its text, unless the input has ended or the token is not UTF-8.
     #[inline(always)]
-    fn take_plain_token(&mut self) -> Option<&str> {
-        let Buffer { text, start, token, .. } = &mut self.buffer;
-        // With a window of a fixed size, the compiler drops the checks of bounds.
-        let window = text.as_bytes().get(*start..*start + WINDOW_BYTES)?;
-        let (gap, line_breaks) = match window {
-            [b' ', ..] => (1, 0),
-            [b'\n', ..] if !self.after_cr => (1, 1),
-            [b'\r', b'\n', ..] => (2, 1),
-            _ => (0, 0),
-        };
-        let length = length_from(b'!', &window[gap..][..WINDOW_BYTES - 3]);
-        if length == 0 || !is_blank(window[gap + length]) {
-            return None;
-        }
-        *token = *start + gap..*start + gap + length;
-        (*start, self.line) = (token.end, self.line + line_breaks);
-        (self.mid_line, self.after_cr) = (true, false);
-        text.get(token.clone())
+    fn take_token(&mut self) -> Result<Option<&str>, Error> {
+        self.token = 0..0;
+        let is_at_end = self.at_end()?;
+        self.token.start = self.position;
+        self.extend_token(BLANK)?;
+        Ok(if is_at_end { None } else { self.token_text() })
     }
 
-    /// Copes with everything, a byte at a time. False at the end of input.
-    #[cold]
-    fn take_any_token(&mut self) -> Result<bool, Error> {
-        self.buffer.forget_token();
-        if self.at_end()? {
-            return Ok(false);
+    /// Moves on to the next `end` in the chunk.
+    #[inline(always)]
+    fn extend_token(&mut self, end: Separator) -> Result<(), Error> {
+        let unread = self.unread();
+        let mut length = ascii_length(unread, end.lowest_other);
+        let mut has_nul = false;
+        while !has_nul && length < unread.len() && (end.length)(&unread[length..]) == 0 {
+            has_nul = unread[length] == 0;
+            length += 1;
         }
-        loop {
-            let rest = &self.buffer.unread()[1..];
-            self.copy_to_token(1 + rest.iter().take_while(|b| b.is_ascii_graphic()).count())?;
-            if self.blank_length()? > 0 || self.is_drained()? {
-                return Ok(true);
-            }
-        }
-    }
-
-    /// Only the first of the bytes may be a NUL.
-    fn copy_to_token(&mut self, count: usize) -> Result<(), Error> {
-        let bytes = &self.buffer.bytes[self.buffer.start..][..count];
-        self.buffer.start += count;
-        (self.mid_line, self.after_cr) = (true, false);
-        if self.buffer.copied_token.len() + count > MAX_TOKEN_BYTES {
-            return Err(self.reject("at most 64 MiB in one piece"));
-        }
-        self.buffer.copied_token.extend_from_slice(bytes);
-        if bytes[0] == 0 {
+        self.position += length;
+        self.token.end = self.position;
+        if has_nul {
             return Err(self.reject("UTF-8 text"));
         }
         Ok(())
     }
 
-    fn skip_bom(&mut self) -> Result<(), Error> {
-        if self.line == 1 && !self.mid_line {
-            self.buffer.start += self.match_length("\u{feff}")?;
+    #[inline(always)]
+    fn skip_blank(&mut self) {
+        self.line += usize::from(matches!(self.unread(), [b'\r' | b'\n', ..]));
+        self.position += blank_length(self.unread());
+    }
+
+    fn has_more(&mut self) -> Result<bool, Error> {
+        while self.unread().is_empty() && !self.is_exhausted {
+            self.refill(BLANK)?;
         }
+        Ok(!self.unread().is_empty())
+    }
+
+    /// Replaces a chunk that is all read, but for the last token, with what arrives up to an `end`.
+    #[cold]
+    fn refill(&mut self, end: Separator) -> Result<(), Error> {
+        let needless = match self.bytes().last() {
+            None if self.line == 1 => "\u{feff}",
+            Some(b'\r') => "\n",
+            _ => "",
+        };
+        let cut = self.wait_for(end)?;
+        let (fresh, rest) = self.tail.split_at(cut);
+        let mut bytes = self.token_bytes().to_vec();
+        bytes.extend_from_slice(fresh.strip_prefix(needless.as_bytes()).unwrap_or(fresh));
+        self.chunk = String::from_utf8(bytes).map_err(|error| error.into_bytes());
+        self.tail = rest.to_vec();
+        self.token = 0..self.token.len();
+        self.position = self.token.end;
         Ok(())
     }
 
-    fn skip_blank(&mut self) -> Result<bool, Error> {
-        let length = self.blank_length()?;
-        if length > 0 {
-            let byte = self.buffer.bytes[self.buffer.start];
-            if byte == b'\r' || byte == b'\n' && !self.after_cr {
-                (self.line, self.mid_line) = (self.line + 1, false);
+    /// Reads until the tail holds an `end`, and returns its length through the last one.
+    fn wait_for(&mut self, end: Separator) -> Result<usize, Error> {
+        let mut searched = 0;
+        loop {
+            let tail = without_ctrl_z(&self.tail);
+            searched += ascii_length(&tail[searched..], end.lowest_other);
+            match (searched..tail.len()).rfind(|&at| (end.length)(&tail[at..]) > 0) {
+                _ if self.is_exhausted => return Ok(tail.len()),
+                Some(at) => return Ok(at + (end.length)(&tail[at..])),
+                None if tail.len() > MAX_TOKEN_BYTES => {
+                    return Err(unexpected(self.line, &"at most 64 MiB in one piece", tail));
+                }
+                // A blank of three bytes may have arrived in part.
+                None => searched = tail.len().saturating_sub(2),
             }
-            self.after_cr = byte == b'\r';
-            self.buffer.start += length;
-        }
-        Ok(length > 0)
-    }
-
-    fn blank_length(&mut self) -> Result<usize, Error> {
-        match self.peek(0)? {
-            Some(0xc2) => self.match_length("\u{a0}"),
-            Some(0xe2) => Ok(self.match_length("\u{202f}")? + self.match_length("\u{2007}")?),
-            byte => Ok(usize::from(byte.map_or(false, is_blank))),
-        }
-    }
-
-    /// True if nothing is left, or only a Ctrl-Z and perhaps its line break.
-    fn is_drained(&mut self) -> Result<bool, Error> {
-        let mut offset = usize::from(self.peek(0)? == Some(CTRL_Z));
-        while (1..3).contains(&offset) && self.peek(offset)?.map_or(false, is_blank) {
-            offset += 1;
-        }
-        Ok(self.peek(offset)?.is_none())
-    }
-
-    /// The length of `text` if it comes next, else 0.
-    fn match_length(&mut self, text: &str) -> Result<usize, Error> {
-        for (offset, byte) in text.bytes().enumerate() {
-            if self.peek(offset)? != Some(byte) {
-                return Ok(0);
+            let mut buffer = [0; READ_BYTES];
+            match self.reader.read(&mut buffer) {
+                Ok(0) => self.is_exhausted = true,
+                Ok(count) => self.tail.extend_from_slice(&buffer[..count]),
+                Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                Err(error) => {
+                    return Err(Error::new(self.line, format!("cannot read the input: {error}")))
+                }
             }
         }
-        Ok(text.len())
     }
+}
 
-    fn peek(&mut self, offset: usize) -> Result<Option<u8>, Error> {
-        while self.buffer.start + offset >= self.buffer.end && !self.buffer.exhausted {
-            self.buffer.refill(&mut self.reader).map_err(|cause| Error::new(self.line, cause))?;
+/// What ends a token or a line.
+struct Separator {
+    /// How long the one at the start of the bytes is, or 0.
+    length: fn(&[u8]) -> usize,
+    /// No ASCII byte from here up starts one.
+    lowest_other: u8,
+}
+
+const BLANK: Separator = Separator { length: blank_length, lowest_other: b'!' };
+const LINE_BREAK: Separator = Separator { length: break_length, lowest_other: b' ' };
+
+fn break_length(bytes: &[u8]) -> usize {
+    match bytes {
+        [b'\r' | b'\n', ..] => blank_length(bytes),
+        _ => 0,
+    }
+}
+
+#[inline(always)]
+fn blank_length(bytes: &[u8]) -> usize {
+    match bytes {
+        [b'\r', b'\n', ..] => 2,
+        [b' ' | b'\t'..=b'\r', ..] => 1,
+        // The no-break spaces U+00A0, U+2007 and U+202F.
+        [0xc2, 0xa0, ..] => 2,
+        [0xe2, 0x80, 0x87 | 0xaf, ..] => 3,
+        _ => 0,
+    }
+}
+
+/// How many bytes at the start are ASCII and `lowest` or above. It looks at eight at a
+/// time, and so stops short of the last few.
+fn ascii_length(bytes: &[u8], lowest: u8) -> usize {
+    let mut length = 0;
+    while let Some(&[a, b, c, d, e, f, g, h]) = bytes.get(length..length + 8) {
+        let eight = u64::from_le_bytes([a, b, c, d, e, f, g, h]);
+        // A smaller byte borrows, and so gets the top bit that marks what is not ASCII.
+        let others = (eight.wrapping_sub(EACH_BYTE * u64::from(lowest)) | eight) & (EACH_BYTE << 7);
+        if others != 0 {
+            return length + others.trailing_zeros() as usize / 8;
         }
-        Ok(self.buffer.bytes[..self.buffer.end].get(self.buffer.start + offset).copied())
+        length += 8;
+    }
+    length
+}
+
+/// Leaves off a Ctrl-Z that has at most a line break after it, and so may be the last.
+fn without_ctrl_z(bytes: &[u8]) -> &[u8] {
+    match bytes {
+        [rest @ .., CTRL_Z] => rest,
+        [rest @ .., CTRL_Z, b' ' | b'\t'..=b'\r'] => rest,
+        [rest @ .., CTRL_Z, b' ' | b'\t'..=b'\r', b' ' | b'\t'..=b'\r'] => rest,
+        _ => bytes,
     }
 }
 
-fn is_blank(byte: u8) -> bool {
-    matches!(byte, b' ' | b'\t'..=b'\r')
+fn fitting(type_path: &str) -> String {
+    format!("a value that fits {}", type_path.rsplit(':').next().unwrap_or_default())
 }
 
-/// How many bytes at the start are `lowest` or above. It looks at eight at a time, and so
-/// stops short of a shorter tail.
-fn length_from(lowest: u8, bytes: &[u8]) -> usize {
-    for (index, chunk) in bytes.chunks_exact(8).enumerate() {
-        let eight = u64::from_le_bytes(std::array::from_fn(|i| chunk[i]));
-        // Subtracting from a smaller byte borrows, which sets a top bit that was clear.
-        let below = eight.wrapping_sub(EACH_BYTE * u64::from(lowest)) & !eight & (EACH_BYTE << 7);
-        if below != 0 {
-            // The first byte is the lowest, and a borrow disturbs only later ones.
-            return 8 * index + below.trailing_zeros() as usize / 8;
-        }
-    }
-    bytes.len() / 8 * 8
-}
-
-fn describe(token: &[u8]) -> String {
-    match (token, from_utf8(token)) {
+fn unexpected(line: usize, expected: &dyn Display, token: &[u8]) -> Error {
+    let found = match (token, from_utf8(token)) {
         ([], _) => "the end of input".into(),
         ([0xff, 0xfe, ..] | [0xfe, 0xff, ..], _) => "UTF-16 text".into(),
         ([.., 0], _) => "a NUL byte (UTF-16 or binary data)".into(),
         (_, Err(_)) => "binary data or text that is not UTF-8".into(),
-        (_, Ok(text)) if text.chars().count() <= SHOWN_CHARS => format!("{text:?}"),
-        (_, Ok(text)) => format!("{:?}...", text.chars().take(SHOWN_CHARS).collect::<String>()),
-    }
+        (_, Ok(text)) => match format!("{text:.SHOWN_CHARS$}") {
+            start if start.len() < text.len() => format!("{start:?}..."),
+            whole => format!("{whole:?}"),
+        },
+    };
+    Error::new(line, format!("expected {expected}, found {found}"))
+}
+
+/// Whether only blanks are left on standard input. It consumes them, as [`input!`] would.
+pub fn is_stdin_empty() -> bool {
+    declared::with_stdin(Scanner::at_end).unwrap_or_else(|error| declared::exit(error))
+}
+
+/// [`Scanner::read_line`] on the standard input that [`input!`] reads.
+pub fn read_stdin_line() -> Option<String> {
+    declared::with_stdin(Scanner::read_line).unwrap_or_else(|error| declared::exit(error))
 }
 
 /// Declares variables and reads them, from standard input or `from` a [`Scanner`].
@@ -525,6 +535,7 @@ pub mod declared {
     }
 
     impl<T: FromStr> Readable<T> for T {
+        #[inline(always)]
         fn read_from(scanner: &mut Scanner<impl Read>) -> Result<T, Error> {
             scanner.read()
         }
@@ -537,10 +548,13 @@ pub mod declared {
         read(scanner.get_or_insert_with(|| Scanner::new(io::stdin())))
     }
 
+    #[inline(always)]
     pub fn value<T: Readable<V>, V>(scanner: &mut Scanner<impl Read>, name: &str) -> V {
-        T::read_from(scanner).unwrap_or_else(|error| {
-            eprintln!("error: {}", error.within(name));
-            std::process::exit(1)
-        })
+        T::read_from(scanner).unwrap_or_else(|error| exit(error.within(name)))
+    }
+
+    pub fn exit(error: Error) -> ! {
+        eprintln!("error: {error}");
+        std::process::exit(1)
     }
 }

@@ -38,6 +38,13 @@ fn every_form_of_declaration() {
 
 const IS_CHILD: &str = "CP_IO_TEST_CHILD";
 
+/// Runs one test of this file as a program.
+fn start_child(test: &str) -> Child {
+    let mut command = Command::new(std::env::current_exe().unwrap());
+    command.args([test, "--nocapture"]).env(IS_CHILD, "1");
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+}
+
 fn read_length() -> usize {
     input! { length: usize }
     length
@@ -58,11 +65,7 @@ fn standard_input_is_shared_and_never_read_ahead_of_need() {
     if std::env::var_os(IS_CHILD).is_some() {
         answer_questions();
     }
-    let start = || -> Child {
-        let mut command = Command::new(std::env::current_exe().unwrap());
-        command.args(["standard_input_is_shared", "--nocapture"]).env(IS_CHILD, "1");
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
-    };
+    let start = || start_child("standard_input_is_shared");
     let mut child = start();
     let mut replies = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
     for (question, reply) in [("2 2 5 6 1\n", "sum 10"), ("1 3 40\r\n", "sum 42")] {
@@ -83,4 +86,36 @@ fn standard_input_is_shared_and_never_read_ahead_of_need() {
         assert!(stderr.starts_with(message) && stderr.lines().count() == 1, "{stderr}");
         assert_eq!(output.status.code(), Some(1));
     }
+}
+
+#[test]
+fn lines_and_the_end_come_from_the_same_stream() {
+    if std::env::var_os(IS_CHILD).is_some() {
+        let mut records = Vec::new();
+        while !cp_io::is_stdin_empty() {
+            records.push((read_length(), cp_io::read_stdin_line()));
+        }
+        eprint!("{records:?}");
+        std::process::exit(0);
+    }
+    for (input, stderr) in [
+        (&b"1\n a b\n\n2 c\r\n3\n"[..], r#"[(1, Some(" a b")), (2, Some("c")), (3, None)]"#),
+        (b" \n", "[]"),
+        (
+            b"1 \xff",
+            "error: line 1: expected a line of text, found binary data or text that is not UTF-8\n",
+        ),
+    ] {
+        let mut child = start_child("lines_and_the_end");
+        child.stdin.take().unwrap().write_all(input).unwrap();
+        assert_eq!(String::from_utf8(child.wait_with_output().unwrap().stderr).unwrap(), stderr);
+    }
+}
+
+#[test]
+fn the_least_isize_has_none_below_it() {
+    use cp_io::declared::Readable;
+    let read =
+        |number: isize| Isize1::read_from(&mut Scanner::new(number.to_string().as_bytes())).ok();
+    assert_eq!([isize::MIN, isize::MIN + 1].map(read), [None, Some(isize::MIN)]);
 }

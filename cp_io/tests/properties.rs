@@ -116,7 +116,7 @@ fn the_bulk_path_agrees_with_single_reads() {
     }
 }
 
-/// Mostly what the fast paths take, with now and then what they must leave alone.
+/// Mostly numbers, of lengths around multiples of eight, and now and then something odd.
 fn everyday_input(rng: &mut Rng) -> Vec<u8> {
     let mut bytes = Vec::new();
     let oddities = rng.pick(&[0, 1]);
@@ -133,9 +133,8 @@ fn everyday_input(rng: &mut Rng) -> Vec<u8> {
     bytes
 }
 
-/// A reader that gives one byte at a time leaves every token to the slow path.
 #[test]
-fn the_fast_paths_agree_with_the_slow_one() {
+fn the_size_of_the_chunks_makes_no_difference() {
     struct Trickle<'a>(&'a [u8]);
     impl Read for Trickle<'_> {
         fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
@@ -156,15 +155,10 @@ fn the_fast_paths_agree_with_the_slow_one() {
     for seed in 0..ROUNDS {
         let mut rng = Rng::new(seed);
         let input = everyday_input(&mut rng);
-        let (mut fast, mut slow) = (chunked(&input, seed), Scanner::new(Trickle(&input)));
+        let (mut chunks, mut bytes) = (chunked(&input, seed), Scanner::new(Trickle(&input)));
         for _ in 0..60 {
             let choice = rng.weighted(&[6, 2, 2, 2, 1, 1]);
-            let (actual, expected) = (step(&mut fast, choice), step(&mut slow, choice));
-            // How much is shown after a NUL depends on how much had arrived.
-            if expected.contains("expected UTF-8 text") {
-                assert!(actual.contains("expected UTF-8 text"), "seed {seed}: {actual}");
-                break;
-            }
+            let (actual, expected) = (step(&mut chunks, choice), step(&mut bytes, choice));
             assert_eq!(actual, expected, "seed {seed}: {}", input.escape_ascii());
         }
     }

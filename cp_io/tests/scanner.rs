@@ -76,6 +76,7 @@ fn never_waits_for_input_it_does_not_need() {
     let reply = |text: &str| Scanner::new(Pieces(vec![Ok(text.into())].into_iter()));
     assert_eq!(reply("5\n").read::<u8>().unwrap(), 5);
     assert_eq!(reply("5\r").read::<u8>().unwrap(), 5);
+    assert_eq!(reply("5\u{2007}").read::<u8>().unwrap(), 5);
     assert_eq!(reply("a b\r").read_line().unwrap().unwrap(), "a b");
     let mut row = [0; 3];
     reply("1 2 3\n").read_digits(&mut row, 9).unwrap();
@@ -83,10 +84,24 @@ fn never_waits_for_input_it_does_not_need() {
 }
 
 #[test]
-fn reports_read_errors_and_endless_or_binary_input() {
+fn a_token_that_came_with_a_line_needs_no_more_input() {
+    let pieces = ["a ", "b\n5 "].map(|piece| Ok(piece.into()));
+    let mut scanner = Scanner::new(Pieces(Vec::from(pieces).into_iter()));
+    assert_eq!(scanner.read_line().unwrap().unwrap(), "a b");
+    assert_eq!(scanner.read::<u8>().unwrap(), 5);
+}
+
+#[test]
+fn a_token_may_have_64_mib() {
+    let read = |length| Scanner::new(io::repeat(b'7').take(length)).read_bytes().map(<[u8]>::len);
+    assert_eq!(read(64 << 20).unwrap(), 64 << 20);
+    assert!(message(read((64 << 20) + 1)).contains("at most 64 MiB"));
+}
+
+#[test]
+fn reports_read_errors_and_binary_input() {
     let broken = Pieces(vec![Ok(b"12".to_vec()), Err(ErrorKind::BrokenPipe.into())].into_iter());
     assert!(message(Scanner::new(broken).read::<u8>()).contains("cannot read the input"));
-    assert!(message(Scanner::new(io::repeat(b'7')).read::<u8>()).contains("at most 64 MiB"));
     assert!(message(Scanner::new(io::repeat(0)).read_line()).contains("NUL"));
     assert!(message(scan(&"a\0".repeat(20)).read_line()).contains("UTF-16"));
 }
@@ -109,9 +124,13 @@ fn the_bulk_path_is_strict() {
     let mut row = [0; 3];
     scan("1 11 1\n").read_digits(&mut row, 11).unwrap();
     assert_eq!(row, [1, 11, 1]);
-    for (text, found) in
-        [("1 11 1\n", "11"), ("1 1 11\n", "11"), ("1 5 1\n", "5"), ("1 1,1\n", "1,1")]
-    {
+    for (text, found) in [
+        ("1 11 1\n", "11"),
+        ("1 1 11\n", "11"),
+        ("1 5 1\n", "5"),
+        ("1 1,1\n", "1,1"),
+        ("1\nA\nA\n", "A"),
+    ] {
         assert!(message(scan(text).read_digits(&mut row, 4)).ends_with(&format!("found {found:?}")));
     }
 }

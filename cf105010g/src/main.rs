@@ -55,6 +55,8 @@ impl Board {
         }
         loop {
             let gaps = !self.filled() & BOTTOM_ROW;
+            // Negating sets the bits above the lowest one that were clear, so together they
+            // cover everything from the first empty column on.
             let beyond_gap = self.filled() & (gaps | gaps.wrapping_neg());
             if beyond_gap == 0 {
                 return self;

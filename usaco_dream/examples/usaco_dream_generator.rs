@@ -5,8 +5,8 @@ use cp_tools::Rng;
 use std::process::ExitCode;
 
 const MAX_SIDE: usize = 1000;
-const RED: usize = 0;
-const PINK: usize = 1;
+pub const RED: usize = 0;
+pub const PINK: usize = 1;
 const ORANGE: usize = 2;
 const PURPLE: usize = 4;
 
@@ -29,7 +29,7 @@ fn paint(rows: usize, columns: usize, mut colour: impl FnMut(usize, usize) -> us
     (0..rows).map(|row| (0..columns).map(|column| colour(row, column)).collect()).collect()
 }
 
-fn scatter(rng: &mut Rng, rows: usize, columns: usize, weights: &Weights) -> Maze {
+pub fn scatter(rng: &mut Rng, rows: usize, columns: usize, weights: &Weights) -> Maze {
     paint(rows, columns, |_, _| rng.weighted(weights))
 }
 

@@ -21,9 +21,16 @@ use std::io::{self, ErrorKind, Read, Write};
 use std::process::ExitCode;
 
 const MAX_SIDE: usize = 1000;
-const MAX_COLOUR: u8 = 4;
 /// The distance from a row to the next. The spare column is red, and walls in both sides.
 const ROW: usize = MAX_SIDE + 1;
+
+/// As the input numbers them. Red is 0.
+enum Colour {
+    Pink = 1,
+    Orange = 2,
+    Blue = 3,
+    Purple = 4,
+}
 
 /// A bit for each `Way`, and `SMELL`.
 type Powers = u8;
@@ -33,8 +40,8 @@ const SMELL: Powers = 0b1_0000;
 /// The powers that are still new on it, and three bits for its colour.
 type Tile = u8;
 const RED: Tile = 0;
-/// She can enter without a smell, and so can slide in.
-const DRY: Tile = 1 << 5;
+/// Neither red nor blue, so a slide, which has no smell, can enter.
+const SLIDABLE: Tile = 1 << 5;
 const ORANGE: Tile = 1 << 6;
 const PURPLE: Tile = 1 << 7;
 
@@ -82,8 +89,8 @@ impl Walk {
         self.powers == way.power()
     }
 
-    /// Whether a move is allowed and brings something new. One test does for all colours:
-    /// a blue tile lacks only the smell, a purple one only ways, and a red one nothing.
+    /// Whether a move is allowed and brings something new. One test does for all colours: a
+    /// blue tile holds only the smell bit, so only a smell gets in, and a red one holds none.
     fn gains(self, way: Way, tiles: &[Tile]) -> bool {
         let brought = self.powers & (way.power() | SMELL);
         tiles[way.neighbour_of(self.place)] & brought != 0
@@ -103,13 +110,13 @@ impl Walk {
         let powers = if tiles[place] & PURPLE == 0 {
             let smell = if tiles[place] & ORANGE != 0 { SMELL } else { self.powers & SMELL };
             ALL_WAYS | smell
-        } else if tiles[way.neighbour_of(place)] & DRY == 0 {
+        } else if tiles[way.neighbour_of(place)] & SLIDABLE == 0 {
             // Red or blue ends the slide, and she may turn.
             ALL_WAYS
         } else {
             // A slide back from here is of no use if the last tile has had that power.
             let back = way.opposite().power();
-            if tiles[self.place] & (DRY | back) == DRY {
+            if tiles[self.place] & (SLIDABLE | back) == SLIDABLE {
                 tiles[place] &= !back;
             }
             way.power()
@@ -238,11 +245,11 @@ fn solve(Maze { rows, columns, mut tiles }: Maze) -> Option<usize> {
 
 /// A tile that nobody has entered. Written without a `match`, to convert many at a time.
 fn fresh_tile(colour: u8) -> Tile {
-    let only_for = |wanted: u8, tile: Tile| if colour == wanted { tile } else { RED };
-    only_for(1, DRY | ALL_WAYS | SMELL)
-        | only_for(2, DRY | ALL_WAYS | ORANGE)
-        | only_for(3, SMELL)
-        | only_for(4, DRY | ALL_WAYS | PURPLE)
+    let only_for = |wanted: Colour, tile: Tile| if colour == wanted as u8 { tile } else { RED };
+    only_for(Colour::Pink, SLIDABLE | ALL_WAYS | SMELL)
+        | only_for(Colour::Orange, SLIDABLE | ALL_WAYS | ORANGE)
+        | only_for(Colour::Blue, SMELL)
+        | only_for(Colour::Purple, SLIDABLE | ALL_WAYS | PURPLE)
 }
 
 fn parse(input: impl Read) -> Result<Maze, cp_io::Error> {
@@ -252,7 +259,7 @@ fn parse(input: impl Read) -> Result<Maze, cp_io::Error> {
     let mut tiles = vec![RED; (rows + 2) * ROW];
     for number in 1..=rows {
         let row = &mut tiles[number * ROW..][..columns];
-        let read = scanner.read_digits(row, MAX_COLOUR);
+        let read = scanner.read_digits(row, Colour::Purple as u8);
         read.map_err(|e| e.within(format!("a tile of row {number}")))?;
         row.iter_mut().for_each(|tile| *tile = fresh_tile(*tile));
     }

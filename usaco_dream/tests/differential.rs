@@ -42,10 +42,10 @@ fn corners_of_any_colour() {
 
 /// Random mazes seldom leave one walk alone for long.
 #[test]
-fn corridors_and_staircases_across_every_64th_column() {
+fn corridors_and_staircases_up_to_the_full_width() {
     let mut rng = Rng::new(1);
-    for columns in (64..=1000).step_by(64).flat_map(|edge| edge - 1..=edge + 2).chain([1000]) {
-        let rows = rng.range(5..=9);
+    for (rows, columns) in (5..=9).flat_map(|rows| [100, 999, 1000].map(|columns| (rows, columns)))
+    {
         let down = generator::transposed(&generator::serpentine(columns, rows));
         for plan in
             [generator::serpentine(rows, columns), generator::staircase(rows, columns), down]
@@ -56,6 +56,29 @@ fn corridors_and_staircases_across_every_64th_column() {
             }
         }
     }
+}
+
+/// The goal lies behind a wall with one gap, so that the first round floods the maze and
+/// the waiting list has to make room, and the route still needs detours.
+#[test]
+fn large_mazes_with_an_answer() {
+    let (mut rng, mut with_an_answer) = (Rng::new(1), 0);
+    for _ in 0..20 {
+        let (rows, columns) = (rng.range(200..=300), rng.range(200..=300));
+        let mut maze = generator::scatter(&mut rng, rows, columns, &[20, 50, 10, 10, 30]);
+        maze[..3].iter_mut().for_each(|row| row[..3].fill(generator::PINK));
+        for (number, row) in maze.iter_mut().enumerate() {
+            let wall = if number == rows / 4 { generator::PINK } else { generator::RED };
+            row[columns - 3..].copy_from_slice(&[generator::PINK, wall, generator::PINK]);
+        }
+        for maze in [generator::transposed(&maze), maze] {
+            let input = generator::to_input(maze);
+            let answer = reference::answer(&input).unwrap();
+            assert_eq!(solution::answer(input.as_bytes()).unwrap(), answer, "{rows} x {columns}");
+            with_an_answer += usize::from(answer != "-1\n");
+        }
+    }
+    assert!(with_an_answer >= 36, "{with_an_answer}");
 }
 
 #[test]

@@ -7,31 +7,35 @@ set -eu
 here=$(CDPATH='' cd -- "$(dirname "$0")" && pwd)
 root=${here%/scripts/cp_tools}
 cache=${CARGO_TARGET_DIR:-$root/target}/cp_tools
+# Named for its source, as clones of other versions may share the folder.
+checksum=$(find "$here/src" -name '*.rs' | sort | tr '\n' '\0' | xargs -0 cat | cksum)
 # Windows needs the suffix, and no other system minds it.
-tool=$cache/cp_tools.exe
+tool=$cache/tool-${checksum// /-}.exe
 
 # Removed here because a Rust program cannot clean up after Ctrl-C with std alone.
 scratch=$(mktemp -d "${TMPDIR:-/tmp}/cp_tools.XXXXXX")
 scratch=$(CDPATH='' cd -- "$scratch" && pwd)
 trap 'rm -rf "$scratch" "$tool.$$"' EXIT
+# Bash goes on after Ctrl-C if the command that it waits for handles the signal itself.
+trap 'exit 130' INT
 
 build_in() (
     cd "$1" && rustc --edition 2021 --crate-name cp_tools -C opt-level=1 -C lto=off \
         --cap-lints allow -o "$scratch/cp_tools.exe" "$here/src/lib.rs" >&2
 )
 
-find "$here/src" -name '*.rs' | sort | tr '\n' '\0' | xargs -0 cat >"$scratch/source"
-if [ ! -x "$tool" ] || ! cmp -s "$scratch/source" "$cache/built-from"; then
+if [ ! -x "$tool" ]; then
     if ! command -v rustc >/dev/null; then
         echo "error: rustc is not on PATH; install Rust from https://rustup.rs" >&2
         exit 1
     fi
+    echo "Building the scripts' tool, which is needed once and takes about 15 s" >&2
     # First away from the workspace, whose rust-toolchain.toml may name a judge's old compiler.
     build_in "$scratch" 2>/dev/null || build_in "$root"
     mkdir -p "$cache"
+    find "$cache" -name 'tool-*' -mmin +60 -exec rm -f {} +
     mv "$scratch/cp_tools.exe" "$tool.$$"
     mv -f "$tool.$$" "$tool"
-    cp "$scratch/source" "$cache/built-from"
 fi
 
 TMPDIR=$scratch TMP=$scratch "$tool" "$root" "$@"

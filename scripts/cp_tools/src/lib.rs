@@ -5,13 +5,15 @@
 //! |---|---|
 //! | `commands` | one for each script: arguments in, words out |
 //! | `support` | what problem crates import |
-//! | `judge` | a program and a case give a verdict |
+//! | `judge` | a program and a case give an outcome, and the report words it |
+//! | `build` | a bundle or a helper becomes a program, found by its content |
 //! | `bundler` | crates become one text |
-//! | `project` | what cargo says of a problem; its settings, cases and builds |
+//! | `project` | what cargo says of a problem; its settings and cases |
 //! | `system` | files, the console, JSON, processes and platforms |
 
 #![deny(unsafe_code)]
 
+mod build;
 mod bundler;
 mod commands;
 mod judge;

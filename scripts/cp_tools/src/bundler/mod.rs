@@ -1,30 +1,30 @@
-//! Makes one file of a program and its libraries. The passes work on tokens, and text
+//! Makes one file of a program and its libraries. The stages work on tokens, and text
 //! that needs no change is carried over byte for byte.
+//!
+//! | stage | job |
+//! |---|---|
+//! | `read` | packages become crates, each one tree of tokens |
+//! | `prune` | the libraries lose what the program cannot reach |
+//! | `link` | crates become modules, and paths and macros keep their meaning |
+//! | `write` | the modules become one text, with the origin of each line |
+//!
+//! `syntax` has what they all need to know of Rust.
 
-mod cfg;
-mod crates;
-mod editions;
-mod imports;
-mod items;
-mod lexer;
-mod library;
 mod link;
-mod macros;
-mod modules;
-mod paths;
 mod prune;
-mod refusals;
+mod read;
 mod syntax;
 #[cfg(test)]
 mod tests;
-mod token;
+mod write;
 
 use crate::project::problem::Problem;
 use crate::Result;
 use link::Linked;
-use modules::Loader;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 pub use syntax::is_keyword;
+pub use write::{carries_a_library, Origins};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Libraries {
@@ -35,35 +35,45 @@ pub enum Libraries {
 
 pub struct Bundle {
     pub text: String,
-    /// The files it was made from.
+    pub origins: Origins,
+    /// The files it was made from, and the folders of their packages.
     pub sources: Vec<PathBuf>,
+    pub folders: Vec<PathBuf>,
     pub warnings: Vec<String>,
-    parts: Linked,
+    /// Whether the program depends on a crate that it might know by another name.
+    pub may_lack_a_crate: bool,
+    /// The names of the items that pruning took, and of the traits whose `impl` it took.
+    pub dropped: BTreeSet<String>,
+    linked: Linked,
 }
 
 impl Bundle {
     /// `main` is the problem's solution, or another program that may use its libraries.
     pub fn of(problem: &Problem, main: &Path, libraries: Libraries) -> Result<Self> {
-        let crates::Loaded { crates, sources, warnings } = crates::load(problem, main)?;
-        let parts = link::link(crates, libraries)?;
-        Ok(Bundle { text: parts.text(), sources, warnings, parts })
+        let read::Loaded { mut crates, sources, folders } = read::load(problem, main)?;
+        let is_own = |(_, folder): &(_, &PathBuf)| **folder == problem.package.dir;
+        let own_crates = crates.iter().zip(&folders).filter(is_own).map(|(each, _)| each);
+        let mut warnings = Vec::from_iter(own_crates.flat_map(link::leftover_debugging));
+        let lacking = Vec::from_iter(crates[0].unavailable.values());
+        warnings.extend(lacking.iter().map(|cause| format!("left out of the bundle: {cause}")));
+        let may_lack_a_crate = !lacking.is_empty();
+        let dropped = match libraries {
+            Libraries::Pruned => prune::prune(&mut crates),
+            Libraries::Whole => BTreeSet::new(),
+        };
+        let linked = link::link(crates)?;
+        let write::Text { text, origins, .. } =
+            write::text(&linked, &linked.with_needs(&linked.roots));
+        Ok(Bundle { text, origins, sources, folders, warnings, may_lack_a_crate, dropped, linked })
+    }
+
+    /// Those of its libraries.
+    pub fn editions(&self) -> Vec<&str> {
+        self.linked.crates[1..].iter().map(|library| &*library.edition).collect()
     }
 
     /// Fails if a library would mean something else in this edition than in its own.
     pub fn check_edition(&self, edition: &str) -> Result<()> {
-        editions::check(&self.parts, edition)
+        write::editions::check(&self.linked, edition)
     }
-}
-
-/// The root of a crate and its module files, as far as they can be found.
-pub fn files_of(workspace: &Path, root_file: &Path) -> Vec<PathBuf> {
-    let mut loader = Loader::new(workspace);
-    let _ = loader.load_crate(root_file);
-    loader.sources.push(root_file.into());
-    loader.sources
-}
-
-/// Whether a text is a bundle with a library in it.
-pub fn carries_a_library(text: &str) -> bool {
-    text.contains(link::MARK)
 }

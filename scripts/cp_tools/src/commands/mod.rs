@@ -6,8 +6,9 @@ mod new;
 mod stress;
 mod test;
 
+use crate::build::helper::SOURCE_EXTENSIONS;
 use crate::project::problem::{self, Problem};
-use crate::system::console;
+use crate::system::{console, files};
 use crate::Result;
 use std::path::Path;
 
@@ -30,18 +31,34 @@ struct Arguments<'a> {
 impl<'a> Arguments<'a> {
     /// The problem that the first operand names, or else the one whose folder we are in,
     /// and the operands that are left.
-    fn problem_and_rest(&self) -> Result<(Problem, &[&'a str])> {
-        let named = self.operands.split_first();
-        let is_named = named.is_some_and(|(name, _)| problem::folder(self.root, name).is_some());
-        match (named, problem::surrounding(self.root)) {
-            (_, Some(name)) if !is_named => Ok((Problem::find(self.root, &name)?, &self.operands)),
-            (Some((name, rest)), _) => Ok((Problem::find(self.root, name)?, rest)),
-            (None, _) => Err(self.misuse("name a problem, or run this inside its folder")),
-        }
+    fn problem_and_rest(&self, may_name: fn(&Path) -> bool) -> Result<(Problem, &[&'a str])> {
+        let (root, operands) = (self.root, &self.operands[..]);
+        let named = operands.first().and_then(|word| problem::folder(root, word));
+        let (dir, rest) = match (named, problem::surrounding(root), operands) {
+            (Some(dir), here, [word, rest @ ..]) if here.is_none() || may_name(word.as_ref()) => {
+                (dir, rest)
+            }
+            (_, Some(here), _) => (here, operands),
+            (_, None, [word, ..]) => return Err(problem::unknown(root, word)),
+            (_, None, []) => {
+                return Err(self.misuse("name a problem, or run this inside its folder"))
+            }
+        };
+        Ok((Problem::load(root, &dir)?, rest))
+    }
+
+    /// Inside a problem's folder, a file that is no source and no manual is an input.
+    fn problem_and_inputs(&self) -> Result<(Problem, &[&'a str])> {
+        self.problem_and_rest(|path| {
+            let extension = &*files::extension(path);
+            !path.is_file()
+                || SOURCE_EXTENSIONS.contains(&extension)
+                || ["h", "md", "toml"].contains(&extension)
+        })
     }
 
     fn problem(&self) -> Result<Problem> {
-        match self.problem_and_rest()? {
+        match self.problem_and_rest(|_| true)? {
             (problem, []) => Ok(problem),
             (_, [word, ..]) => Err(self.misuse(&format!("unexpected argument {word:?}"))),
         }
@@ -91,7 +108,7 @@ pub fn dispatch(words: &[String]) -> Result<()> {
                 arguments.flags.push((word, value));
             }
             Some(flag) if options.contains(&flag.0) => arguments.flags.push(flag),
-            _ if word.starts_with('-') => {
+            _ if word.starts_with('-') && word != "-" => {
                 return Err(arguments.misuse(&format!("unexpected argument {word:?}")));
             }
             _ => arguments.operands.push(word),

@@ -2,63 +2,87 @@
 
 use crate::project::settings::Comparison;
 
+/// Those that statements ask for, the strictest first.
+const USUAL_TOLERANCES: [f64; 3] = [1e-9, 1e-6, 1e-4];
+/// testlib widens a tolerance by this, so that a value on the boundary passes.
+const ROUNDING: f64 = 1e-15;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Rule {
+    pub comparison: Comparison,
+    /// The absolute or relative error by which numbers may differ.
+    pub tolerance: Option<f64>,
+}
+
 /// A line or a token, and the number of its line. Its text is `None` past the end.
 #[derive(Clone, Copy)]
-pub struct Piece<'a> {
+pub struct Piece<Text> {
     pub line: usize,
-    pub text: Option<&'a [u8]>,
+    pub text: Option<Text>,
 }
 
-pub struct Difference<'a> {
-    pub expected: Piece<'a>,
-    pub actual: Piece<'a>,
+pub struct Difference {
+    pub expected: Piece<Vec<u8>>,
+    pub actual: Piece<Vec<u8>>,
 }
 
-/// With a tolerance, numbers may differ by that absolute or relative error.
-pub fn first_difference<'a>(
-    expected: &'a [u8],
-    actual: &'a [u8],
-    comparison: Comparison,
-    tolerance: Option<f64>,
-) -> Option<Difference<'a>> {
-    let same_word = |left: &[u8], right: &[u8]| {
-        left == right
-            || comparison == Comparison::AnyCase && left.eq_ignore_ascii_case(right)
-            || tolerance.is_some_and(|tolerance| is_close(left, right, tolerance))
-    };
-    let same_line = |left: &[u8], right: &[u8]| {
-        let is_space = |byte: &u8| *byte == b' ';
-        left == right
-            || left.split(is_space).count() == right.split(is_space).count()
-                && left.split(is_space).zip(right.split(is_space)).all(|(a, b)| same_word(a, b))
-    };
-    match comparison {
-        Comparison::Lines => first_mismatch(lines(expected), lines(actual), same_line),
-        _ => first_mismatch(tokens(expected), tokens(actual), same_word),
+impl Rule {
+    pub fn first_difference(self, expected: &[u8], actual: &[u8]) -> Option<Difference> {
+        match self.comparison {
+            Comparison::Lines => {
+                first_mismatch(lines(expected), lines(actual), |a, b| self.is_same_line(a, b))
+            }
+            _ => first_mismatch(tokens(expected), tokens(actual), |a, b| self.is_same_word(a, b)),
+        }
+    }
+
+    /// The strictest rule that accepts the output. A tolerance that is set is taken to be
+    /// the statement's.
+    pub fn remedy(self, expected: &[u8], actual: &[u8]) -> Option<Rule> {
+        let others = USUAL_TOLERANCES.into_iter().filter(|_| self.tolerance.is_none());
+        let mut rules =
+            [self.tolerance].into_iter().chain(others.map(Some)).flat_map(|tolerance| {
+                [self.comparison, Comparison::Tokens, Comparison::AnyCase]
+                    .map(|comparison| Rule { comparison, tolerance })
+            });
+        rules.find(|rule| rule.first_difference(expected, actual).is_none())
+    }
+
+    fn is_same_word(self, expected: &[u8], actual: &[u8]) -> bool {
+        expected == actual
+            || self.comparison == Comparison::AnyCase && expected.eq_ignore_ascii_case(actual)
+            || self.tolerance.is_some_and(|tolerance| is_close(expected, actual, tolerance))
+    }
+
+    fn is_same_line(self, expected: &[u8], actual: &[u8]) -> bool {
+        let [expected, actual] = [expected, actual].map(|line| line.split(|&byte| byte == b' '));
+        expected.clone().count() == actual.clone().count()
+            && expected.zip(actual).all(|(a, b)| self.is_same_word(a, b))
     }
 }
 
 fn first_mismatch<'a>(
-    mut expected: impl Iterator<Item = Piece<'a>>,
-    mut actual: impl Iterator<Item = Piece<'a>>,
-    same: impl Fn(&[u8], &[u8]) -> bool,
-) -> Option<Difference<'a>> {
-    let start = Piece { line: 0, text: None };
-    let mut pair = Difference { expected: start, actual: start };
+    mut expected: impl Iterator<Item = Piece<&'a [u8]>>,
+    mut actual: impl Iterator<Item = Piece<&'a [u8]>>,
+    is_same: impl Fn(&[u8], &[u8]) -> bool,
+) -> Option<Difference> {
+    let end_after = |last: Piece<&[u8]>| Piece { line: last.line + 1, text: None };
+    let [mut wanted, mut got] = [Piece { line: 0, text: None }; 2];
     loop {
-        let end_after = |last: Piece| Piece { line: last.line + 1, text: None };
-        pair.expected = expected.next().unwrap_or(end_after(pair.expected));
-        pair.actual = actual.next().unwrap_or(end_after(pair.actual));
-        pair.expected.text.or(pair.actual.text)?;
+        wanted = expected.next().unwrap_or(end_after(wanted));
+        got = actual.next().unwrap_or(end_after(got));
+        wanted.text.or(got.text)?;
         // Past its end a text reads as blank lines, which is why trailing ones are ignored.
-        if !same(pair.expected.text.unwrap_or_default(), pair.actual.text.unwrap_or_default()) {
-            return Some(pair);
+        if !is_same(wanted.text.unwrap_or_default(), got.text.unwrap_or_default()) {
+            let [expected, actual] =
+                [wanted, got].map(|it| Piece { line: it.line, text: it.text.map(Vec::from) });
+            return Some(Difference { expected, actual });
         }
     }
 }
 
 /// Without their line breaks and trailing spaces.
-fn lines(text: &[u8]) -> impl Iterator<Item = Piece<'_>> {
+fn lines(text: &[u8]) -> impl Iterator<Item = Piece<&[u8]>> {
     text.split_inclusive(|&byte| byte == b'\n').zip(1..).map(|(text, line)| {
         let mut text = text.strip_suffix(b"\r\n").or(text.strip_suffix(b"\n")).unwrap_or(text);
         while let [rest @ .., b' '] = text {
@@ -68,7 +92,7 @@ fn lines(text: &[u8]) -> impl Iterator<Item = Piece<'_>> {
     })
 }
 
-fn tokens(text: &[u8]) -> impl Iterator<Item = Piece<'_>> {
+fn tokens(text: &[u8]) -> impl Iterator<Item = Piece<&[u8]>> {
     lines(text).flat_map(|Piece { line, text }| {
         let words = text.unwrap_or_default().split(u8::is_ascii_whitespace);
         words.filter(|word| !word.is_empty()).map(move |word| Piece { line, text: Some(word) })
@@ -83,12 +107,14 @@ fn is_close(expected: &[u8], actual: &[u8], tolerance: f64) -> bool {
     }
     let number = |word: &[u8]| std::str::from_utf8(word).ok()?.parse::<f64>().ok();
     let (Some(expected), Some(actual)) = (number(expected), number(actual)) else { return false };
-    expected.is_finite() && (expected - actual).abs() <= tolerance * expected.abs().max(1.0)
+    expected.is_finite()
+        && (expected - actual).abs() <= (tolerance + ROUNDING) * expected.abs().max(1.0)
 }
 
 #[cfg(test)]
 mod tests {
     use super::Comparison::{self, AnyCase, Lines, Tokens};
+    use super::Rule;
 
     fn differs_at(
         expected: &str,
@@ -96,7 +122,8 @@ mod tests {
         by: Comparison,
         tolerance: Option<f64>,
     ) -> Option<usize> {
-        super::first_difference(expected.as_bytes(), actual.as_bytes(), by, tolerance)
+        Rule { comparison: by, tolerance }
+            .first_difference(expected.as_bytes(), actual.as_bytes())
             .map(|it| it.actual.line)
     }
 
@@ -126,17 +153,48 @@ mod tests {
     }
 
     #[test]
-    fn tolerance_is_absolute_or_relative() {
-        for by in [Lines, Tokens] {
-            for (expected, actual) in
-                [("0", "0.0000009"), ("x 1e9", "x 1000000900.0"), ("2.0", "2"), ("0", "-0")]
-            {
-                assert_eq!(differs_at(expected, actual, by, Some(1e-6)), None, "{actual}");
+    fn tolerance_is_absolute_or_relative_and_includes_its_boundary() {
+        for (expected, actual, is_close) in [
+            ("0.5", "0.500001", true),
+            ("0.5", "0.499999", true),
+            ("0.5", "0.50000101", false),
+            ("0.5", "0.49999899", false),
+            ("99.0", "0.5", false),
+            ("0.5", "99.0", false),
+            ("x 1e9", "x 1000001000.0", true),
+            ("x -1e9", "x -1000001000.0", true),
+            ("x 1e9", "x 1000001001.0", false),
+            ("2.0", "2", true),
+            ("2", "2.0", true),
+            ("0", "-0", true),
+            ("1000000000", "1000000001", false),
+            ("-1000000000", "-1000000001", false),
+            ("1.0", "NaN", false),
+            ("inf", "1.0", false),
+            ("1.0", "1.0 1.0", false),
+        ] {
+            for by in [Lines, Tokens] {
+                assert_eq!(
+                    differs_at(expected, actual, by, Some(1e-6)).is_none(),
+                    is_close,
+                    "{actual}"
+                );
             }
-            let wrong = [("0", "0.000002"), ("1.0", "NaN"), ("inf", "1.0"), ("1.0", "1.0 1.0")];
-            for (expected, actual) in wrong.into_iter().chain([("1000000000", "1000000001")]) {
-                assert_eq!(differs_at(expected, actual, by, Some(1e-6)), Some(1), "{actual}");
-            }
+        }
+    }
+
+    #[test]
+    fn the_remedy_is_the_strictest_rule_that_accepts() {
+        for (tolerance, actual, remedy) in [
+            (None, "A\n2.50", Some((Tokens, None))),
+            (None, "a 2.50", Some((AnyCase, None))),
+            (None, "A 2.5", Some((Lines, Some(1e-9)))),
+            (None, "a 2.500001", Some((AnyCase, Some(1e-6)))),
+            (None, "A 2.6", None),
+            (Some(1e-9), "A 2.500001", None),
+        ] {
+            let found = Rule { comparison: Lines, tolerance }.remedy(b"A 2.50", actual.as_bytes());
+            assert_eq!(found.map(|rule| (rule.comparison, rule.tolerance)), remedy, "{actual}");
         }
     }
 }

@@ -1,103 +1,112 @@
 //! Lets a solution talk to an interactor, through a relay that keeps the dialogue's end.
 
-use super::helper::Helper;
-use super::protocol::{Decision, Hearing};
+use super::clock::{Allowance, Clock, Overrun, Speaker};
 use crate::system::process::{Ending, Process, Run};
 use crate::Result;
 use std::collections::VecDeque;
 use std::io::{Read, Write};
 use std::sync::{mpsc, Arc, Mutex, MutexGuard, PoisonError};
-use std::thread::{self, JoinHandle};
+use std::thread;
 use std::time::{Duration, Instant};
 
 const KEPT_LINES: usize = 12;
 const KEPT_WIDTH: usize = 200;
 /// The time an interactor gets to reject a solution by itself, after that has failed.
 const GRACE: Duration = Duration::from_millis(500);
-/// What the relay may add to one exchange. Work that hides in it still counts as CPU time.
-const RELAY_DELAY: Duration = Duration::from_micros(250);
 
 pub struct Interaction {
     pub solution: Run,
-    /// `None` if the solution failed first.
-    pub decision: Option<Decision>,
+    /// `None` if the solution failed first, so that the interactor's opinion does not count.
+    pub interactor: Option<Run>,
+    pub was_deadlocked: bool,
     pub dialogue: Vec<u8>,
 }
 
 pub fn interact(
     mut solution: Process,
     mut interactor: Process,
-    (hearing, helper): (&Hearing, &Helper),
+    is_acceptance: impl Fn(&Ending) -> bool,
 ) -> Result<Interaction> {
     let relay = Relay::start(&mut solution, &mut interactor);
-    let (time_limit, patience) = (solution.limits.time, interactor.limits.time);
-    let started = Instant::now();
-    // Waiting for a reply is not the solution's time.
-    let own_time = || started.elapsed().saturating_sub(lock(&relay.dialogue).waited);
-    let ending = loop {
-        let broke_off = interactor.poll()?.is_some_and(|it| hearing.meaning(&it) != Some(true));
+    let allowance =
+        Allowance { solution: solution.limits.time, interactor: interactor.limits.time };
+    let timed_out = Ending::TimedOut(allowance.solution);
+    let mut idle_since = None;
+    let (ending, clock, overrun) = loop {
+        let interactors_end = interactor.poll()?;
+        let is_idle = interactors_end.is_some() || interactor.is_awaiting_input() == Some(true);
+        idle_since = is_idle.then(|| idle_since.unwrap_or_else(Instant::now));
+        let clock = lock(&relay.dialogue).clock();
+        let overrun =
+            clock.overrun(allowance, idle_since.map_or(Duration::ZERO, |it| it.elapsed()));
         match solution.poll()? {
-            Some(ending) => break ending,
-            None if broke_off
-                || own_time() > time_limit
-                || started.elapsed() > time_limit + patience =>
-            {
-                break Ending::TimedOut(time_limit)
+            Some(ending) => break (ending, clock, None),
+            None if overrun.is_some() || interactors_end.is_some_and(|it| !is_acceptance(&it)) => {
+                break (timed_out.clone(), clock, overrun);
             }
             None => solution.pause(),
         }
     };
-    let time = own_time();
+    let may_be_reading = overrun.is_some() && solution.is_awaiting_input() != Some(false);
     let mut solution = solution.stop(ending)?;
-    solution.time = time.max(solution.cpu_time.unwrap_or_default());
-    if solution.ending.is_success() && solution.time > time_limit {
-        solution.ending = Ending::TimedOut(time_limit);
+    solution.time = clock.final_time(solution.cpu_time);
+    if solution.ending.is_success() && solution.time > allowance.solution {
+        solution.ending = timed_out;
     }
 
     // Its input is still open, so what the interactor decides now is no reaction to a crash.
-    let unprompted =
+    let is_unprompted =
         solution.ending.is_success() || !matches!(interactor.wait_for(GRACE)?, Ending::TimedOut(_));
     drop(relay.hold_open);
-    let ending = interactor.wait_for(patience)?;
+    let ending = match overrun {
+        Some(Overrun::Interactor) => Ending::TimedOut(allowance.interactor),
+        // One that was only waiting ends as soon as its input does.
+        Some(Overrun::Either) => interactor.wait_for(GRACE)?,
+        _ => interactor.wait_for(allowance.interactor)?,
+    };
     let hangs = matches!(ending, Ending::TimedOut(_));
-    let run = interactor.stop(ending)?;
-    let decision = if unprompted || hangs { Some(hearing.decision(helper, &run)?) } else { None };
+    let run =
+        interactor.stop(if hangs { Ending::TimedOut(allowance.interactor) } else { ending })?;
 
     // Not joined: a process that has left its group could hold a pipe for ever.
-    let start = Instant::now();
-    while !relay.threads.iter().all(JoinHandle::is_finished) && start.elapsed() < GRACE {
-        thread::sleep(Duration::from_micros(100));
-    }
+    let _ = relay.silenced.recv_timeout(GRACE);
     let dialogue = lock(&relay.dialogue).transcript();
-    Ok(Interaction { solution, decision, dialogue })
+    let was_deadlocked = may_be_reading && !is_unprompted && clock.has_stalled(solution.cpu_time);
+    Ok(Interaction {
+        solution,
+        interactor: (is_unprompted || hangs).then_some(run),
+        was_deadlocked,
+        dialogue,
+    })
 }
 
 struct Relay {
     dialogue: Arc<Mutex<Dialogue>>,
     /// The interactor does not see the end of its input until this is dropped.
     hold_open: mpsc::Sender<()>,
-    threads: [JoinHandle<()>; 2],
+    /// Carries nothing, and is disconnected once both sides have said their last.
+    silenced: mpsc::Receiver<()>,
 }
 
 impl Relay {
     fn start(solution: &mut Process, interactor: &mut Process) -> Self {
         let (mut to_solution, from_solution) = solution.take_pipes();
         let (mut to_interactor, from_interactor) = interactor.take_pipes();
-        let dialogue =
-            Dialogue { lines: VecDeque::new(), last_heard: Instant::now(), waited: Duration::ZERO };
-        let dialogue = Arc::new(Mutex::new(dialogue));
+        let dialogue = Arc::new(Mutex::new(Dialogue::new()));
         let (hold_open, released) = mpsc::channel();
-        let (questions, replies) = (dialogue.clone(), dialogue.clone());
-        let threads = [
-            thread::spawn(move || {
-                forward(from_solution, &mut to_interactor, Speaker::Solution, &questions);
-                let _ = released.recv();
-            }),
-            thread::spawn(move || {
-                forward(from_interactor, &mut to_solution, Speaker::Interactor, &replies)
-            }),
-        ];
-        Relay { dialogue, hold_open, threads }
+        let (speaking, silenced) = mpsc::channel();
+        let (questions, asking) = (dialogue.clone(), speaking.clone());
+        thread::spawn(move || {
+            forward(from_solution, &mut to_interactor, Speaker::Solution, &questions);
+            drop(asking);
+            let _ = released.recv();
+        });
+        let replies = dialogue.clone();
+        thread::spawn(move || {
+            forward(from_interactor, &mut to_solution, Speaker::Interactor, &replies);
+            drop(speaking);
+        });
+        Relay { dialogue, hold_open, silenced }
     }
 }
 
@@ -108,19 +117,15 @@ fn forward(mut from: impl Read, to: &mut impl Write, speaker: Speaker, dialogue:
         // The speaker must not die of a listener that has gone.
         let _ = to.write_all(&buffer[..length]);
     }
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Speaker {
-    Solution,
-    Interactor,
+    // The other side may have been waiting for the end.
+    lock(dialogue).record(speaker, b"");
 }
 
 struct Dialogue {
     lines: VecDeque<(Speaker, Vec<u8>)>,
     last_heard: Instant,
-    /// The silences that were not the solution's doing.
-    waited: Duration,
+    /// As it stood then.
+    settled: Clock,
 }
 
 fn lock(dialogue: &Mutex<Dialogue>) -> MutexGuard<'_, Dialogue> {
@@ -128,11 +133,16 @@ fn lock(dialogue: &Mutex<Dialogue>) -> MutexGuard<'_, Dialogue> {
 }
 
 impl Dialogue {
+    fn new() -> Self {
+        Dialogue { lines: VecDeque::new(), last_heard: Instant::now(), settled: Clock::default() }
+    }
+
+    fn clock(&self) -> Clock {
+        Clock { silence: self.last_heard.elapsed(), ..self.settled }
+    }
+
     fn record(&mut self, speaker: Speaker, bytes: &[u8]) {
-        self.waited += match speaker {
-            Speaker::Interactor => self.last_heard.elapsed(),
-            Speaker::Solution => self.last_heard.elapsed().min(RELAY_DELAY),
-        };
+        self.settled = self.clock().after(speaker);
         self.last_heard = Instant::now();
         for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
             match self.lines.back_mut() {
@@ -162,16 +172,18 @@ mod tests {
     use super::*;
 
     #[test]
-    fn neither_the_interactor_nor_the_relay_costs_the_solution_time() {
-        let second = Duration::from_secs(1);
-        let excused_after_a_second = |speaker| {
-            let last_heard = Instant::now() - second;
-            let mut dialogue =
-                Dialogue { lines: VecDeque::new(), last_heard, waited: Duration::ZERO };
-            dialogue.record(speaker, b"1\n");
-            dialogue.waited
-        };
-        assert!(excused_after_a_second(Speaker::Interactor) >= second);
-        assert_eq!(excused_after_a_second(Speaker::Solution), RELAY_DELAY);
+    fn pieces_of_a_line_are_joined_until_the_other_side_speaks() {
+        let mut dialogue = Dialogue::new();
+        dialogue.record(Speaker::Solution, b"? ");
+        dialogue.record(Speaker::Solution, b"1\r\n? 2");
+        dialogue.record(Speaker::Interactor, b"<\n");
+        assert_eq!(dialogue.transcript(), b"solution:   ? 1\nsolution:   ? 2\ninteractor: <\n");
+    }
+
+    #[test]
+    fn only_the_last_lines_are_kept() {
+        let mut dialogue = Dialogue::new();
+        dialogue.record(Speaker::Solution, format!("first\n{}", "x\n".repeat(12)).as_bytes());
+        assert_eq!(dialogue.transcript(), b"solution:   x\n".repeat(12));
     }
 }

@@ -1,46 +1,41 @@
 //! Calls a checker or an interactor as testlib or Kattis does, and reads its decision.
 
-use super::helper::Helper;
-use super::report::{self, excerpt, Part};
+use super::outcome::{Decision, Fault, HelperFailure, Judged, Role, Ruling};
+use crate::build::Program;
 use crate::project::settings::Protocol;
 use crate::system::files::{self, Scratch};
 use crate::system::process::{self, Ending, Input, Limits, Process, Run};
 use crate::Result;
 use std::path::{PathBuf, MAIN_SEPARATOR_STR};
 
-pub struct Decision {
-    pub accepted: bool,
-    pub message: String,
-}
-
 /// Copies of one case's files, so that a helper cannot change the originals.
-pub struct Hearing {
+pub struct HelperFiles {
     protocol: Protocol,
     limits: Limits,
     scratch: Scratch,
 }
 
-impl Hearing {
+impl HelperFiles {
     pub fn new(protocol: Protocol, limits: Limits, input: &[u8], answer: &[u8]) -> Result<Self> {
-        let hearing = Hearing { protocol, limits, scratch: Scratch::new()? };
-        files::create(&hearing.file("input"), input)?;
-        files::create(&hearing.file("answer"), answer)?;
-        files::create(&hearing.file("output"), b"")?;
-        files::create_dir(&hearing.file("feedback"))?;
-        Ok(hearing)
+        let copies = HelperFiles { protocol, limits, scratch: Scratch::new()? };
+        files::create(&copies.file("input"), input)?;
+        files::create(&copies.file("answer"), answer)?;
+        files::create(&copies.file("output"), b"")?;
+        files::create_dir(&copies.file("feedback"))?;
+        Ok(copies)
     }
 
-    pub fn check(&self, checker: &Helper, output: &[u8]) -> Result<Decision> {
+    pub fn check(&self, checker: &Program, output: &[u8]) -> Judged<Decision> {
         let file = self.file("output");
         files::replace(&file, output)?;
         let input = match self.protocol {
             Protocol::Testlib => Input::Nothing,
             Protocol::Kattis => Input::File(&file),
         };
-        self.decision(checker, &self.start(checker, input)?.run_to_end()?)
+        self.decision(Role::Checker, checker, self.start(checker, input)?.run_to_end()?)
     }
 
-    pub fn start(&self, helper: &Helper, input: Input) -> Result<Process> {
+    pub fn start(&self, helper: &Program, input: Input) -> Result<Process> {
         let mut command = helper.command();
         let feedback = format!("feedback{MAIN_SEPARATOR_STR}");
         let arguments = match self.protocol {
@@ -57,41 +52,29 @@ impl Hearing {
         process::read_output(&self.file("output"))
     }
 
-    /// Whether an ending means accepted or rejected; `None` if it means neither.
-    pub fn meaning(&self, ending: &Ending) -> Option<bool> {
-        let Ending::Exited(status) = ending else { return None };
-        match (self.protocol, status.code()?) {
-            (Protocol::Testlib, 0) | (Protocol::Kattis, 42) => Some(true),
-            // Wrong answer, presentation error, and an unexpected end of the output.
-            (Protocol::Testlib, 1 | 2 | 8) | (Protocol::Kattis, 43) => Some(false),
-            _ => None,
-        }
+    pub fn is_acceptance(&self, ending: &Ending) -> bool {
+        ruling(self.protocol, ending, "") == Ok(Ruling::Accepted)
     }
 
-    /// Fails if the helper itself did.
-    pub fn decision(&self, helper: &Helper, run: &Run) -> Result<Decision> {
+    pub fn decision(&self, by: Role, helper: &Program, run: Run) -> Judged<Decision> {
+        let stderr = helper.relocate(run.stderr);
+        let text = String::from_utf8_lossy(&stderr);
+        let ruling = match ruling(self.protocol, &run.ending, &text) {
+            Ok(Ruling::Rejected) if helper.is_python() && has_raised(&text) => {
+                Err(HelperFailure::RaisedException)
+            }
+            Ok(Ruling::Accepted) if self.file("feedback/nextpass.in").exists() => {
+                Err(HelperFailure::WantsAnotherPass)
+            }
+            ruling => ruling,
+        };
         let feedback =
             process::read_output(&self.file("feedback/judgemessage.txt")).unwrap_or_default();
-        let said = [&feedback[..], &run.stderr, &run.stdout].join(&b'\n');
-        let cause = match (self.meaning(&run.ending), &run.ending) {
-            (Some(false), _) if helper.is_python && raised(&run.stderr) => {
-                "raised an exception".into()
-            }
-            (Some(accepted), _) => {
-                return Ok(Decision { accepted, message: report::message(&said) })
-            }
-            (None, Ending::Exited(status)) => match (self.protocol, status.code()) {
-                (Protocol::Testlib, Some(3)) => "reports its own failure".into(),
-                (Protocol::Testlib, Some(42 | 43)) => {
-                    "answers as Kattis's do; set protocol = \"kattis\"".into()
-                }
-                (_, Some(code)) => format!("exited with status {code}, which is no verdict"),
-                (_, None) => run.ending.to_string(),
-            },
-            (None, ending) => ending.to_string(),
-        };
-        let evidence = excerpt("it said", said.trim_ascii(), Part::BothEnds);
-        Err(format!("{} {cause}\n{}", helper.title, evidence.trim_end()))
+        let message = [feedback, stderr, run.stdout].join(&b'\n');
+        match ruling {
+            Ok(ruling) => Ok(Decision { by, ruling, message }),
+            Err(failure) => Err(Fault::Helper { title: helper.title.clone(), failure, message }),
+        }
     }
 
     fn file(&self, name: &str) -> PathBuf {
@@ -99,12 +82,45 @@ impl Hearing {
     }
 }
 
+fn ruling(
+    protocol: Protocol,
+    ending: &Ending,
+    stderr: &str,
+) -> std::result::Result<Ruling, HelperFailure> {
+    let Some(status) = ending.code() else { return Err(HelperFailure::Ended(ending.clone())) };
+    // testlib's `_pc(n)` exits with n, even with 0, and only its message tells.
+    let is_partial = stderr.lines().any(|line| line.starts_with("partially correct"));
+    match (protocol, status) {
+        (Protocol::Testlib, _) if is_partial => Ok(Ruling::Partial),
+        (Protocol::Testlib, 7) => Ok(Ruling::Partial),
+        (Protocol::Testlib, 0) | (Protocol::Kattis, 42) => Ok(Ruling::Accepted),
+        // Wrong answer, presentation error, and an unexpected end of the output.
+        (Protocol::Testlib, 1 | 2 | 8) | (Protocol::Kattis, 43) => Ok(Ruling::Rejected),
+        (Protocol::Testlib, 3) => Err(HelperFailure::BlamesItself),
+        (Protocol::Testlib, 42 | 43) => Err(HelperFailure::SpeaksKattis),
+        _ => Err(HelperFailure::UnknownStatus(status)),
+    }
+}
+
 /// Python's status for an exception is testlib's for a wrong answer. Only a solution
 /// that stopped talking or listening is to blame for one.
-fn raised(stderr: &[u8]) -> bool {
-    let text = String::from_utf8_lossy(stderr);
-    let is_cut_off =
-        |line: &str| line.starts_with("EOFError") || line.starts_with("BrokenPipeError");
-    text.lines().any(|line| line.starts_with("  File \"") || line.starts_with("SyntaxError"))
-        && !text.lines().any(is_cut_off)
+fn has_raised(stderr: &str) -> bool {
+    let says = |start: &str| stderr.lines().any(|line| line.starts_with(start));
+    (says("  File \"") || says("SyntaxError")) && !says("EOFError") && !says("BrokenPipeError")
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_closed_pipe_is_not_pythons_own_failure() {
+        for (stderr, has_raised) in [
+            ("Traceback:\n  File \"a.py\"\nValueError", true),
+            ("SyntaxError: invalid", true),
+            ("5 is odd", false),
+            ("  File \"a.py\"\nEOFError", false),
+            ("  File \"a.py\"\nBrokenPipeError", false),
+        ] {
+            assert_eq!(super::has_raised(stderr), has_raised, "{stderr}");
+        }
+    }
 }

@@ -1,115 +1,236 @@
-//! Words a failure, in excerpts that are short and safe to show on a terminal.
+//! Puts the judge's outcomes into words.
 
-use super::compare::Difference;
+use super::compare::{Difference, Rule};
+use super::excerpt::{excerpt, one_line, shorten, Part, SHOWN_WIDTH};
+use super::outcome::{
+    Decision, Fault, Finding, HelperFailure, Judged, Outcome, Role, Ruling, Verdict,
+};
+use super::overflow::{Catch, Panic};
+use super::BOM;
+use crate::project::settings::Comparison;
+use crate::system::console::paint;
+use std::fmt::{self, Display};
 
-const SHOWN_LINES: usize = 12;
-const SHOWN_WIDTH: usize = 120;
-/// For output that was asked for, and is cut only to spare the terminal.
-const GENEROUS_LINES: usize = 2000;
-const GENEROUS_WIDTH: usize = 10_000;
-
-/// The part of a text to show.
-#[derive(Clone, Copy)]
-pub enum Part {
-    Start,
-    /// The numbered lines around this one.
-    Around(usize),
-    /// A panic comes last, or first if a backtrace follows it.
-    BothEnds,
-    Whole,
+/// How much to show of a run that has not failed.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Detail {
+    Brief,
+    /// All of an output that was not judged.
+    Output,
+    /// That, and all of standard error.
+    Debug,
 }
 
-pub fn excerpt(title: &str, text: &[u8], part: Part) -> String {
-    let lines = || text.split_inclusive(|&byte| byte == b'\n');
-    let count = lines().count();
-    let is_shown = |number: usize| match part {
-        Part::Start => number <= SHOWN_LINES,
-        Part::Around(line) => number.abs_diff(line.min(count)) < SHOWN_LINES / 2,
-        Part::BothEnds => number.min(count + 1 - number) <= SHOWN_LINES,
-        Part::Whole => number.min(count + 1 - number) <= GENEROUS_LINES / 2,
-    };
-    let width = if matches!(part, Part::Whole) { GENEROUS_WIDTH } else { SHOWN_WIDTH };
-    let mut shown = format!("  {title}:{}\n", if text.is_empty() { " (empty)" } else { "" });
-    let mut last = 0;
-    for (line, number) in lines().zip(1..).filter(|&(_, number)| is_shown(number)) {
-        if number > last + 1 {
-            shown += &format!("    ... {} lines left out\n", number - last - 1);
+/// How many cases came to each end.
+#[derive(Default)]
+pub struct Tally {
+    pub passed: usize,
+    pub unjudged: usize,
+    pub failed: usize,
+}
+
+impl Tally {
+    pub fn count(&mut self, judged: &Judged) {
+        match judged.as_ref().map(Outcome::verdict) {
+            Ok(Verdict::Accepted) => self.passed += 1,
+            Ok(Verdict::NotJudged) => self.unjudged += 1,
+            _ => self.failed += 1,
         }
-        let margin = match part {
-            Part::Around(line) => {
-                format!("{}{number:5} | ", if number == line { '>' } else { ' ' })
-            }
-            _ => "    ".into(),
-        };
-        shown += &format!("{margin}{}\n", printable(&shorten(line.trim_ascii_end(), width)));
-        last = number;
     }
-    if last < count {
-        shown += &format!("    ... and {} more lines\n", count - last);
-    }
-    shown
 }
 
-pub fn describe(Difference { expected, actual }: &Difference) -> String {
+impl Display for Tally {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Tally { passed, unjudged: 0, failed: 0 } => {
+                write!(formatter, "{passed} of {passed} cases passed")
+            }
+            Tally { passed, unjudged, failed: 0 } => {
+                write!(formatter, "{passed} passed, {unjudged} not judged")
+            }
+            Tally { passed, unjudged, failed } => {
+                write!(formatter, "{failed} of {} cases failed", passed + unjudged + failed)
+            }
+        }
+    }
+}
+
+/// A line with the verdict, the time and the memory, and the reasons below it.
+pub fn entry(case: &str, judged: &Judged, detail: Detail) -> String {
+    let outcome = match judged {
+        Ok(outcome) => outcome,
+        Err(fault) => return format!("{} {case}: {fault}\n", paint("???", false)),
+    };
+    let verdict = paint(&format!("{:3}", outcome.verdict()), !outcome.verdict().is_failure());
+    // Rounded up, so that what broke a limit is never shown within it.
+    let mebibytes = (outcome.run.peak_bytes * 10).div_ceil(1 << 20) as f64 / 10.0;
+    let reasons: String = reasons(outcome).iter().map(|reason| format!("  {reason}\n")).collect();
+    let time = outcome.run.time.as_millis();
+    format!(
+        "{verdict} {time:5} ms {mebibytes:6.1} MiB  {case}\n{reasons}{}",
+        evidence(outcome, detail)
+    )
+}
+
+/// Why a case failed, to follow a colon.
+pub fn explanation(outcome: &Outcome) -> String {
+    format!("{}\n{}", reasons(outcome).join("\n  "), evidence(outcome, Detail::Brief))
+}
+
+/// A line for the end of a failure's report, or nothing.
+pub fn catch(catch: &Catch) -> String {
+    match catch {
+        Catch::Nothing => String::new(),
+        Catch::Panic(panic) => format!("  with checks on: {panic}\n"),
+        Catch::DoesNotBuild => "  it does not build with overflow checks\n".into(),
+    }
+}
+
+fn reasons(outcome: &Outcome) -> Vec<String> {
+    let ending = outcome.run.ending.to_string();
+    let mut reasons = match &outcome.finding {
+        Finding::Matches => Vec::new(),
+        Finding::Differs { difference, remedy } => {
+            [describe(difference)].into_iter().chain(remedy.map(advise)).collect()
+        }
+        Finding::NoAnswer => vec!["not judged, as it has no answer".into()],
+        Finding::NoOutputFile(file) => vec![format!("it did not write {file}")],
+        Finding::Decided => match outcome.decisions.last() {
+            Some(Decision { by, ruling: Ruling::Rejected, .. }) => vec![format!("{by} rejects it")],
+            Some(Decision { by, ruling: Ruling::Partial, .. }) => {
+                vec![format!("{by} gives it a partial score")]
+            }
+            _ => Vec::new(),
+        },
+        Finding::Failed => vec![ending],
+        Finding::Deadlocked => vec![
+            ending,
+            "it was waiting, not working: flush the output after every question".into(),
+        ],
+    };
+    for Decision { by, ruling, message } in &outcome.decisions {
+        if !message.trim_ascii().is_empty() {
+            reasons.push(format!("{by} says: {}", one_line(message)));
+        }
+        if (by, ruling) == (&Role::Checker, &Ruling::Rejected) && outcome.answer.is_none() {
+            reasons.push("the case has no answer, so the checker was given an empty one".into());
+        }
+    }
+    if outcome.verdict().is_failure() && outcome.input.starts_with(BOM) {
+        reasons.push("the input starts with a BOM, which no judge sends".into());
+    }
+    reasons
+}
+
+fn evidence(outcome: &Outcome, detail: Detail) -> String {
+    let Outcome { finding, run, input, answer, dialogue, .. } = outcome;
+    let (verdict, mut shown) = (outcome.verdict(), String::new());
+    if verdict == Verdict::NotJudged {
+        shown += &excerpt(
+            "output",
+            &run.stdout,
+            if detail == Detail::Brief { Part::Start } else { Part::Whole },
+        );
+    } else if verdict.is_failure() {
+        shown += &excerpt("input", input, Part::Start);
+        let [expected, actual] = match finding {
+            Finding::Differs { difference, .. } => {
+                [difference.expected.line, difference.actual.line].map(Part::Near)
+            }
+            _ => [Part::Start; 2],
+        };
+        if let Some(dialogue) = dialogue {
+            shown += &excerpt("end of the dialogue", dialogue, Part::Start);
+        } else {
+            shown.extend(answer.as_ref().map(|answer| excerpt("expected", answer, expected)));
+            shown += &excerpt("actual", &run.stdout, actual);
+        }
+    }
+    match detail {
+        _ if run.stderr.is_empty() => shown,
+        Detail::Debug => shown + &excerpt("standard error", &run.stderr, Part::Whole),
+        _ if verdict == Verdict::Accepted => shown,
+        _ => shown + &excerpt("standard error", &run.stderr, Part::BothEnds),
+    }
+}
+
+fn describe(Difference { expected, actual }: &Difference) -> String {
     // Starts near the difference, which may be far along a long line.
-    let pairs = expected.text.unwrap_or_default().iter().zip(actual.text.unwrap_or_default());
+    let pairs = expected.text.iter().flatten().zip(actual.text.iter().flatten());
     let skipped = pairs.take_while(|(a, b)| a == b).count().saturating_sub(SHOWN_WIDTH / 2);
     let dots = if skipped > 0 { "..." } else { "" };
-    let [wanted, got] = [expected, actual].map(|piece| match piece.text {
+    let [wanted, got] = [expected, actual].map(|piece| match &piece.text {
         Some(text) => format!("{dots}{:?}", shorten(&text[skipped..], SHOWN_WIDTH)),
         None => "the end of the output".into(),
     });
     format!("wrong answer on line {}: expected {wanted}, got {got}", actual.line)
 }
 
-/// A checker's message as one line.
-pub fn message(text: &[u8]) -> String {
-    let text = shorten(text, 8 * SHOWN_WIDTH);
-    printable(
-        &Vec::from_iter(text.lines().map(str::trim).filter(|line| !line.is_empty())).join("; "),
-    )
+fn advise(Rule { comparison, tolerance }: Rule) -> String {
+    let checker = match comparison {
+        Comparison::Lines => None,
+        Comparison::Tokens => Some("checker = \"tokens\"".into()),
+        Comparison::AnyCase => Some("checker = \"any-case\"".into()),
+    };
+    let lines = checker.into_iter().chain(tolerance.map(|it| format!("float-tolerance = {it:e}")));
+    let lines = Vec::from_iter(lines).join(" and ");
+    format!("{lines} would accept it; if the statement allows that, put it under [package.metadata.judge] in Cargo.toml")
 }
 
-/// The place and the message of a Rust program's panic.
-pub fn panic_in(stderr: &[u8]) -> Option<String> {
-    let text = String::from_utf8_lossy(stderr);
-    let mut lines = text.split_once(" panicked at ")?.1.lines();
-    let (place, _column) = lines.next()?.trim_end_matches(':').rsplit_once(':')?;
-    let cause = message(lines.next()?.as_bytes());
-    let kind = if cause.ends_with("with overflow") { "overflow" } else { "panic" };
-    Some(format!("{kind} at {}: {cause}", place.replace('\\', "/")))
-}
-
-fn shorten(line: &[u8], width: usize) -> String {
-    let dots = if line.len() > width { "..." } else { "" };
-    format!("{}{dots}", String::from_utf8_lossy(&line[..line.len().min(width)]))
-}
-
-fn printable(text: &str) -> String {
-    text.replace(|c: char| c.is_control() && c != '\t', "?")
-}
-
-#[cfg(test)]
-mod tests {
-    use super::{excerpt, Part};
-
-    #[test]
-    fn shows_the_lines_around_a_late_difference() {
-        let text: String = (1..=100).map(|number| format!("n{number}\n")).collect();
-        let shown = excerpt("actual", text.as_bytes(), Part::Around(50));
-        assert!(
-            shown.starts_with("  actual:\n    ... 44 lines left out\n    45 | n45\n"),
-            "{shown}"
-        );
-        assert!(
-            shown.contains("\n>   50 | n50\n")
-                && shown.ends_with("n55\n    ... and 45 more lines\n")
-        );
-        assert!(excerpt("actual", text.as_bytes(), Part::Around(101)).ends_with("100 | n100\n"));
+impl Display for Verdict {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self {
+            Verdict::Accepted => "AC",
+            Verdict::WrongAnswer => "WA",
+            Verdict::PartlyCorrect => "PC",
+            Verdict::RuntimeError => "RE",
+            Verdict::TimeLimit => "TLE",
+            Verdict::MemoryLimit => "MLE",
+            Verdict::NotJudged => "--",
+        })
     }
+}
 
-    #[test]
-    fn control_characters_do_not_reach_the_terminal() {
-        assert_eq!(excerpt("a", b"\x1b[2J\r\n", Part::Start), "  a:\n    ?[2J\n");
+impl Display for Role {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Role::Checker => "the checker",
+            Role::Interactor => "the interactor",
+        })
+    }
+}
+
+impl Display for Panic {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let kind = if self.message.ends_with("with overflow") { "overflow" } else { "panic" };
+        write!(formatter, "{kind} at {}: {}", self.place, one_line(self.message.as_bytes()))
+    }
+}
+
+impl Display for Fault {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (title, failure, message) = match self {
+            Fault::Setup(cause) => return formatter.write_str(cause),
+            Fault::Helper { title, failure, message } => (title, failure, message),
+        };
+        let cause = match failure {
+            HelperFailure::Ended(ending) => ending.to_string(),
+            HelperFailure::RaisedException => "raised an exception".into(),
+            HelperFailure::BlamesItself => "reports its own failure".into(),
+            HelperFailure::SpeaksKattis => {
+                "answers as Kattis's do; set protocol = \"kattis\"".into()
+            }
+            HelperFailure::UnknownStatus(code) => {
+                format!("exited with status {code}, which is no verdict")
+            }
+            HelperFailure::WantsAnotherPass => {
+                "wrote nextpass.in, but multi-pass problems are not supported".into()
+            }
+        };
+        write!(
+            formatter,
+            "{title} {cause}\n{}",
+            excerpt("it said", message.trim_ascii(), Part::BothEnds).trim_end()
+        )
     }
 }

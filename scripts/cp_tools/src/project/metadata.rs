@@ -1,16 +1,11 @@
 //! What `cargo metadata` says of a workspace.
 
 use crate::system::json::Json;
-use crate::system::{files, process};
+use crate::system::process;
 use crate::Result;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-
-pub struct Workspace {
-    pub target_dir: PathBuf,
-    pub packages: Vec<Package>,
-}
 
 #[derive(Clone)]
 pub struct Package {
@@ -18,7 +13,7 @@ pub struct Package {
     pub dir: PathBuf,
     pub default_run: Option<String>,
     pub targets: Vec<Target>,
-    /// Without those for tests and build scripts.
+    /// Without those of build scripts.
     pub dependencies: Vec<Dependency>,
     /// Each feature, and what it turns on.
     pub features: BTreeMap<String, Vec<String>>,
@@ -36,7 +31,7 @@ pub enum TargetKind {
     Test,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Target {
     pub name: String,
     pub kind: TargetKind,
@@ -51,6 +46,8 @@ pub struct Dependency {
     /// `None` for a crate from a registry or from git.
     pub dir: Option<PathBuf>,
     pub optional: bool,
+    /// Only tests and examples can use it.
+    pub is_dev: bool,
     /// Includes `default`, unless that is declined.
     pub features: Vec<String>,
 }
@@ -61,42 +58,21 @@ pub fn cargo(subcommand: &str, dir: &Path) -> Command {
     let mut command = Command::new("cargo");
     command.args([subcommand, "--quiet", "--manifest-path"]).arg(dir.join("Cargo.toml"));
     command.current_dir(dir);
-    if let Some(Ok(target_dir)) = std::env::var_os("CARGO_TARGET_DIR").map(std::path::absolute) {
-        command.env("CARGO_TARGET_DIR", target_dir);
-    }
     command
 }
 
-impl Workspace {
-    /// The workspace of the manifest in `dir`.
-    pub fn load(dir: &Path) -> Result<Self> {
-        Self::load_from(dir, dir)
+/// The members of the workspace that the manifest in `dir` belongs to. rustup picks the
+/// toolchain by `workdir`.
+pub fn packages(dir: &Path, workdir: &Path) -> Result<Vec<Package>> {
+    let mut command = cargo("metadata", dir);
+    command.current_dir(workdir).env_remove("RUST_BACKTRACE");
+    command.args(["--no-deps", "--format-version=1", "--color=never"]).env_remove("RUSTC");
+    let output = process::output_of(&mut command)?;
+    if !output.status.success() {
+        return Err(format!("cargo says: {}", one_line(&String::from_utf8_lossy(&output.stderr))));
     }
-
-    /// The same, with the toolchain of `workdir`: a library may ask for one that is not installed.
-    pub fn load_from(dir: &Path, workdir: &Path) -> Result<Self> {
-        let mut command = cargo("metadata", dir);
-        command.current_dir(workdir).env_remove("RUST_BACKTRACE");
-        command.args(["--no-deps", "--format-version=1", "--color=never"]).env_remove("RUSTC");
-        let output = process::output_of(&mut command)?;
-        if !output.status.success() {
-            return Err(format!(
-                "cargo says: {}",
-                one_line(&String::from_utf8_lossy(&output.stderr))
-            ));
-        }
-        let json = Json::parse(&String::from_utf8_lossy(&output.stdout))?;
-        Ok(Workspace {
-            target_dir: text(&json["target_directory"]).into(),
-            packages: json["packages"].items().iter().map(Package::read).collect(),
-        })
-    }
-
-    pub fn package_in(&self, dir: &Path) -> Option<&Package> {
-        let spelled_alike = self.packages.iter().find(|package| package.dir == dir);
-        spelled_alike
-            .or_else(|| self.packages.iter().find(|package| files::is_same(&package.dir, dir)))
-    }
+    let json = Json::parse(&String::from_utf8_lossy(&output.stdout))?;
+    Ok(json["packages"].items().iter().map(Package::read).collect())
 }
 
 impl Package {
@@ -104,8 +80,14 @@ impl Package {
         self.targets.iter().filter(move |target| target.kind == kind)
     }
 
+    pub fn paths(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+        let sources = self.targets.iter_mut().map(|target| &mut target.source);
+        let libraries = self.dependencies.iter_mut().filter_map(|it| it.dir.as_mut());
+        sources.chain(libraries).chain([&mut self.dir])
+    }
+
     fn read(json: &Json) -> Self {
-        let is_normal = |dependency: &&Json| dependency["kind"] == Json::Null;
+        let is_linked = |dependency: &&Json| dependency["kind"].text() != Some("build");
         let feature = |(name, list): &(String, Json)| (name.clone(), texts(list));
         Package {
             name: text(&json["name"]),
@@ -115,7 +97,7 @@ impl Package {
             dependencies: json["dependencies"]
                 .items()
                 .iter()
-                .filter(is_normal)
+                .filter(is_linked)
                 .map(Dependency::read)
                 .collect(),
             features: json["features"].fields().iter().map(feature).collect(),
@@ -155,6 +137,7 @@ impl Dependency {
             rename: json["rename"].text().map(String::from),
             dir: json["path"].text().map(PathBuf::from),
             optional: json["optional"].is_true(),
+            is_dev: json["kind"].text() == Some("dev"),
             features,
         }
     }

@@ -1,7 +1,7 @@
-//! What cargo says of a problem; its settings, its cases and its builds.
+//! What cargo says of a problem; its settings and its cases.
 
-pub mod build;
 pub mod cases;
+pub mod catalog;
 pub mod metadata;
 pub mod problem;
 pub mod scaffold;

@@ -1,16 +1,17 @@
-//! Finds a problem: a top-level folder of the workspace with a binary crate.
+//! Finds a problem: a folder of the workspace with a binary crate.
 
-use super::metadata::{Package, Target, TargetKind, Workspace};
+use super::catalog::Catalog;
+use super::metadata::{Package, Target, TargetKind};
 use super::settings::Settings;
 use crate::system::{console, files};
 use crate::Result;
 use std::path::{Path, PathBuf};
 
 pub struct Problem {
-    /// The name of its folder.
+    /// The path of its folder from the root, such as `cf1a` or `archive/cf1a`.
     pub name: String,
     pub root: PathBuf,
-    pub workspace: Workspace,
+    pub catalog: Catalog,
     pub package: Package,
     /// The submission.
     pub binary: Target,
@@ -18,74 +19,106 @@ pub struct Problem {
 }
 
 impl Problem {
-    /// `wanted` is a problem's name, or any path to its folder.
-    pub fn find(root: &Path, wanted: &str) -> Result<Self> {
-        let mut workspace = Workspace::load(root)?;
-        let dir = folder(root, wanted);
-        if let Some(dir) = dir.as_ref().filter(|dir| workspace.package_in(dir).is_none()) {
-            // Either it is a workspace of its own, or cargo will say what is missing.
-            workspace = Workspace::load(dir)?;
+    /// `dir` lies under `root`.
+    pub fn load(root: &Path, dir: &Path) -> Result<Self> {
+        let name = files::shown(dir, root);
+        let catalog = Catalog::load(root);
+        let package = catalog.package(dir)?;
+        if package.targets_of(TargetKind::Binary).next().is_none() {
+            return Err(unknown(root, &name));
         }
-        let problems = || workspace.packages.iter().filter(|package| is_problem(package, root));
-        let package = dir.and_then(|dir| workspace.package_in(&dir));
-        let Some(package) = package.filter(|package| is_problem(package, root)) else {
-            let mut known = Vec::from_iter(problems().map(|package| files::name(&package.dir)));
-            known.sort();
-            return Err(format!("no problem {wanted:?}; the problems are: {}", known.join(", ")));
-        };
-        let package = package.clone();
-        let name = files::name(&package.dir);
         let in_manifest = |cause: String| format!("{name}/Cargo.toml: {cause}");
         let binary = submission(&package).map_err(in_manifest)?.clone();
         let settings = Settings::read(&package.judge).map_err(in_manifest)?;
-        Ok(Problem { name, root: root.into(), workspace, package, binary, settings })
-    }
-
-    /// The names that its cases and examples may go by. They differ once its folder is renamed.
-    pub fn names(&self) -> [&str; 2] {
-        [&self.name, &self.package.name]
-    }
-
-    pub fn case_dir(&self) -> PathBuf {
-        let [by_folder, by_package] =
-            self.names().map(|name| self.root.join("testdata").join(name));
-        let is_orphaned = by_package.is_dir() && !self.root.join(&self.package.name).exists();
-        if is_orphaned && !by_folder.exists() {
-            by_package
-        } else {
-            by_folder
+        let problem = Problem { name, root: root.into(), catalog, package, binary, settings };
+        problem.refuse_if_copied()?;
+        if let Some(cause) = &problem.catalog.breakage {
+            console::note(&format!("note: `cargo test` cannot load the workspace; {cause}"));
         }
+        Ok(problem)
+    }
+
+    /// The names that its cases and examples may go by. They differ once its folder is moved.
+    pub fn names(&self) -> [&str; 3] {
+        [&self.name, self.name.rsplit('/').next().unwrap_or_default(), &self.package.name]
+    }
+
+    /// The first of its names that has cases and is not another problem's.
+    pub fn case_dir(&self) -> PathBuf {
+        let testdata = self.root.join("testdata");
+        let is_ours = |name: &&str| *name == self.name || !self.root.join(name).exists();
+        let mut dirs = self.names().into_iter().filter(is_ours).map(|name| testdata.join(name));
+        dirs.find(|dir| dir.is_dir()).unwrap_or(testdata.join(&self.name))
+    }
+
+    /// Where its settings go, as messages say it.
+    pub fn settings_place(&self) -> String {
+        format!("under [package.metadata.judge] in {}/Cargo.toml", self.name)
     }
 
     /// A path as messages show it.
     pub fn shown(&self, path: &Path) -> String {
         files::shown(path, &self.root)
     }
+
+    /// A copied folder has the original's package name, which would lead to its cases.
+    fn refuse_if_copied(&self) -> Result<()> {
+        let (name, package) = (&self.name, &self.package.name);
+        if name == package || self.root.join("testdata").join(name).is_dir() {
+            return Ok(());
+        }
+        let is_twin = |dir: &PathBuf| {
+            files::read_text(&dir.join("Cargo.toml")).is_ok_and(|text| text.contains(package))
+                && !files::is_same(dir, &self.package.dir)
+                && self.catalog.package(dir).is_ok_and(|other| other.name == *package)
+        };
+        let Some(twin) = files::list(&self.root)?.into_iter().find(is_twin) else { return Ok(()) };
+        Err(format!(
+            "{name} and {} are both the package {package}: change `name` in {name}/Cargo.toml, \
+             and save its cases in testdata/{name}",
+            files::name(&twin)
+        ))
+    }
 }
 
-/// The top-level crate that a name or a path stands for.
-pub fn folder(root: &Path, wanted: &str) -> Option<PathBuf> {
-    let name = wanted.trim_end_matches(['/', '\\']);
-    let named = Some(root.join(name)).filter(|_| files::is_plain_name(name));
-    let is_crate = |dir: &PathBuf| dir.join("Cargo.toml").is_file();
-    let located =
-        || files::list(root).ok()?.into_iter().find(|dir| files::is_same(dir, wanted.as_ref()));
-    named.filter(is_crate).or_else(|| located().filter(is_crate))
+/// The crate that a word stands for: its name, or the path of its folder or of a file in it.
+pub fn folder(root: &Path, word: &str) -> Option<PathBuf> {
+    let name = word.trim_end_matches(['/', '\\']);
+    let is_name = name.split('/').all(files::is_plain_name);
+    let named = Some(root.join(name)).filter(|dir| is_name && is_crate(dir));
+    named.or_else(|| crate_around(root, &from_root(root, word.as_ref())?))
 }
 
-/// The name of the crate whose folder, or folder of cases, is the working directory or holds it.
-pub fn surrounding(root: &Path) -> Option<String> {
-    let here = std::env::current_dir().ok()?;
-    let holders = [root.to_path_buf(), root.join("testdata")];
-    let is_held =
-        |dir: &&Path| holders.iter().any(|holder| files::is_same(holder, &dir.with_file_name("")));
-    let name = files::name(here.ancestors().find(is_held)?);
-    root.join(&name).join("Cargo.toml").is_file().then_some(name)
+/// The crate whose folder, or folder of cases, is the working directory or holds it.
+pub fn surrounding(root: &Path) -> Option<PathBuf> {
+    let here = from_root(root, ".".as_ref())?;
+    crate_around(root, here.strip_prefix("testdata").unwrap_or(&here))
 }
 
-fn is_problem(package: &Package, root: &Path) -> bool {
-    package.targets_of(TargetKind::Binary).next().is_some()
-        && package.dir.parent().is_some_and(|parent| files::is_same(parent, root))
+pub fn unknown(root: &Path, word: &str) -> String {
+    let is_problem = |dir: &&PathBuf| is_crate(dir) && dir.join("src/main.rs").is_file();
+    let dirs = files::list(root).unwrap_or_default();
+    let known = Vec::from_iter(dirs.iter().filter(is_problem).map(|dir| files::name(dir)));
+    format!("no problem {word:?}; the problems are: {}", known.join(", "))
+}
+
+fn from_root(root: &Path, path: &Path) -> Option<PathBuf> {
+    let real = path.canonicalize().ok()?;
+    let inside = real.strip_prefix(root.canonicalize().ok()?).ok().map(PathBuf::from);
+    // A problem's folder may be a link to another place.
+    inside.or_else(|| {
+        let holds_it = |dir: &PathBuf| dir.canonicalize().is_ok_and(|dir| real.starts_with(dir));
+        Some(files::list(root).ok()?.into_iter().find(holds_it)?.file_name()?.into())
+    })
+}
+
+fn crate_around(root: &Path, path: &Path) -> Option<PathBuf> {
+    let below_root = path.ancestors().filter(|dir| dir.parent().is_some());
+    below_root.map(|dir| root.join(dir)).find(|dir| is_crate(dir))
+}
+
+fn is_crate(dir: &Path) -> bool {
+    dir.join("Cargo.toml").is_file()
 }
 
 /// The binary that is submitted, among others such as `src/bin/slow.rs`.

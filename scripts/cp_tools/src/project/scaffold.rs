@@ -1,15 +1,12 @@
 //! Creates a problem from `scripts/template`: all of it, or nothing.
 
 use super::cases;
-use super::metadata::{Package, Workspace};
+use super::catalog::Catalog;
 use crate::system::files::{self, cannot};
+use crate::system::os;
 use crate::Result;
-use std::fs;
-use std::io::ErrorKind;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
-
-const LOCK_PATIENCE: Duration = Duration::from_secs(30);
 
 /// What is known of a problem before it has a folder.
 #[derive(Default)]
@@ -25,33 +22,17 @@ pub struct Draft {
     pub appendix: String,
 }
 
-/// The right to add problems, which one process has at a time. It is a folder, and a
-/// crate is put together in there so that cargo never sees half of one.
-pub struct Workshop {
+/// The right to add problems, which one process has at a time.
+pub struct Scaffold {
     root: PathBuf,
-    dir: PathBuf,
-    packages: Vec<Package>,
+    catalog: Catalog,
+    _lock: File,
 }
 
-impl Workshop {
+impl Scaffold {
     pub fn open(root: &Path) -> Result<Self> {
-        let (dir, start) = (root.join(".new-problem"), Instant::now());
-        loop {
-            match fs::create_dir(&dir) {
-                Ok(()) => {
-                    let mut workshop = Workshop { root: root.into(), dir, packages: Vec::new() };
-                    workshop.packages = Workspace::load(root)?.packages;
-                    return Ok(workshop);
-                }
-                Err(error) if error.kind() != ErrorKind::AlreadyExists => {
-                    return Err(cannot("create", &dir)(error))
-                }
-                Err(_) if start.elapsed() > LOCK_PATIENCE => {
-                    return Err(format!("if no other new.sh is running, remove {}", dir.display()));
-                }
-                Err(_) => std::thread::sleep(Duration::from_millis(10)),
-            }
-        }
+        let _lock = os::lock_folder(root).map_err(cannot("lock", root))?;
+        Ok(Scaffold { root: root.into(), catalog: Catalog::load(root), _lock })
     }
 
     /// Fails if a folder or a package has the name.
@@ -62,7 +43,7 @@ impl Workshop {
             }
         }
         // A renamed folder keeps its package's name.
-        match self.packages.iter().find(|package| package.name == name) {
+        match self.catalog.find(|package| package.name == name) {
             Some(package) => {
                 Err(format!("{name} already exists, in {}", files::shown(&package.dir, &self.root)))
             }
@@ -72,56 +53,65 @@ impl Workshop {
 
     pub fn create(&self, draft: &Draft) -> Result<()> {
         self.check_free(&draft.name)?;
-        let [new_crate, new_cases] =
-            ["crate", "cases"].map(|part| self.dir.join(&draft.name).join(part));
-        copy_template(&self.root.join("scripts/template"), &new_crate, draft)?;
+        // Put together aside, so that cargo never sees half of a crate. What an interrupted
+        // run has left there is nobody's, as we hold the lock.
+        let staging = self.root.join(".new-problem");
+        let _ = fs::remove_dir_all(&staging);
+        let homes = [self.root.join("testdata").join(&draft.name), self.root.join(&draft.name)];
+        let placed = self.place(draft, &staging, &homes);
+        let _ = fs::remove_dir_all(&staging);
+        placed?;
+        self.enrol(&draft.name)
+            .inspect_err(|_| homes.iter().for_each(|it| drop(fs::remove_dir_all(it))))
+    }
+
+    fn place(&self, draft: &Draft, staging: &Path, [case_dir, dir]: &[PathBuf; 2]) -> Result<()> {
+        let (new_crate, new_cases) = (staging.join("crate"), staging.join("cases"));
+        let template = self.root.join("scripts/template");
+        if files::list(&template)?.is_empty() {
+            return Err(format!("the template {} is missing or empty", template.display()));
+        }
+        copy_template(&template, &new_crate, draft, |file| files::extension(file) == "tpl")?;
+        copy_template(&template.with_extension("local"), &new_crate, draft, |_| true)?;
         files::create_dir(&new_cases)?;
         for ((input, answer), number) in draft.samples.iter().zip(1..) {
-            cases::write(
-                &new_cases,
-                &format!("sample-{number}"),
-                input.as_bytes(),
-                Some(answer.as_bytes()),
-            )?;
+            let name = format!("sample-{number}");
+            cases::write(&new_cases, &name, input.as_bytes(), Some(answer.as_bytes()))?;
         }
-        let (dir, testdata) = (self.root.join(&draft.name), self.root.join("testdata"));
-        let case_dir = testdata.join(&draft.name);
-        files::create_dir(&testdata)?;
-        fs::rename(&new_cases, &case_dir).map_err(cannot("create", &case_dir))?;
-        let made = fs::rename(&new_crate, &dir).map_err(cannot("create", &dir)).and_then(|()| {
-            self.enrol(&draft.name).inspect_err(|_| drop(fs::rename(&dir, &new_crate)))
-        });
-        made.inspect_err(|_| drop(fs::rename(&case_dir, &new_cases)))
+        files::create_dir(&self.root.join("testdata"))?;
+        fs::rename(&new_cases, case_dir).map_err(cannot("create", case_dir))?;
+        let moved = fs::rename(&new_crate, dir).map_err(cannot("create", dir));
+        moved.inspect_err(|_| drop(fs::rename(case_dir, &new_cases)))
     }
 
     /// Adds the problem to the workspace's members, if they are a plain list that lacks it.
     fn enrol(&self, name: &str) -> Result<()> {
+        let manifest = self.root.join("Cargo.toml");
         let is_member = || {
-            Ok::<_, String>(
-                Workspace::load(&self.root)?.package_in(&self.root.join(name)).is_some(),
-            )
+            let catalog = Catalog::load(&self.root);
+            if self.catalog.breakage.is_none() {
+                return catalog.known_in(&self.root.join(name)).is_some();
+            }
+            // Cargo cannot tell while another member is broken.
+            let text = files::read_text(&manifest).unwrap_or_default();
+            text.contains("*/src/..") || text.contains(&format!("\"{name}\""))
         };
-        if is_member()? {
+        if is_member() {
             return Ok(());
         }
-        let manifest = self.root.join("Cargo.toml");
         let old = files::read_text(&manifest)?;
         let newline = if old.contains("\r\n") { "\r\n" } else { "\n" };
         if let Some(start) = start_of_members(&old) {
             let new = format!("{}{newline}    \"{name}\",{}", &old[..start], &old[start..]);
             files::replace(&manifest, new.as_bytes())?;
-            if is_member() == Ok(true) {
+            if is_member() {
                 return Ok(());
             }
             files::replace(&manifest, old.as_bytes())?;
         }
-        Err("cannot add to the members in Cargo.toml; put \"*/src/..\" among them".into())
-    }
-}
-
-impl Drop for Workshop {
-    fn drop(&mut self) {
-        let _ = fs::remove_dir_all(&self.dir);
+        // Either the list is of an unknown form, or the template's manifest is faulty.
+        let advice = "cannot add to the members in Cargo.toml; put \"*/src/..\" among them";
+        Err(Catalog::load(&self.root).breakage.unwrap_or(advice.into()))
     }
 }
 
@@ -138,29 +128,38 @@ fn start_of_members(manifest: &str) -> Option<usize> {
     None
 }
 
-/// Template files end in `.tpl`, so that cargo does not take them for a package.
-fn copy_template(from: &Path, to: &Path, draft: &Draft) -> Result<()> {
-    let entries = files::list(from)?;
-    if entries.is_empty() {
-        return Err(format!("the template {} is missing or empty", from.display()));
-    }
+/// A name loses its `.tpl`, which keeps cargo from taking the template for a package.
+fn copy_template(
+    from: &Path,
+    to: &Path,
+    draft: &Draft,
+    is_wanted: fn(&Path) -> bool,
+) -> Result<()> {
     files::create_dir(to)?;
-    for source in entries {
-        let target = to.join(source.file_name().unwrap_or_default());
+    for source in files::list(from)? {
+        let name = files::name(&source).replace("{{name}}", &draft.name);
+        let name = name.strip_suffix(".tpl").unwrap_or(&name);
         if source.is_dir() {
-            copy_template(&source, &target, draft)?;
-        } else if files::extension(&source) == "tpl" {
-            let target = target.with_extension("");
-            let text = fill(&files::read_text(&source)?, &files::name(&target), draft);
-            files::create(&target, text.as_bytes())?;
+            copy_template(&source, &to.join(name), draft, is_wanted)?;
+        } else if is_wanted(&source) {
+            // Copied first for its permissions: it may be an executable.
+            fs::copy(&source, to.join(name)).map_err(cannot("copy", &source))?;
+            match files::read_text(&source) {
+                Ok(text) => files::replace(&to.join(name), fill(&text, name, draft).as_bytes())?,
+                Err(cause) if files::extension(&source) == "tpl" => return Err(cause),
+                Err(_) => {}
+            }
         }
     }
     Ok(())
 }
 
+/// On one line and without braces in pairs, so that it stays text in a comment too.
+pub fn as_text(text: &str) -> String {
+    text.replace(char::is_control, " ").replace("{{", "{ {")
+}
+
 fn fill(template: &str, file_name: &str, draft: &Draft) -> String {
-    // On one line and without braces in pairs, so that it stays text in a comment too.
-    let as_text = |text: &str| text.replace(char::is_control, " ").replace("{{", "{ {");
     let text = template
         .replace("{{name}}", &draft.name)
         .replace("{{title}}", &as_text(draft.title.as_ref().unwrap_or(&draft.name)))

@@ -6,8 +6,8 @@ use crate::system::process::Limits;
 use crate::Result;
 use std::time::Duration;
 
-const NAMES: &str = "time-limit, memory-limit, stack-size, float-tolerance, checker, interactor, \
-    protocol, input-file, output-file, generator or reference";
+const NAMES: &str = "time-limit, memory-limit, stack-size, float-tolerance, checker, interactive, \
+    interactor, protocol, input-file, output-file, generator or reference";
 /// The memory is the most that a known judge allows, and the stack is that of Codeforces.
 const DEFAULT_LIMITS: Limits =
     Limits { time: Duration::from_secs(2), memory_mib: 2048, stack_mib: 256 };
@@ -39,6 +39,8 @@ pub struct Settings {
     pub limits: Limits,
     pub float_tolerance: Option<f64>,
     pub checker: Option<Checker>,
+    /// Known from the statement, whether or not there is an interactor.
+    is_interactive: bool,
     pub interactor: Option<String>,
     pub protocol: Protocol,
     pub input_file: Option<String>,
@@ -56,6 +58,7 @@ impl Settings {
             limits: DEFAULT_LIMITS,
             float_tolerance: None,
             checker: None,
+            is_interactive: false,
             interactor: None,
             protocol: Protocol::Testlib,
             input_file: None,
@@ -87,6 +90,10 @@ impl Settings {
         }
     }
 
+    pub fn lacks_interactor(&self) -> bool {
+        self.is_interactive && self.interactor.is_none()
+    }
+
     fn set(&mut self, name: &str, value: &Json) -> Result<()> {
         let text =
             || value.text().filter(|text| !text.is_empty()).ok_or("must be a name in quotes");
@@ -99,7 +106,16 @@ impl Settings {
             "time-limit" => self.limits.time = Duration::from_secs_f64(number(value, MAX_SECONDS)?),
             "memory-limit" => self.limits.memory_mib = mebibytes()?,
             "stack-size" => self.limits.stack_mib = mebibytes()?,
-            "float-tolerance" => self.float_tolerance = Some(number(value, MAX_SECONDS)?),
+            "float-tolerance" => {
+                // A relative error of 1 would accept nearly anything.
+                let tolerance = number(value, 1.0).ok().filter(|&tolerance| tolerance < 1.0);
+                self.float_tolerance =
+                    Some(tolerance.ok_or("must be above 0 and below 1, such as 1e-6")?);
+            }
+            "interactive" => match value {
+                Json::Bool(is_interactive) => self.is_interactive = *is_interactive,
+                _ => return Err("must be true or false".into()),
+            },
             "checker" => {
                 self.checker = Some(match text()? {
                     "tokens" => Checker::Builtin(Comparison::Tokens),
@@ -171,6 +187,10 @@ mod tests {
             (r#""timelimit": 1"#, "timelimit is unknown; use time-limit,"),
             (r#""time-limit": 0"#, "time-limit must be a number above 0"),
             (r#""memory-limit": "256 MB""#, "memory-limit must be a number"),
+            (r#""float-tolerance": 1e3"#, "float-tolerance must be above 0 and below 1,"),
+            (r#""float-tolerance": 1"#, "float-tolerance must be above 0 and below 1,"),
+            (r#""float-tolerance": -1"#, "float-tolerance must be above 0 and below 1,"),
+            (r#""interactive": "yes""#, "interactive must be true or false"),
             (r#""checker": true"#, "checker must be a name"),
             (r#""protocol": "oj""#, "protocol must be"),
             (r#""protocol": "kattis""#, "protocol needs a checker program"),

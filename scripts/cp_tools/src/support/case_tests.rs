@@ -1,30 +1,45 @@
 //! Runs a problem's cases under `cargo test`.
 
-use crate::bundler::Libraries;
-use crate::judge::{self, verification, Judge, Judgement, Verdict};
-use crate::project::build::{Builder, Profile};
+use crate::build::{Profile, Program, Recipe};
+use crate::judge::execution::{Stdin, Workdir};
+use crate::judge::overflow::{Catch, Panic};
+use crate::judge::report::{self, Detail, Tally};
+use crate::judge::{Judge, Judged, Verdict};
 use crate::project::cases::{self, Case};
 use crate::project::problem::Problem;
+use crate::system::files::{self, cannot};
 use crate::system::process::{Ending, Run};
-use crate::system::{console, files};
+use crate::system::{console, os};
 use crate::{Result, Scratch};
+use std::fs::File;
+use std::io;
 use std::path::{Path, PathBuf};
-use std::process::{Output, Stdio};
+use std::process::{Command, Output};
 use std::time::{Duration, Instant};
 
 /// Tests are not timed: their limit only ends a hang, even in a slow build.
 const LIMIT_FACTOR: u32 = 10;
 
-/// Defines the tests that run every case on the crate's binary, which `assert_cmd`
-/// supplies, and on its bundle.
+/// Runs a prepared command on an input, within a time limit.
+type Runner = fn(Command, Vec<u8>, Duration) -> io::Result<Output>;
+
+/// Defines the tests that have `assert_cmd` run the crate's binary on every case, and
+/// that run every case on its bundle.
 #[macro_export]
 macro_rules! case_tests {
     () => {
         #[test]
         fn binary_passes_every_case() {
-            $crate::testing::check_program(env!("CARGO_MANIFEST_DIR"), |name| {
-                assert_cmd::cargo::cargo_bin(name)
-            });
+            $crate::testing::check_program_with(
+                env!("CARGO_MANIFEST_DIR"),
+                |name| assert_cmd::cargo::cargo_bin(name),
+                Some(|command, input, limit| {
+                    assert_cmd::Command::from_std(command)
+                        .write_stdin(input)
+                        .timeout(limit)
+                        .output()
+                }),
+            );
         }
 
         #[test]
@@ -36,50 +51,61 @@ macro_rules! case_tests {
 
 /// `locate` takes the name of a binary, and gives the path of cargo's test build of it.
 pub fn check_program(crate_dir: &str, locate: fn(&str) -> PathBuf) {
+    check_program_with(crate_dir, locate, None);
+}
+
+/// The runner gets each case that the judge's own run has not failed: `assert_cmd` could
+/// not stop a program that floods it, hoards memory or leaves children behind.
+#[doc(hidden)]
+pub fn check_program_with(crate_dir: &str, locate: fn(&str) -> PathBuf, runner: Option<Runner>) {
     let problem = load(crate_dir);
-    let judge = patient_judge(judge::builder_for(&problem));
-    let optimised = || judge.builder.solution(Profile::Optimised, Stdio::inherit());
-    // The test build has neither the judge's cfg nor a stack that the linker sets.
-    let is_unlike_judges = judge.builder.online_judge || judge.builder.stack_argument().is_some();
-    let program = if is_unlike_judges { must(optimised()) } else { locate(&problem.binary.name) };
+    let (judge, recipe) = (patient_judge(&problem), Recipe::of(&problem));
+    let checked = if recipe.is_unlike_test_build() {
+        must(Recipe { profile: Profile::Checked, ..recipe }.build())
+    } else {
+        Program::at(locate(&problem.binary.name))
+    };
+    let judge_with = |program: &Program, case: &Case| {
+        let outcome = judge.judge(program, case)?;
+        match runner.filter(|_| problem.settings.interactor.is_none()) {
+            Some(runner) if !outcome.verdict().is_failure() => {
+                judge.assess(case, run_through(runner, program, case, &problem)?)
+            }
+            _ => Ok(outcome),
+        }
+    };
     check_every_case(&problem, |case| {
-        let checked = judge.run(&program, case)?;
-        if !matches!(checked.verdict, Verdict::RuntimeError | Verdict::MemoryLimit) {
-            return Ok(checked);
+        let outcome = judge_with(&checked, case)?;
+        if !matches!(outcome.verdict(), Verdict::RuntimeError | Verdict::MemoryLimit) {
+            return Ok(outcome);
         }
         // A judge's build has no overflow checks, and smaller stack frames.
-        let mut judgement = judge.run(&optimised()?, case)?;
-        let cause = checked.panic.unwrap_or(checked.reasons.concat());
-        if judgement.verdict.is_failure() {
-            judgement.reasons.push(format!("with checks on: {cause}"));
-        } else {
-            console::warn(&format!(
-                "{} passes only when optimised; with checks on: {cause}",
-                case.name
-            ));
-        }
-        Ok(judgement)
+        let optimised = judge_with(&recipe.build()?, case)?;
+        let cause = match Panic::of(&outcome.run.stderr) {
+            Some(panic) => report::catch(&Catch::Panic(panic)),
+            None => format!("with checks on: {}", outcome.run.ending),
+        };
+        let fate =
+            if optimised.verdict().is_failure() { "fails" } else { "passes only when optimised" };
+        console::warn(&format!("{} {fate}; {}", case.name, cause.trim()));
+        Ok(optimised)
     });
 }
 
 pub fn check_bundle(crate_dir: &str) {
     let problem = load(crate_dir);
-    let compiled =
-        must(verification::compile(&problem, &problem.binary.edition, Libraries::Pruned));
-    let judge = patient_judge(compiled.builder);
-    check_every_case(&problem, |case| judge.run(&compiled.program.path(), case));
+    let (_, program) = must(Recipe::of(&problem).compile());
+    program.print_notes();
+    let judge = patient_judge(&problem);
+    check_every_case(&problem, |case| judge.judge(&program, case));
 }
 
 /// Judges runs that the caller makes. `run` takes the input, an empty folder to run in,
 /// and the time limit.
-pub fn check_binary(crate_dir: &str, run: fn(&[u8], &Path, Duration) -> std::io::Result<Output>) {
+pub fn check_binary(crate_dir: &str, run: fn(&[u8], &Path, Duration) -> io::Result<Output>) {
     check_runs(crate_dir, |input, limit| {
-        let (dir, start) = (Scratch::new()?, Instant::now());
-        let Output { status, stdout, stderr } =
-            run(input, dir.path(), limit).map_err(|error| error.to_string())?;
-        let was_killed = start.elapsed() >= limit && !status.success();
-        let ending = if was_killed { Ending::TimedOut(limit) } else { Ending::Exited(status) };
-        Ok(unmeasured(ending, stdout, stderr))
+        let dir = Scratch::new()?;
+        observe(limit, || run(input, dir.path(), limit))
     });
 }
 
@@ -87,32 +113,65 @@ pub fn check_binary(crate_dir: &str, run: fn(&[u8], &Path, Duration) -> std::io:
 pub fn check_stored_answers(crate_dir: &str, answer: fn(&str) -> Result<String>) {
     check_runs(crate_dir, |input, _| {
         let output = answer(&String::from_utf8_lossy(input))?;
-        Ok(unmeasured(Ending::Exited(Default::default()), output.into(), Vec::new()))
+        Ok(Run::unmeasured(Ending::Exited(Default::default()), output.into(), Vec::new()))
     });
+}
+
+fn run_through(runner: Runner, program: &Program, case: &Case, problem: &Problem) -> Result<Run> {
+    let (settings, file) = (&problem.settings, case.input()?);
+    let (workdir, mut command) = (Workdir::new(settings, file)?, program.command());
+    os::set_stack(command.current_dir(workdir.path()), settings.limits.stack_mib << 20);
+    let mut input = Vec::new();
+    if Stdin::of(settings) == Stdin::File {
+        // A file, as in every other run, and then no pipe can fill up either.
+        os::force_stdin(&mut command, File::open(file).map_err(cannot("read", file))?);
+        input = files::read(file)?;
+    }
+    let limit = settings.limits.time * LIMIT_FACTOR;
+    Ok(workdir.collect(observe(limit, || runner(command, input, limit))?)?.run)
+}
+
+fn observe(limit: Duration, run: impl FnOnce() -> io::Result<Output>) -> Result<Run> {
+    let start = Instant::now();
+    let Output { status, stdout, stderr } = run().map_err(|error| error.to_string())?;
+    let was_killed = start.elapsed() >= limit && !status.success();
+    let ending = if was_killed { Ending::TimedOut(limit) } else { Ending::Exited(status) };
+    Ok(Run::unmeasured(ending, stdout, stderr))
 }
 
 fn check_runs(crate_dir: &str, run: impl Fn(&[u8], Duration) -> Result<Run>) {
     let problem = load(crate_dir);
     assert!(problem.settings.interactor.is_none(), "an interactive problem needs case_tests!()");
-    let judge = patient_judge(Builder { problem: &problem, online_judge: false });
+    let judge = patient_judge(&problem);
     check_every_case(&problem, |case| {
-        judge.assess(case, &run(&files::read(case.input()?)?, judge.limits.time)?)
+        judge.assess(case, run(&files::read(case.input()?)?, judge.limits.time)?)
     });
 }
 
-fn check_every_case(problem: &Problem, judge: impl Fn(&Case) -> Result<Judgement>) {
+fn check_every_case(problem: &Problem, judge: impl Fn(&Case) -> Judged) {
     let cases = must(cases::find(problem));
     assert!(!cases.is_empty(), "{}", cases::none_yet(problem));
-    let report = |case: &Case| match judge(case) {
-        Ok(judgement) if judgement.verdict == Verdict::Accepted => None,
-        Ok(judgement) => {
-            Some(format!("{} {}: {}", judgement.verdict, case.name, judgement.report()))
+    let (mut tally, mut reports) = (Tally::default(), String::new());
+    for case in &cases {
+        let judged = judge(case);
+        tally.count(&judged);
+        match &judged {
+            Ok(outcome) if outcome.verdict() == Verdict::Accepted => {}
+            Ok(outcome) if outcome.verdict() == Verdict::NotJudged => {
+                console::warn(&format!("{} is not judged, as it has no answer", case.name));
+            }
+            Ok(outcome) => {
+                reports += &format!(
+                    "{} {}: {}\n",
+                    outcome.verdict(),
+                    case.name,
+                    report::explanation(outcome)
+                )
+            }
+            Err(_) => reports += &report::entry(&case.name, &judged, Detail::Brief),
         }
-        Err(message) => Some(message),
-    };
-    let reports: Vec<String> = cases.iter().filter_map(report).collect();
-    let (failed, all) = (reports.len(), cases.len());
-    assert!(reports.is_empty(), "{failed} of {all} cases failed\n{}", reports.join("\n"));
+    }
+    assert!(tally.failed == 0 && tally.passed > 0, "{tally}\n{reports}");
 }
 
 fn must<T>(result: Result<T>) -> T {
@@ -122,15 +181,14 @@ fn must<T>(result: Result<T>) -> T {
 fn load(crate_dir: &str) -> Problem {
     let dir =
         must(std::path::absolute(crate_dir).map_err(files::cannot("find", crate_dir.as_ref())));
-    must(Problem::find(dir.parent().unwrap_or(&dir), crate_dir))
+    let parent = dir.parent().unwrap_or(&dir);
+    // It may have been moved into a folder such as archive/.
+    let root = parent.ancestors().find(|above| above.join("Cargo.toml").is_file());
+    must(Problem::load(root.unwrap_or(parent), &dir))
 }
 
-fn patient_judge(builder: Builder) -> Judge {
-    let mut judge = must(Judge::new(builder));
+fn patient_judge(problem: &Problem) -> Judge<'_> {
+    let mut judge = must(Judge::new(problem));
     judge.limits.time *= LIMIT_FACTOR;
     judge
-}
-
-fn unmeasured(ending: Ending, stdout: Vec<u8>, stderr: Vec<u8>) -> Run {
-    Run { ending, stdout, stderr, time: Duration::ZERO, cpu_time: None, peak_bytes: None }
 }

@@ -1,6 +1,6 @@
 //! Checks that a solution refuses what it cannot handle in one line.
 
-use crate::judge::report::{excerpt, Part};
+use crate::judge::excerpt::{excerpt, Part};
 use crate::Scratch;
 use std::io::Write;
 use std::process::{Command, Output, Stdio};

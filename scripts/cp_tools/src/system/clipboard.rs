@@ -30,9 +30,9 @@ pub fn copy(text: &str) -> Result<()> {
 }
 
 fn feed(tool: &str, arguments: &[&str], text: &str) -> io::Result<bool> {
-    // clip.exe guesses the encoding, unless a BOM announces UTF-16.
+    // clip.exe reads UTF-8 in the local code page. It knows UTF-16, but would keep a BOM as text.
     let bytes = if tool == "clip.exe" && !text.is_ascii() {
-        format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
+        text.encode_utf16().flat_map(u16::to_le_bytes).collect()
     } else {
         text.as_bytes().to_vec()
     };

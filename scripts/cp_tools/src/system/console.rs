@@ -1,13 +1,26 @@
 //! Arguments and output. Unlike `println!`, nothing here panics on a closed pipe.
 
 use crate::Result;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal, Read, Write};
 use std::process::ExitCode;
 
 pub fn arguments() -> Result<Vec<String>> {
     let to_text = |word: std::ffi::OsString| word.into_string();
     let words = std::env::args_os().skip(1).map(to_text);
     words.map(|word| word.map_err(|word| format!("the argument {word:?} is not UTF-8"))).collect()
+}
+
+pub fn read_input() -> Result<Vec<u8>> {
+    const MAX_MIB: u64 = 256;
+    if io::stdin().is_terminal() {
+        note("Type the input, and end it with Ctrl-D (Ctrl-Z and Enter on Windows)");
+    }
+    let (mut stdin, mut bytes) = (io::stdin().take(MAX_MIB << 20), Vec::new());
+    stdin.read_to_end(&mut bytes).map_err(|error| format!("cannot read the input: {error}"))?;
+    if stdin.limit() == 0 {
+        return Err(format!("the input does not end within {MAX_MIB} MiB"));
+    }
+    Ok(bytes)
 }
 
 pub fn print(text: &str) -> Result<()> {

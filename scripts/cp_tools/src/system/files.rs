@@ -67,6 +67,21 @@ pub fn list(dir: &Path) -> Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
+/// The files at any depth of a folder, without hidden ones.
+pub fn list_deeply(dir: &Path) -> Result<Vec<PathBuf>> {
+    let mut found = Vec::new();
+    for path in list(dir)?.into_iter().filter(|path| !name(path).starts_with('.')) {
+        if !path.is_dir() {
+            found.push(path);
+        } else if dir.ancestors().any(|ancestor| is_same(ancestor, &path)) {
+            return Err(format!("{} is a link to a folder that holds it", path.display()));
+        } else {
+            found.extend(list_deeply(&path)?);
+        }
+    }
+    Ok(found)
+}
+
 /// Creates the parents too. The folder may exist.
 pub fn create_dir(dir: &Path) -> Result<()> {
     fs::create_dir_all(dir).map_err(cannot("create", dir))

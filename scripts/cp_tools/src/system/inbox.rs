@@ -50,7 +50,7 @@ impl<T: Send + 'static> Inbox<T> {
 
 fn serve<T>(mut stream: &TcpStream, read: fn(&str) -> Result<T>, arrivals: &Sender<T>) {
     let mut request =
-        BufReader::new(Impatient { stream, deadline: Instant::now() + MAX_REQUEST_TIME });
+        BufReader::new(TimedStream { stream, deadline: Instant::now() + MAX_REQUEST_TIME });
     let outcome = body_of(&mut request).and_then(|body| read(&body).map_err(malformed));
     let status = outcome.as_ref().map_or_else(|refusal| refusal.status, |_| "200 OK");
     // Answered before any work, as the extension waits only half a second.
@@ -130,12 +130,12 @@ fn body_of(request: &mut impl BufRead) -> std::result::Result<String, Refusal> {
 }
 
 /// A stream with one deadline for all reads, so that a trickle cannot keep it open.
-struct Impatient<'a> {
+struct TimedStream<'a> {
     stream: &'a TcpStream,
     deadline: Instant,
 }
 
-impl Read for Impatient<'_> {
+impl Read for TimedStream<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let left = self.deadline.saturating_duration_since(Instant::now());
         if left.is_zero() {

@@ -7,3 +7,5 @@ pub mod inbox;
 pub mod json;
 pub mod os;
 pub mod process;
+#[cfg(test)]
+mod process_tests;

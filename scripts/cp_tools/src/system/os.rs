@@ -1,62 +1,96 @@
-//! The system calls that std lacks, and their stand-ins on Windows. This is the only
-//! file with `unsafe`.
+//! The system calls that std lacks. This is the only file with `unsafe`.
 
 #![allow(unsafe_code)]
 
-pub use platform::{reap, set_stack, stack_ceiling, Group};
+pub use platform::{force_stdin, lock_folder, set_stack, stack_ceiling, Group};
 use std::process::ExitStatus;
 use std::time::Duration;
 
 pub const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 
-/// What this platform cannot tell about memory, if anything.
-pub const MEMORY_CAVEAT: Option<&str> = if cfg!(target_os = "linux") {
-    None
-} else if cfg!(unix) {
-    Some("on this platform memory is known only after a run, so a runaway is not stopped")
-} else {
-    Some("memory cannot be measured on this platform, so no memory limit applies")
-};
+/// Whether a program that outgrows its memory can be stopped at the limit.
+pub const WATCHES_MEMORY: bool = cfg!(any(target_os = "linux", windows));
+
+/// Apple's linker refuses more on its own processors.
+const APPLE_STACK_BYTES: u64 = 512 << 20;
 
 /// How a process ended, and what it used.
 #[derive(Clone, Copy)]
 pub struct Exit {
     pub status: ExitStatus,
-    pub cpu_time: Option<Duration>,
-    pub peak_bytes: Option<u64>,
+    pub cpu_time: Duration,
+    pub peak_bytes: u64,
 }
 
-/// The argument for rustc on platforms that fix the stack's size when they link.
-pub fn stack_link_argument(bytes: u64) -> Option<String> {
-    if cfg!(target_os = "macos") {
-        Some(format!("-Clink-arg=-Wl,-stack_size,{bytes:#x}"))
-    } else if cfg!(target_env = "msvc") {
-        Some(format!("-Clink-arg=/STACK:{bytes}"))
-    } else if cfg!(windows) {
-        Some(format!("-Clink-arg=-Wl,--stack,{bytes}"))
+/// The ways in which a program gets its stack.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Linker {
+    /// It leaves the stack to `set_stack`.
+    Unix,
+    Apple,
+    Msvc,
+    MinGw,
+}
+
+impl Linker {
+    pub const OF_RUSTC: Linker =
+        if cfg!(target_env = "msvc") { Linker::Msvc } else { Linker::OF_GCC };
+    pub const OF_GCC: Linker = if cfg!(windows) {
+        Linker::MinGw
+    } else if cfg!(target_os = "macos") {
+        Linker::Apple
     } else {
-        None
+        Linker::Unix
+    };
+
+    pub fn largest_stack(self) -> u64 {
+        match self {
+            Linker::Apple => APPLE_STACK_BYTES,
+            _ => stack_ceiling(),
+        }
+    }
+
+    pub fn stack_argument(self, bytes: u64) -> Option<String> {
+        let bytes = bytes.min(self.largest_stack());
+        match self {
+            Linker::Unix => None,
+            Linker::Apple => Some(format!("-Wl,-stack_size,{bytes:#x}")),
+            Linker::Msvc => Some(format!("/STACK:{bytes}")),
+            Linker::MinGw => Some(format!("-Wl,--stack,{bytes}")),
+        }
     }
 }
 
-/// The most memory that a running process has held so far. Only Linux tells.
-pub fn peak_bytes_so_far(process_id: u32) -> Option<u64> {
-    let status = std::fs::read_to_string(format!("/proc/{process_id}/status")).ok()?;
-    let kibibytes: u64 = status.split_once("VmHWM:")?.1.split_whitespace().next()?.parse().ok()?;
-    Some(kibibytes << 10)
+/// Whether a process is blocked on its standard input. Only Linux tells.
+pub fn is_awaiting_input(process_id: u32) -> Option<bool> {
+    let read = match std::env::consts::ARCH {
+        "x86_64" => "0",
+        "aarch64" => "63",
+        _ => return None,
+    };
+    // The number of the call that it is in, and then the arguments.
+    let call_of =
+        |thread: std::fs::DirEntry| std::fs::read_to_string(thread.path().join("syscall")).ok();
+    let threads = std::fs::read_dir(format!("/proc/{process_id}/task")).ok()?;
+    let calls: Option<Vec<String>> = threads.flatten().map(call_of).collect();
+    Some(calls?.iter().any(|call| call.starts_with(&format!("{read} 0x0 "))))
 }
 
 #[cfg(unix)]
 mod platform {
     use super::Exit;
     use std::ffi::{c_int, c_long, c_ulong};
+    use std::fs::File;
     use std::io;
+    use std::os::fd::AsRawFd;
     use std::os::unix::process::{CommandExt, ExitStatusExt};
+    use std::path::Path;
     use std::process::{Child, Command, ExitStatus, Stdio};
     use std::time::Duration;
 
     const WNOHANG: c_int = 1;
     const RLIMIT_STACK: c_int = 3;
+    const LOCK_EX: c_int = 2;
     const SIGKILL: c_int = 9;
     const MAX_RSS_UNIT: u64 = if cfg!(target_os = "macos") { 1 } else { 1024 };
 
@@ -87,6 +121,8 @@ mod platform {
 
     extern "C" {
         fn wait4(process: c_int, status: &mut c_int, options: c_int, usage: &mut Usage) -> c_int;
+        fn flock(file: c_int, operation: c_int) -> c_int;
+        fn dup2(from: c_int, to: c_int) -> c_int;
         fn kill(process: c_int, signal: c_int) -> c_int;
         fn getrlimit(resource: c_int, limit: &mut Limit) -> c_int;
         fn setrlimit(resource: c_int, limit: &Limit) -> c_int;
@@ -94,22 +130,14 @@ mod platform {
         fn malloc_trim(padding: usize) -> c_int;
     }
 
-    /// Like `Child::try_wait`, which must not be called as well.
-    pub fn reap(child: &mut Child) -> io::Result<Option<Exit>> {
-        let (mut status, mut usage) = (0, Usage::default());
-        // SAFETY: both references outlive the call. std does not tell what a child used.
-        match unsafe { wait4(child.id() as c_int, &mut status, WNOHANG, &mut usage) } {
-            -1 => return Err(io::Error::last_os_error()),
-            0 => return Ok(None),
-            _ => {}
+    /// Waits until no other process holds the lock. It lasts as long as the file is open.
+    pub fn lock_folder(dir: &Path) -> io::Result<File> {
+        let file = File::open(dir)?;
+        // SAFETY: it takes no pointer. std has file locks only from Rust 1.89.
+        match unsafe { flock(file.as_raw_fd(), LOCK_EX) } {
+            0 => Ok(file),
+            _ => Err(io::Error::last_os_error()),
         }
-        let duration =
-            |time: &Time| Duration::new(time.seconds as u64, time.microseconds as u32 * 1000);
-        Ok(Some(Exit {
-            status: ExitStatus::from_raw(status),
-            cpu_time: Some(usage.user_and_system.iter().map(duration).sum()),
-            peak_bytes: Some(usage.max_rss as u64 * MAX_RSS_UNIT),
-        }))
     }
 
     /// The largest stack that `set_stack` may give.
@@ -133,6 +161,18 @@ mod platform {
         }
     }
 
+    /// Makes a file the standard input, even if the command is later given a pipe.
+    pub fn force_stdin(command: &mut Command, file: File) {
+        // SAFETY: `dup2` takes no lock, so it may run between fork and exec. std lets the
+        // last caller choose the streams.
+        unsafe {
+            command.pre_exec(move || match dup2(file.as_raw_fd(), 0) {
+                -1 => Err(io::Error::last_os_error()),
+                _ => Ok(()),
+            });
+        }
+    }
+
     /// A process with all that it starts. Ctrl-C does not reach another group, so its
     /// leader is a shell that kills it when our end of a pipe closes, however we die.
     pub struct Group(Child);
@@ -152,13 +192,42 @@ mod platform {
             let child = command.process_group(group.0.id() as c_int).spawn()?;
             Ok((group, child))
         }
+
+        /// Like `Child::try_wait`, which must not be called as well.
+        pub fn reap(&self, child: &mut Child) -> io::Result<Option<Exit>> {
+            let (mut status, mut usage) = (0, Usage::default());
+            // SAFETY: both references outlive the call. std does not tell what a child used.
+            match unsafe { wait4(child.id() as c_int, &mut status, WNOHANG, &mut usage) } {
+                -1 => return Err(io::Error::last_os_error()),
+                0 => return Ok(None),
+                _ => {}
+            }
+            let duration =
+                |time: &Time| Duration::new(time.seconds as u64, time.microseconds as u32 * 1000);
+            Ok(Some(Exit {
+                status: ExitStatus::from_raw(status),
+                cpu_time: usage.user_and_system.iter().map(duration).sum(),
+                peak_bytes: usage.max_rss as u64 * MAX_RSS_UNIT,
+            }))
+        }
+
+        /// The most memory that the running child has held so far. macOS does not tell.
+        pub fn peak_bytes(&self, child: &Child) -> Option<u64> {
+            let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).ok()?;
+            let kibibytes = status.split_once("VmHWM:")?.1.split_whitespace().next()?;
+            Some(kibibytes.parse::<u64>().ok()? << 10)
+        }
+
+        pub fn kill(&self) {
+            // SAFETY: it takes no pointer, and the number is ours until we have waited
+            // for the leader. std cannot signal a group.
+            unsafe { kill(-(self.0.id() as c_int), SIGKILL) };
+        }
     }
 
     impl Drop for Group {
         fn drop(&mut self) {
-            // SAFETY: it takes no pointer, and the number is ours until we have waited
-            // for the leader. std cannot signal a group.
-            unsafe { kill(-(self.0.id() as c_int), SIGKILL) };
+            self.kill();
             let _ = self.0.wait();
         }
     }
@@ -167,34 +236,160 @@ mod platform {
 #[cfg(windows)]
 mod platform {
     use super::Exit;
+    use std::ffi::c_void;
+    use std::fs::File;
     use std::io;
+    use std::os::windows::fs::OpenOptionsExt;
+    use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle, RawHandle};
+    use std::os::windows::process::CommandExt;
+    use std::path::Path;
     use std::process::{Child, Command};
+    use std::time::Duration;
 
-    pub fn reap(child: &mut Child) -> io::Result<Option<Exit>> {
-        Ok(child.try_wait()?.map(|status| Exit { status, cpu_time: None, peak_bytes: None }))
+    const CREATE_SUSPENDED: u32 = 0x4;
+    const DELETE_ON_CLOSE: u32 = 0x0400_0000;
+    const SHARING_VIOLATION: i32 = 32;
+    const EXTENDED_LIMIT_INFORMATION: u32 = 9;
+    const DIE_ON_UNHANDLED_EXCEPTION: u32 = 0x400;
+    const KILL_ON_JOB_CLOSE: u32 = 0x2000;
+
+    /// `JOBOBJECT_EXTENDED_LIMIT_INFORMATION`.
+    #[repr(C)]
+    #[derive(Default)]
+    struct JobLimits {
+        times: [i64; 2],
+        flags: u32,
+        working_set: [usize; 2],
+        processes: u32,
+        affinity: usize,
+        classes: [u32; 2],
+        io_counters: [u64; 6],
+        memory: [usize; 4],
+    }
+
+    /// `PROCESS_MEMORY_COUNTERS`.
+    #[repr(C)]
+    #[derive(Default)]
+    struct MemoryCounters {
+        size_and_faults: [u32; 2],
+        peak_working_set: usize,
+        other_counters: [usize; 7],
+    }
+
+    #[link(name = "kernel32")]
+    extern "system" {
+        fn CreateJobObjectW(attributes: *const c_void, name: *const u16) -> RawHandle;
+        fn SetInformationJobObject(job: RawHandle, class: u32, it: &JobLimits, size: u32) -> i32;
+        fn AssignProcessToJobObject(job: RawHandle, process: RawHandle) -> i32;
+        fn TerminateJobObject(job: RawHandle, status: u32) -> i32;
+        fn GetProcessTimes(
+            process: RawHandle,
+            start: &mut u64,
+            end: &mut u64,
+            kernel: &mut u64,
+            user: &mut u64,
+        ) -> i32;
+        fn K32GetProcessMemoryInfo(process: RawHandle, it: &mut MemoryCounters, size: u32) -> i32;
+    }
+
+    #[link(name = "ntdll")]
+    extern "system" {
+        fn NtResumeProcess(process: RawHandle) -> i32;
+    }
+
+    /// Waits until no other process holds the lock. It lasts as long as the file is open.
+    pub fn lock_folder(dir: &Path) -> io::Result<File> {
+        let mut options = File::options();
+        options.write(true).create(true).share_mode(0).custom_flags(DELETE_ON_CLOSE);
+        loop {
+            match options.open(dir.join(".new-problem.lock")) {
+                Err(error) if error.raw_os_error() == Some(SHARING_VIOLATION) => {
+                    std::thread::sleep(Duration::from_millis(10));
+                }
+                outcome => return outcome,
+            }
+        }
     }
 
     pub fn stack_ceiling() -> u64 {
         u64::MAX
     }
 
+    /// The pipe stays.
+    pub fn force_stdin(_: &mut Command, _: File) {}
+
     /// The linker has done it.
     pub fn set_stack(_: &mut Command, _bytes: u64) {}
 
-    /// A process with all that it starts.
-    pub struct Group(u32);
+    /// A process with all that it starts: a job, which ends them when its handle closes,
+    /// however we die.
+    pub struct Group(OwnedHandle);
 
     impl Group {
         pub fn spawn(command: &mut Command) -> io::Result<(Group, Child)> {
-            let child = command.spawn()?;
-            Ok((Group(child.id()), child))
+            // SAFETY: null asks for the defaults. std has no jobs.
+            let job = unsafe { CreateJobObjectW(std::ptr::null(), std::ptr::null()) };
+            if job.is_null() {
+                return Err(io::Error::last_os_error());
+            }
+            // SAFETY: the handle is open, and nothing else owns it.
+            let group = Group(unsafe { OwnedHandle::from_raw_handle(job) });
+            let flags = KILL_ON_JOB_CLOSE | DIE_ON_UNHANDLED_EXCEPTION;
+            let (limits, size) =
+                (JobLimits { flags, ..JobLimits::default() }, size_of::<JobLimits>());
+            // Suspended, so that it cannot start anything before it is in the job.
+            let mut child = command.creation_flags(CREATE_SUSPENDED).spawn()?;
+            // SAFETY: both handles are open, and `limits` outlives the call.
+            let is_running = unsafe {
+                SetInformationJobObject(job, EXTENDED_LIMIT_INFORMATION, &limits, size as u32) != 0
+                    && AssignProcessToJobObject(job, child.as_raw_handle()) != 0
+                    && NtResumeProcess(child.as_raw_handle()) >= 0
+            };
+            if !is_running {
+                let error = io::Error::last_os_error();
+                let _ = child.kill();
+                return Err(error);
+            }
+            Ok((group, child))
+        }
+
+        pub fn reap(&self, child: &mut Child) -> io::Result<Option<Exit>> {
+            let Some(status) = child.try_wait()? else { return Ok(None) };
+            let [mut start, mut end, mut kernel, mut user] = [0; 4];
+            // SAFETY: the references outlive the call. std does not tell what a child used.
+            unsafe {
+                GetProcessTimes(child.as_raw_handle(), &mut start, &mut end, &mut kernel, &mut user)
+            };
+            let cpu_time = Duration::from_nanos(100 * (kernel + user));
+            Ok(Some(Exit { status, cpu_time, peak_bytes: self.peak_bytes(child).unwrap_or(0) }))
+        }
+
+        /// Resident memory, as on the other platforms. A job's own figure is committed
+        /// memory, which counts pages that were never touched.
+        pub fn peak_bytes(&self, child: &Child) -> Option<u64> {
+            let (mut counters, size) = (MemoryCounters::default(), size_of::<MemoryCounters>());
+            // SAFETY: the reference outlives the call. std does not tell what a child used.
+            let status = unsafe {
+                K32GetProcessMemoryInfo(child.as_raw_handle(), &mut counters, size as u32)
+            };
+            (status != 0).then_some(counters.peak_working_set as u64)
+        }
+
+        pub fn kill(&self) {
+            // SAFETY: the handle is open. std can end one process only.
+            unsafe { TerminateJobObject(self.0.as_raw_handle(), 1) };
         }
     }
+}
 
-    impl Drop for Group {
-        fn drop(&mut self) {
-            let _ =
-                Command::new("taskkill").args(["/F", "/T", "/PID", &self.0.to_string()]).output();
-        }
+#[cfg(test)]
+mod tests {
+    use super::Linker;
+
+    #[test]
+    fn a_stack_is_lowered_to_what_apple_links() {
+        let argument = |mebibytes: u64| Linker::Apple.stack_argument(mebibytes << 20).unwrap();
+        assert_eq!(argument(256), "-Wl,-stack_size,0x10000000");
+        assert_eq!(argument(513), "-Wl,-stack_size,0x20000000");
     }
 }

@@ -20,17 +20,29 @@ pub struct Limits {
     pub stack_mib: u64,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Ending {
     Exited(ExitStatus),
     TimedOut(Duration),
-    OutOfMemory { limit_mib: u64 },
-    Flooded { stream: String },
+    OutOfMemory {
+        limit_mib: u64,
+    },
+    /// The system refused one request, which never shows in the peak.
+    AllocationFailed,
+    Flooded {
+        stream: String,
+    },
 }
 
 impl Ending {
     pub fn is_success(&self) -> bool {
-        matches!(self, Ending::Exited(status) if status.success())
+        self.code() == Some(0)
+    }
+
+    /// `None` unless it exited by itself.
+    pub fn code(&self) -> Option<i32> {
+        let Ending::Exited(status) = self else { return None };
+        status.code()
     }
 }
 
@@ -45,6 +57,7 @@ impl Display for Ending {
             Ending::OutOfMemory { limit_mib } => {
                 write!(formatter, "needed more than {limit_mib} MiB of memory")
             }
+            Ending::AllocationFailed => write!(formatter, "asked for more memory than there is"),
             Ending::Flooded { stream } => {
                 write!(formatter, "was killed after {MAX_OUTPUT_MIB} MiB of output to {stream}")
             }
@@ -57,8 +70,22 @@ pub struct Run {
     pub stdout: Vec<u8>,
     pub stderr: Vec<u8>,
     pub time: Duration,
-    pub cpu_time: Option<Duration>,
-    pub peak_bytes: Option<u64>,
+    pub cpu_time: Duration,
+    pub peak_bytes: u64,
+}
+
+impl Run {
+    /// A run that somebody else has made.
+    pub fn unmeasured(ending: Ending, stdout: Vec<u8>, stderr: Vec<u8>) -> Self {
+        Run {
+            ending,
+            stdout,
+            stderr,
+            time: Duration::ZERO,
+            cpu_time: Duration::ZERO,
+            peak_bytes: 0,
+        }
+    }
 }
 
 /// Where standard input comes from.
@@ -72,11 +99,13 @@ pub enum Input<'a> {
 
 /// A running program. Dropping it kills the program and all that it started.
 pub struct Process {
-    group: Option<Group>,
+    group: Group,
     child: Child,
     pub limits: Limits,
     started: Instant,
     exit: Option<Exit>,
+    /// The highest reading: those during and after a run can differ.
+    peak_bytes: u64,
     /// The files that it writes, each named for its stream.
     outputs: Vec<PathBuf>,
     scratch: Scratch,
@@ -102,8 +131,8 @@ impl Process {
         os::set_stack(&mut command, limits.stack_mib << 20);
         let program = PathBuf::from(command.get_program());
         let (group, child) = Group::spawn(&mut command).map_err(cannot("run", &program))?;
-        let (group, started, outputs) = (Some(group), Instant::now(), outputs.into());
-        Ok(Process { group, child, limits, started, exit: None, outputs, scratch })
+        let (started, outputs) = (Instant::now(), outputs.into());
+        Ok(Process { group, child, limits, started, exit: None, peak_bytes: 0, outputs, scratch })
     }
 
     /// Holds one more file to the limit on output.
@@ -119,9 +148,10 @@ impl Process {
     /// How it has ended, or which limit other than time it has broken.
     pub fn poll(&mut self) -> Result<Option<Ending>> {
         let exit = self.reap()?;
-        let peak =
-            exit.map_or_else(|| os::peak_bytes_so_far(self.child.id()), |exit| exit.peak_bytes);
-        if peak.is_some_and(|bytes| bytes > self.limits.memory_mib << 20) {
+        let reading =
+            exit.map(|exit| exit.peak_bytes).or_else(|| self.group.peak_bytes(&self.child));
+        self.peak_bytes = self.peak_bytes.max(reading.unwrap_or(0));
+        if self.peak_bytes > self.limits.memory_mib << 20 {
             return Ok(Some(Ending::OutOfMemory { limit_mib: self.limits.memory_mib }));
         }
         let is_flooded =
@@ -130,6 +160,11 @@ impl Process {
             return Ok(Some(Ending::Flooded { stream: files::name(file) }));
         }
         Ok(exit.map(|exit| Ending::Exited(exit.status)))
+    }
+
+    /// `None` where the platform does not tell.
+    pub fn is_awaiting_input(&self) -> Option<bool> {
+        os::is_awaiting_input(self.child.id())
     }
 
     /// Sleeps between polls: briefly at first, so that short runs are timed well.
@@ -158,7 +193,7 @@ impl Process {
     /// Kills whatever still runs, and collects the output.
     pub fn stop(mut self, mut ending: Ending) -> Result<Run> {
         let time = self.started.elapsed();
-        self.group = None;
+        self.group.kill();
         let exit = loop {
             match self.reap()? {
                 Some(exit) => break exit,
@@ -171,18 +206,17 @@ impl Process {
         };
         let read = |stream: &str| read_output(&self.scratch.path().join(stream));
         let (stdout, stderr) = (read(STDOUT)?, read(STDERR)?);
-        // An allocation too large for the system never shows in the peak.
         let last_words = String::from_utf8_lossy(&stderr[stderr.len().saturating_sub(8192)..]);
         if !ending.is_success() && last_words.contains("memory allocation of ") {
-            ending = Ending::OutOfMemory { limit_mib: self.limits.memory_mib };
+            ending = Ending::AllocationFailed;
         }
-        let Exit { cpu_time, peak_bytes, .. } = exit;
+        let (cpu_time, peak_bytes) = (exit.cpu_time, exit.peak_bytes.max(self.peak_bytes));
         Ok(Run { ending, stdout, stderr, time, cpu_time, peak_bytes })
     }
 
     fn reap(&mut self) -> Result<Option<Exit>> {
         if self.exit.is_none() {
-            let exit = os::reap(&mut self.child);
+            let exit = self.group.reap(&mut self.child);
             self.exit = exit.map_err(|error| format!("cannot wait for a program: {error}"))?;
         }
         Ok(self.exit)

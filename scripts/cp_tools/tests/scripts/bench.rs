@@ -8,8 +8,7 @@ fn the_baseline_must_run_and_agree() {
     let against = |command| {
         workspace.on_problem("bench", &["--against", command, "testdata/timed/sample-1.in"])
     };
-    let report = against("sh -c 'echo 3'").passes(&["sample-1.in", " ms", " MB", "geometric mean"]);
-    assert_eq!(report.stdout.contains('?'), cfg!(windows), "{}", report.stdout);
+    against("sh -c 'echo 3'").passes(&["sample-1.in", " ms", " MB", "geometric mean"]);
     against("echo 4").fails(&["differ on sample-1.in"]);
     against("false").fails(&["the baseline crashed"]);
     workspace.on_problem("bench", &[]).refuses(&["name input files"]);

@@ -1,6 +1,6 @@
 //! `bundle.sh` hands out a file only when it has passed.
 
-use crate::workspace::{Outcome, Workspace, SUM, SUM_WITH_CP_IO};
+use crate::workspace::{wrong_sum, Outcome, Workspace, SUM, SUM_WITH_CP_IO};
 
 #[test]
 fn works_from_anywhere_and_gives_the_same_file() {
@@ -25,58 +25,99 @@ fn explains_its_use() {
     workspace.run("bundle", &["spare"]).refuses(&["the problems are: usage\n"]);
     workspace.on_problem("bundle", &["--fast"]).refuses(&["\"--fast\""]);
     workspace.on_problem("bundle", &["-o"]).refuses(&["-o needs a value"]);
+}
+
+#[test]
+fn a_problem_without_cases_is_handed_out_as_untested() {
+    let workspace = Workspace::new("caseless");
     workspace.source("main.rs", "fn main() {}");
-    workspace.on_problem("bundle", &[]).passes(&["warning: untested", "fn main"]);
+    workspace.on_problem("bundle", &[]).passes(&["compiled but untested", "fn main"]);
 }
 
 #[test]
-fn a_failure_gives_the_reason_and_keeps_the_old_file() {
+fn a_failure_keeps_the_old_file_and_names_the_ways_out() {
     let workspace = Workspace::with_sum("failing");
-    workspace.settings("time-limit = 1");
-    workspace.write("old file.rs", "old");
-    for (body, reason) in [
-        ("missing()", "does not compile"),
-        ("println!(\"4\")", "sample-1 (WA): wrong answer on line 1: expected \"3\", got \"4\""),
-        ("loop { std::thread::park() }", "(TLE): timed out"),
-    ] {
-        workspace.source("main.rs", &format!("fn main() {{ {body} }}"));
-        workspace.on_problem("bundle", &["-o", "old file.rs"]).refuses(&[reason]);
-        assert_eq!(workspace.read("old file.rs"), "old");
-    }
-    workspace.on_problem("bundle", &["-o", "old file.rs", "--no-verify"]).passes(&[]);
-    assert_eq!(workspace.read("old file.rs"), "fn main() { loop { std::thread::park() } }\n");
+    workspace.source("main.rs", &wrong_sum());
+    workspace.write("submit.rs", "old");
+    let refusal = workspace
+        .on_problem("bundle", &["-o", "submit.rs"])
+        .fails(&["sample-1 (WA): wrong answer on line 1"]);
+    let last_line = refusal.stderr.lines().last().unwrap();
+    assert!(last_line.contains("checker") && last_line.contains("--force"), "{last_line}");
+    assert_eq!(workspace.read("submit.rs"), "old");
 }
 
 #[test]
-fn never_writes_over_anything_but_a_bundle() {
-    let workspace = Workspace::with_sum("careful");
-    workspace.run("new", &["other"]).passes(&[]);
-    workspace.write("other/src/main.rs", "#[path = \"../../common.rs\"] mod common;");
-    let write_to = |file| workspace.on_problem("bundle", &["--no-verify", "-o", file]);
-    let written =
-        ["common.rs", "README.md", "gen.py", "careful/brute.rs", "testdata/other/1.in.txt"];
-    written.iter().for_each(|file| workspace.write(file, "// mine"));
-    let created = "careful/src/main.rs other/src/main.rs spare/src/lib.rs other/tests/cases.rs \
-        other/README.md other/Cargo.toml Cargo.toml Cargo.lock scripts/test.sh \
-        scripts/cp_tools/src/lib.rs other/../testdata/careful/sample-1.in";
-    for file in created.split(' ').chain(written) {
-        let before = workspace.read(file);
-        write_to(file).refuses(&["would overwrite"]);
-        assert_eq!(workspace.read(file), before);
+fn a_failure_says_that_nothing_was_copied() {
+    let workspace = Workspace::with_sum("uncopied");
+    for main in [&wrong_sum(), "fn main() { typo }", "mod gone;"] {
+        workspace.source("main.rs", main);
+        workspace.on_problem("bundle", &["--copy"]).refuses(&["nothing was copied"]);
     }
-    for file in ["submit.rs", "careful/submit.rs", "careful/out.rs"] {
-        for answer in ["a - b", "a * b"] {
-            workspace.source("main.rs", &SUM_WITH_CP_IO.replace("a + b", answer));
-            write_to(file).passes(&[]);
-            assert!(workspace.read(file).contains(answer));
-        }
+}
+
+#[test]
+fn force_hands_out_whatever_compiles() {
+    let workspace = Workspace::with_sum("forced");
+    workspace.source("main.rs", &wrong_sum());
+    workspace.case("zero", "1 0", "1");
+    let forced = workspace.on_problem("bundle", &["--force"]).passes(&[
+        "WA ",
+        "AC ",
+        "NOT VERIFIED: 1 of 2",
+    ]);
+    assert_eq!(forced.stdout, wrong_sum());
+    workspace.settings("checker = 'gone.py'");
+    workspace.on_problem("bundle", &["--force"]).passes(&["NOT VERIFIED: the checker", "a - b"]);
+    workspace.source("main.rs", "fn main() { typo }");
+    workspace.on_problem("bundle", &["--force", "--no-verify"]).refuses(&["does not compile"]);
+}
+
+#[test]
+fn never_writes_over_what_somebody_wrote() {
+    let workspace = Workspace::with_sum("careful");
+    workspace.library("../careful library", "", "");
+    workspace.write(
+        "../careful library/Cargo.toml",
+        "package = { name = 'far', edition = '2021' }\n[workspace]",
+    );
+    workspace.edit_manifest("cp_io.workspace = true", "far.path = '../../careful library'");
+    workspace.source("main.rs", "use far::*; mod submit; fn main() {}");
+    for file in [
+        "brute.rs",
+        "notes.txt",
+        "careful/src/submit.rs",
+        "testdata/../careful/a.rs",
+        "../careful library/a.txt",
+    ] {
+        workspace.source("submit.rs", "// mine");
+        workspace.write(file, "// mine");
+        workspace.on_problem("bundle", &["--no-verify", "-o", file]).refuses(&["would overwrite"]);
+        assert_eq!(workspace.read(file), "// mine");
+    }
+}
+
+#[test]
+fn replaces_a_submission_an_earlier_bundle_or_a_file_elsewhere() {
+    let workspace = Workspace::with_sum("replaced");
+    let earlier = {
+        workspace.source("main.rs", SUM_WITH_CP_IO);
+        workspace.on_problem("bundle", &["--no-verify"]).stdout
+    };
+    workspace.source("main.rs", SUM);
+    for (file, old) in
+        [("submit.txt", "old"), ("a.rs", &earlier), ("b.rs", SUM), ("../replaced.rs", "old")]
+    {
+        workspace.write(file, old);
+        workspace.on_problem("bundle", &["--no-verify", "-o", file]).passes(&[]);
+        assert_eq!(workspace.read(file), SUM);
     }
 }
 
 #[test]
 fn the_submission_is_the_binary_that_cargo_names() {
     let workspace = Workspace::with_sum("which");
-    let wrong = SUM.replace("a + b", "a - b");
+    let wrong = wrong_sum();
     workspace.source("main.rs", &wrong);
     workspace.source("bin/slow.rs", SUM);
     workspace.source("bin/zz.rs", SUM);
@@ -90,19 +131,6 @@ fn the_submission_is_the_binary_that_cargo_names() {
     workspace.on_problem("bundle", &[]).refuses(&["(WA)"]);
     workspace.edit_manifest("[package]", "[package]\ndefault-run = 'slow'");
     workspace.on_problem("bundle", &[]).passes(&["a + b"]);
-}
-
-#[test]
-fn the_online_judge_branch_is_the_one_that_is_judged() {
-    let workspace = Workspace::with_sum("online");
-    let main = r#"fn main() {
-        let signs = [cfg!(ONLINE_JUDGE), option_env!("ONLINE_JUDGE").is_some(), std::env::var("ONLINE_JUDGE").is_ok()];
-        println!("{}", signs.iter().filter(|&&is_set| is_set).count());
-    }"#;
-    workspace.source("main.rs", main);
-    for outcome in workspace.in_every_runner() {
-        outcome.passes(&["the source mentions ONLINE_JUDGE"]);
-    }
 }
 
 /// rustup looks for rust-toolchain.toml from the working directory upwards.
@@ -161,5 +189,5 @@ fn the_clipboard_gets_text_in_an_encoding_that_it_knows() {
         workspace.shell_script(&format!("bin/{tool}"), "exit 1");
     }
     workspace.shell_script("bin/clip.exe", "cat > clipboard");
-    assert!(copy().starts_with(b"\xff\xfe/\0/\0 \0\xe9\0"));
+    assert!(copy().starts_with(b"/\0/\0 \0\xe9\0"));
 }

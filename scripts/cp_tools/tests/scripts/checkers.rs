@@ -18,9 +18,6 @@ const DOUBLER: &str = r#"fn main() {
     for line in std::io::stdin().lines().map(Result::unwrap) {
         match &*line {
             "end" => return,
-            "mute" => print!("0"),
-            "crash" => panic!("on purpose"),
-            "spin" => loop {},
             "lie" => println!("1"),
             number => println!("{}", 2 * number.parse::<u32>().unwrap()),
         }
@@ -84,7 +81,7 @@ fn a_broken_checker_gives_no_verdict() {
         |cause| assert_eq!(workspace.on_problem("test", &[]).fails(&[cause]).verdicts(), "");
     blames("the checker broken/check.rs is missing");
     workspace.write("broken/check.rs", "fn main() { typo }");
-    blames("the checker broken/check.rs does not compile");
+    blames("the checker broken/check.rs does not build");
     workspace.settings("checker = 'check'");
     workspace.write("broken/check", "not executable");
     blames("the checker broken/check: cannot run");
@@ -95,49 +92,99 @@ fn a_broken_checker_gives_no_verdict() {
         ),
         ("exit 42", "set protocol = \"kattis\""),
         ("kill -s KILL $$", "the checker broken/check crashed"),
-        ("sleep 600", "the checker broken/check timed out"),
     ] {
         workspace.shell_script("broken/check", body);
         blames(cause);
     }
 }
 
-#[test]
-fn an_interactor_decides_and_the_dialogue_is_shown() {
-    let workspace = Workspace::new("talk");
+fn talking(name: &'static str, settings: &str) -> Workspace {
+    let workspace = Workspace::new(name);
     workspace.source("main.rs", DOUBLER);
-    workspace.settings("interactor = 'ask'\ngenerator = 'gen'");
-    workspace.shell_script("talk/ask", ASKER);
-    workspace.shell_script("talk/gen", "echo \"$1\" \"$2\"");
-    workspace.write("testdata/talk/fine.in", "1 2 3");
-    for outcome in workspace.in_every_runner() {
-        outcome.passes(&[]);
-    }
-    workspace.on_problem("stress", &["--runs=3"]).passes(&["are accepted"]);
-
-    workspace.settings("interactor = 'ask'\ntime-limit = 1.5");
-    for word in ["crash", "lie", "mute", "spin"] {
-        workspace.write(&format!("testdata/talk/{word}.in"), &format!("21 {word}"));
-    }
-    let dialogue =
-        "solution:   42\n    interactor: lie\n    solution:   1\n    interactor: sorry\n";
-    let report = workspace.on_problem("test", &[]).fails(&["1 is odd", dialogue, "on purpose"]);
-    assert_eq!(report.verdicts(), "crash=RE fine=AC lie=WA mute=TLE spin=TLE");
-    assert!(report.stdout.split("  spin\n").next().unwrap().contains("flush the output"));
-
-    workspace.settings("interactor = 'ask'\nchecker = 'tokens'");
-    workspace.write("testdata/talk/fine.ans", "2 4 7");
-    workspace.on_problem("test", &["fine"]).fails(&["expected \"7\", got \"6\""]);
-    for (body, cause) in [("exit 3", "reports its own failure"), ("sleep 600", "timed out")] {
-        workspace.shell_script("talk/ask", body);
-        let cause = format!("the interactor talk/ask {cause}");
-        assert_eq!(workspace.on_problem("test", &["fine"]).fails(&[&cause]).verdicts(), "");
-    }
+    workspace.settings(&format!("interactor = 'ask'\n{settings}"));
+    workspace.shell_script(&format!("{name}/ask"), ASKER);
+    workspace.write(&format!("testdata/{name}/fine.in"), "1 2 3");
+    workspace
 }
 
 #[test]
-#[ignore = "needs python3 and g++; .ci/run includes it"]
-fn helpers_in_python_and_cpp() {
+fn an_interactor_decides_in_every_runner() {
+    let workspace = talking("talk", "");
+    for outcome in workspace.in_every_runner() {
+        outcome.passes(&[]);
+    }
+    workspace.shell_script("talk/gen", "echo \"$1\" \"$2\"");
+    workspace.on_problem("stress", &["--runs=3"]).passes(&["are accepted"]);
+}
+
+#[test]
+fn a_rejection_shows_the_dialogue() {
+    let workspace = talking("lying", "");
+    workspace.write("testdata/lying/fine.in", "21 lie");
+    let dialogue =
+        "solution:   42\n    interactor: lie\n    solution:   1\n    interactor: sorry\n";
+    workspace.on_problem("test", &[]).fails(&["WA", "1 is odd", dialogue]);
+}
+
+#[test]
+fn a_checker_judges_the_interactors_log() {
+    let workspace = talking("logged", "checker = 'tokens'");
+    workspace.write("testdata/logged/fine.ans", "2 4 7");
+    workspace.on_problem("test", &[]).fails(&["expected \"7\", got \"6\""]);
+}
+
+#[test]
+fn a_checker_that_no_setting_names_is_pointed_out_and_not_used() {
+    let workspace = Workspace::with_sum("unnamed");
+    for file in ["check.sh", "interactor.sh"] {
+        workspace.shell_script(&format!("unnamed/{file}"), "exit 1");
+    }
+    workspace
+        .on_problem("test", &[])
+        .passes(&["put checker = \"check.sh\"", "put interactor = \"interactor.sh\""]);
+}
+
+/// The program in the manual's block with this number, from 0.
+fn manuals_program(number: usize) -> &'static str {
+    let mut blocks = include_str!("../../../judging.md").split("```python").skip(1);
+    blocks.nth(number).unwrap().split("```").next().unwrap()
+}
+
+#[test]
+#[ignore = "needs python3; .ci/run includes it"]
+fn the_manuals_checker_works_as_it_stands() {
+    let workspace = echoing("manual_checker", "checker = 'check.py'");
+    workspace.write("manual_checker/check.py", manuals_program(0));
+    for (name, output) in [("odd", "5"), ("text", "abc"), ("two", "2 4"), ("void", "")] {
+        workspace.write(&format!("testdata/manual_checker/{name}.in"), output);
+    }
+    std::fs::write(workspace.root.join("testdata/manual_checker/x.in"), b"\x80").unwrap();
+    assert_eq!(
+        workspace.on_problem("test", &[]).verdicts(),
+        "even=AC odd=WA text=WA two=WA void=WA x=WA"
+    );
+}
+
+#[test]
+#[ignore = "needs python3; .ci/run includes it"]
+fn the_manuals_interactor_works_as_it_stands() {
+    let workspace = Workspace::new("manual_guess");
+    workspace.settings("interactor = 'guess.py'\ntime-limit = 10");
+    workspace.write("manual_guess/guess.py", manuals_program(1));
+    let main = r#"fn main() { for guess in 1.. {
+        println!("{}", if guess == 2 && false { "abc".into() } else { guess.to_string() });
+        if std::io::stdin().lines().next().unwrap().unwrap() == "=" { break } } }"#;
+    workspace.write("testdata/manual_guess/20.in", "20");
+    workspace.write("testdata/manual_guess/21.in", "21");
+    workspace.source("main.rs", main);
+    assert_eq!(workspace.on_problem("test", &[]).verdicts(), "20=AC 21=WA");
+    workspace.source("main.rs", &main.replace(" && false", ""));
+    assert_eq!(workspace.on_problem("test", &[]).verdicts(), "20=WA 21=WA");
+}
+
+#[test]
+#[ignore = "needs python3; .ci/run includes it"]
+fn an_exception_in_python_is_no_verdict() {
     let workspace = echoing("polyglot", "checker = 'check.py'");
     workspace.write("testdata/polyglot/odd.in", "5");
     workspace
@@ -150,14 +197,40 @@ fn helpers_in_python_and_cpp() {
             ""
         );
     }
+}
 
-    workspace.settings("checker = 'check.cpp'");
-    workspace.write("polyglot/check.cpp", "#include \"status.h\"\nint main() { return STATUS; }");
-    workspace.write("polyglot/status.h", "#define STATUS 0");
+fn with_cpp_checker(name: &'static str) -> Workspace {
+    let workspace = echoing(name, "checker = 'check.cpp'");
+    workspace.write(
+        &format!("{name}/check.cpp"),
+        "#include \"status.h\"\nint main() { return STATUS; }",
+    );
+    workspace
+}
+
+#[test]
+#[ignore = "needs g++; .ci/run includes it"]
+fn a_cpp_checker_that_is_saved_during_its_build_is_built_again() {
+    let workspace = with_cpp_checker("raced");
+    workspace.write("raced/status.h", &format!("#define STATUS 0 * {}", std::process::id()));
+    let save = format!(
+        "case \"$*\" in *' -o '*) echo '#define STATUS 1' > {:?};; esac",
+        workspace.root.join("raced/status.h")
+    );
+    workspace.shell_script("compiler", &format!("g++ \"$@\" || exit; {save}"));
+    let test =
+        || Outcome::of(workspace.script("test", &["raced"]).env("CXX", "./compiler")).verdicts();
+    assert_eq!([test(), test()], ["even=AC", "even=WA"]);
+}
+
+#[test]
+#[ignore = "needs g++; .ci/run includes it"]
+fn a_cpp_checker_follows_its_headers() {
+    let workspace = with_cpp_checker("headed");
+    workspace.write("headed/status.h", "#define STATUS 0");
     workspace.on_problem("test", &[]).passes(&[]);
-    Outcome::of(workspace.script("test", &["polyglot"]).env("CXX", "false")).passes(&[]);
-    workspace.write("polyglot/status.h", "#define STATUS 1");
-    assert_eq!(workspace.on_problem("test", &[]).verdicts(), "even=WA odd=WA");
-    workspace.write("polyglot/status.h", "");
-    workspace.on_problem("test", &[]).refuses(&["the checker polyglot/check.cpp does not build"]);
+    workspace.write("headed/status.h", "#define STATUS 1");
+    assert_eq!(workspace.on_problem("test", &[]).verdicts(), "even=WA");
+    workspace.write("headed/status.h", "");
+    workspace.on_problem("test", &[]).refuses(&["the checker headed/check.cpp does not build"]);
 }

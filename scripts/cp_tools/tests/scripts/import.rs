@@ -75,7 +75,7 @@ fn a_contest_arrives_whole() {
     for phrase in [
         "Created cf1900a with 2 samples",
         "cows: the page gave no usable output-file",
-        "interactor = \"interactor.py\"",
+        "Created guess, which is interactive",
         "x_url: the page gave no usable time-limit",
         "Created contest_2",
         "Not created: contest already exists",
@@ -87,10 +87,53 @@ fn a_contest_arrives_whole() {
     assert_eq!(workspace.read("testdata/cf1900a/sample-2.in"), "é\n");
     assert!(workspace.read("cows/Cargo.toml").contains("input-file = \"c\\\"ow.in\"\n"));
     assert!(workspace.read("guess/README.md").contains("\n    1 2\n"));
-    for empty in ["guess", "contest"] {
-        workspace.run("test", &[empty]).refuses(&["no cases"]);
-    }
+    workspace.run("test", &["contest"]).refuses(&["no cases"]);
     workspace.run("test", &["x_url"]).fails(&["2 of 2 cases failed"]);
+}
+
+/// What the script says of a contest.
+fn import(workspace: &Workspace, problems: &[&str]) -> String {
+    let listener = Listener::start(workspace);
+    for fields in problems {
+        assert_eq!(listener.post(EXTENSION, &problem(problems.len(), fields)), "200");
+    }
+    listener.finish().1
+}
+
+#[test]
+fn an_interactive_problem_stays_known_as_one() {
+    let workspace = Workspace::empty("remembered");
+    import(&workspace, &[r#""name":"Guess","interactive":true"#]);
+    workspace.write("guess/src/main.rs", "fn main() {}");
+    workspace.run("test", &["guess"]).refuses(&["guess is interactive, so flush"]);
+    workspace.run("bundle", &["guess"]).passes(&["guess is interactive, so flush", "untested"]);
+}
+
+#[test]
+fn only_the_same_problem_is_refused_as_there_already() {
+    let said = import(
+        &Workspace::empty("colliding"),
+        &[
+            r#""name":"A. Sum","url":"https://codeforces.com/contest/1/problems""#,
+            r#""name":"A. Sum","url":"https://codeforces.com/problemset/problem/1/A""#,
+            r#""name":"Other","url":"https://open.kattis.com/problems/cf1a""#,
+            r#""name":"A+B","url":"https://example.org/all""#,
+            r#""name":"A/B","url":"https://example.org/all""#,
+        ],
+    );
+    let created = said.lines().filter_map(|line| line.strip_prefix("Created ")?.split(' ').next());
+    assert_eq!(Vec::from_iter(created), ["cf1a", "cf1a_2", "a_b", "a_b_2"]);
+    assert!(said.contains("Not created: cf1a already exists"), "{said}");
+}
+
+#[test]
+fn a_memory_limit_that_no_program_meets_is_not_stored() {
+    let workspace = Workspace::empty("tiny");
+    let said =
+        import(&workspace, &[r#""name":"A","memoryLimit":3"#, r#""name":"B","memoryLimit":4"#]);
+    assert!(said.contains("a: the page gave no usable memory-limit"), "{said}");
+    assert!(!workspace.read("a/Cargo.toml").contains("\nmemory-limit"));
+    assert!(workspace.read("b/Cargo.toml").contains("\nmemory-limit = 4\n"));
 }
 
 #[test]

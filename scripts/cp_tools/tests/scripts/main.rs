@@ -1,11 +1,13 @@
 //! The scripts as people run them, each test in its own copy of the workspace.
 
 mod bench;
+mod builds;
 mod bundle_flow;
+mod cases;
 #[cfg(unix)]
 mod checkers;
 mod import;
-mod libraries;
+mod neighbours;
 mod starting;
 mod stress;
 mod verdicts;

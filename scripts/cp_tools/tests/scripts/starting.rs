@@ -11,8 +11,13 @@ fn an_untouched_problem_passes_nothing() {
     workspace.on_problem("test", &[]).refuses(&["no cases"]);
     workspace.case("sample-1", "1 2\n", "3\n");
     workspace.on_problem("test", &[]).fails(&["1 of 1 cases failed"]);
+}
+
+#[test]
+fn a_mistake_in_the_manifest_is_named_in_one_line() {
+    let workspace = Workspace::new("mistyped");
     workspace.settings("timelimit = 1");
-    workspace.on_problem("test", &[]).refuses(&["untouched/Cargo.toml: timelimit is unknown"]);
+    workspace.on_problem("test", &[]).refuses(&["mistyped/Cargo.toml: timelimit is unknown"]);
     workspace.settings("time-limit = ");
     let message = workspace.on_problem("test", &[]).fails(&["cargo says", "Cargo.toml:"]).stderr;
     assert_eq!(message.lines().count(), 1, "{message}");
@@ -52,20 +57,44 @@ fn a_bad_name_leaves_nothing() {
 }
 
 #[test]
-fn folders_can_be_entered_renamed_and_deleted() {
+fn only_a_problems_own_folder_stands_for_its_name() {
+    let workspace = Workspace::with_sum("entered");
+    workspace.run_in("entered", "bundle", &["--no-verify"]).passes(&[SUM]);
+    workspace.run_in("entered", "bundle", &["typo"]).refuses(&["unexpected argument \"typo\""]);
+    workspace.run_in("scripts", "test", &[]).refuses(&["name a problem"]);
+}
+
+#[test]
+fn folders_can_be_renamed_and_deleted() {
     let workspace = Workspace::with_sum("lasting");
     workspace.run("new", &["doomed"]).passes(&[]);
     fs::remove_dir_all(workspace.root.join("doomed")).unwrap();
     fs::rename(workspace.root.join("lasting"), workspace.root.join("renamed")).unwrap();
-    let inside = |dir: &str, script: &str, arguments: &[&str]| {
-        Outcome::of(workspace.script(script, arguments).current_dir(workspace.root.join(dir)))
-    };
-    inside("renamed/src", "test", &["sample-1"]).passes(&["1 of 1"]);
-    inside("renamed", "bundle", &["--no-verify"]).passes(&[SUM]);
-    inside("renamed", "bundle", &["typo"]).refuses(&["unexpected argument \"typo\""]);
-    inside("scripts", "test", &[]).refuses(&["name a problem"]);
+    workspace.run_in("renamed/src", "test", &["sample-1"]).passes(&["1 of 1"]);
     fs::remove_dir_all(workspace.root.join("testdata/lasting")).unwrap();
     workspace.run("new", &["lasting"]).refuses(&["lasting already exists, in renamed"]);
+}
+
+#[test]
+fn a_local_template_is_laid_over_the_usual_one() {
+    let workspace = Workspace::empty("personal");
+    workspace.write("scripts/template.local/src/main.rs", "// {{name}}, my way");
+    workspace.write("scripts/template.local/notes/.{{name}}.txt", "");
+    workspace.run("new", &["mine"]).passes(&[]);
+    assert_eq!(workspace.read("mine/src/main.rs"), "// mine, my way");
+    assert!(["notes/.mine.txt", "tests/cases.rs"].iter().all(|it| workspace
+        .root
+        .join("mine")
+        .join(it)
+        .exists()));
+}
+
+#[test]
+fn what_an_interrupted_run_has_left_is_cleared_away() {
+    let workspace = Workspace::empty("leftover");
+    workspace.write(".new-problem/crate/half.rs", "");
+    workspace.run("new", &["next"]).passes(&[]);
+    assert!(![".new-problem", "next/half.rs"].iter().any(|it| workspace.root.join(it).exists()));
 }
 
 /// Format 1 lists every member by name.

@@ -20,7 +20,6 @@ fn main() {
         "impossible" => drop(black_box(vec![1_u8; 1 << 60])),
         "hold" => drop(black_box(vec![1_u8; 40 << 20])),
         "deep" => drop(black_box(descend(1_000_000))),
-        "count" => return (1..=100).for_each(|number| println!("{number}")),
         "shout" => return println!("{}", "1".repeat(30 << 20)),
         "chat" => eprintln!("thinking aloud"),
         _ => {}
@@ -37,37 +36,58 @@ fn obedient(name: &'static str, settings: &str, orders: &[&str]) -> Workspace {
 }
 
 #[test]
-fn each_case_gets_its_verdict_and_its_reason() {
-    let orders = ["chat", "crash", "deep", "flood", "flood-errors", "hang", "overflow", "wrap"];
-    let workspace = obedient("verdicts", "time-limit = 2.5", &orders);
-    workspace.case("saved", "fine", "\u{feff}1 \r\n2\r\n\r\n");
-    workspace.case("spaced", &"input\n".repeat(100), "1 2\n");
-    let numbers: String = (1..=100).map(|number| format!("{number}\n")).collect();
-    workspace.case("late", "count", &numbers.replace("70", "7"));
+fn each_ending_gets_its_verdict() {
+    let workspace =
+        obedient("endings", "time-limit = 30", &["crash", "deep", "flood", "flood-errors"]);
     let report = workspace.on_problem("test", &[]).fails(&[
-        "on line 70: expected \"7\", got \"70\"",
-        "\n    69 | 69\n>   70 | 70\n",
-        "and 88 more lines",
-        "checker = \"tokens\" would accept it",
         "on purpose",
-        "killed after 2.5s",
         "64 MiB of output to standard output",
         "64 MiB of output to standard error",
-        "overflow at verdicts/src/main.rs:8",
-        "7 of 11 cases failed",
+        "3 of 4 cases failed",
     ]);
-    let expected =
-        "chat=AC crash=RE deep=AC flood=WA flood-errors=WA hang=TLE late=WA overflow=WA \
-        saved=AC spaced=WA wrap=AC";
-    assert_eq!(report.verdicts(), expected);
+    assert_eq!(report.verdicts(), "crash=RE deep=AC flood=WA flood-errors=WA");
     assert!(report.stdout.len() < 6000 && !report.stdout.contains(['\x1b']));
-    assert!(!report.stdout.contains("thinking aloud"));
+}
 
-    let debugged =
-        workspace.on_problem("test", &["--debug", "chat", "wrap"]).fails(&["thinking aloud"]);
+#[test]
+fn the_limits_are_the_problems_own() {
+    let workspace = obedient("limits", "time-limit = 0.7\nstack-size = 8", &["deep", "hang"]);
+    let report = workspace.on_problem("test", &[]).fails(&["killed after 700ms"]);
+    assert_eq!(report.verdicts(), "deep=RE hang=TLE");
+}
+
+#[test]
+fn an_overflow_is_found_after_every_verdict_is_shown() {
+    let workspace = obedient("overflow", "", &["overflow", "wrap"]);
+    workspace
+        .on_problem("test", &[])
+        .fails(&["wrap\noverflow: with checks on: overflow at overflow/src/main.rs:8"]);
+    workspace.on_problem("bundle", &[]).refuses(&["overflow at overflow/src/main.rs:8"]);
+}
+
+#[test]
+fn an_overflow_is_found_where_an_unoptimised_build_gives_out() {
+    let workspace = obedient("too_deep", "stack-size = 1", &["overflow"]);
+    let main = "fn count(n: u32) -> u32 { if n == 0 { 0 } else { count(n - 1) } }
+        fn main() { print!(\"{}\", count(std::hint::black_box(1 << 20)) - 1) }";
+    workspace.source("main.rs", main);
+    workspace.on_problem("test", &[]).fails(&["overflow at too_deep/src/main.rs:2"]);
+}
+
+#[test]
+fn debugging_turns_the_checks_on_and_shows_standard_error() {
+    let workspace = obedient("debugged", "", &["chat", "wrap"]);
+    assert!(!workspace.on_problem("test", &[]).passes(&[]).stdout.contains("thinking aloud"));
+    let debugged = workspace.on_problem("test", &["--debug"]).fails(&["thinking aloud"]);
     assert_eq!(debugged.verdicts(), "chat=AC wrap=RE");
-    workspace.settings("checker = 'tokens'\nstack-size = 8");
-    assert_eq!(workspace.on_problem("test", &["spaced", "deep"]).verdicts(), "spaced=AC deep=RE");
+}
+
+#[test]
+fn bundle_sh_warns_of_standard_error_on_a_passing_case() {
+    let workspace = obedient("chatty", "", &["chat", "a-quiet-one"]);
+    workspace
+        .on_problem("bundle", &[])
+        .passes(&["warning: the solution writes to standard error on chat,"]);
 }
 
 #[cfg(target_os = "linux")]
@@ -97,47 +117,38 @@ fn memory_is_the_solutions_own_and_has_a_limit() {
 }
 
 #[test]
-fn the_runners_judge_alike() {
+fn every_runner_passes_what_a_judge_would() {
     let workspace = obedient("alike", "float-tolerance = 1e-6", &["deep", "wrap"]);
     workspace.write("testdata/alike/secret/group/close.IN", "fine");
     workspace.write("testdata/alike/secret/group/close.ans", "1\n2.0000001");
     workspace.write("testdata/alike/input1.txt", "fine");
-    for outcome in workspace.in_every_runner() {
-        outcome.passes(&["warning: not run", "testdata/alike/input1.txt"]);
-    }
-    for extension in ["in", "out"] {
-        std::fs::remove_file(workspace.root.join(format!("testdata/alike/deep.{extension}")))
-            .unwrap();
-    }
-    workspace.settings("");
-    workspace.write("testdata/alike/unanswered.in", "fine");
-    let [test, bundle, cargo_test] = workspace.in_every_runner();
-    let wrong = "expected \"2.0000001\", got \"2\"";
-    bundle.refuses(&["secret/group/close", wrong]);
-    for outcome in [test, cargo_test] {
-        outcome.fails(&["secret/group/close", wrong, "has no answer", "2 of 3 cases failed"]);
-    }
-    workspace.write("testdata/alike/lonely.in", "fine");
-    workspace.on_problem("bundle", &[]).refuses(&["lonely has no answer"]);
+    workspace
+        .write("testdata/alike/unanswered.in", &format!("fine\n{}", "unread ".repeat(1 << 18)));
+    let [_, _, cargo_test] = workspace.in_every_runner().map(|outcome| {
+        outcome.passes(&["warning: not run", "testdata/alike/input1.txt", "not judged"])
+    });
+    cargo_test.passes(&["wrap passes only when optimised; with checks on: overflow at"]);
 }
 
 #[test]
-fn a_path_means_that_file() {
-    let workspace = Workspace::with_sum("paths");
-    let test = |case| workspace.on_problem("test", &[case]);
-    workspace.write("other/sample-1.in", "20 22");
-    test("other/sample-1.in").passes(&["not judged", "    42\n"]);
-    workspace.write("other/sample-1.out", "41");
-    test("other/sample-1.in").fails(&["expected \"41\", got \"42\""]);
-    workspace.write("other/in/a.txt", "1 1");
-    workspace.write("other/out/a.txt", "2");
-    test("other/in/a.txt").passes(&["1 of 1"]);
-    for stored in ["sample-1", "sample-1.in", "testdata/paths/sample-1.in"] {
-        test(stored).passes(&["1 of 1"]);
+fn every_runner_fails_what_a_judge_would() {
+    let workspace = Workspace::with_sum("strict");
+    workspace.case("sample-1", "1 2", "3.0000000000");
+    for outcome in workspace.in_every_runner() {
+        outcome.fails(&["sample-1", "float-tolerance = 1e-9 would accept it"]);
     }
-    test("gone/sample-1.in").refuses(&["no case \"gone/sample-1.in\", and no such file"]);
-    std::fs::write(workspace.root.join("other/sample-1.out"), b"\xff\xfe4\x002\0").unwrap();
-    test("other/sample-1.in").fails(&["is UTF-16"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn assert_cmd_itself_runs_the_binary() {
+    let workspace = Workspace::with_sum("asserted");
+    // Only assert_cmd gives a pipe for the output. The input is a file all the same.
+    let main = r#"use std::{fs::File, os::fd::AsFd};
+        fn is_file(stream: impl AsFd) -> bool { File::from(stream.as_fd().try_clone_to_owned().unwrap()).metadata().unwrap().is_file() }
+        fn main() { print!("{}", if is_file(std::io::stdout()) { 3 } else { 4 + u8::from(is_file(std::io::stdin())) }) }"#;
+    workspace.source("main.rs", main);
+    workspace.cargo_test().fails(&["bundle_passes_every_case ... ok", "got \"5\""]);
 }
 
 #[test]
@@ -158,35 +169,10 @@ fn a_problem_may_read_and_write_files() {
     workspace.on_problem("stress", &["--runs=3"]).passes(&["3 runs"]);
 }
 
-#[test]
-fn libraries_are_optimised_whatever_the_workspace_says() {
-    let workspace = Workspace::with_sum("levels");
-    let profile =
-        "[profile.release]\noverflow-checks = true\n[profile.release.package.'*']\nopt-level = 0\n";
-    workspace.edit(
-        "Cargo.toml",
-        "[workspace]",
-        &format!("{profile}[workspace]\nexclude = ['far']"),
-    );
-    workspace.library(
-        "far/level",
-        "",
-        "pub const LEVEL: u8 = include!(concat!(env!(\"OUT_DIR\"), \"/level\"));",
-    );
-    let build = "fn main() { let get = |name| std::env::var(name).unwrap();
-        std::fs::write(get(\"OUT_DIR\") + \"/level\", get(\"OPT_LEVEL\")).unwrap() }";
-    workspace.write("far/level/build.rs", build);
-    workspace.edit_manifest("cp_io.workspace = true", "level.path = '../far/level'");
-    workspace.source(
-        "main.rs",
-        "fn main() { print!(\"{}\", level::LEVEL + std::hint::black_box(255) + 1) }",
-    );
-    workspace.on_problem("test", &[]).passes(&["1 of 1"]);
-}
-
 #[cfg(target_os = "linux")]
 #[test]
 fn nothing_outlives_a_run() {
+    use crate::workspace::eventually;
     use std::os::unix::process::CommandExt;
     let workspace = Workspace::new("orphans");
     workspace.settings("time-limit = 0.3");
@@ -197,23 +183,17 @@ fn nothing_outlives_a_run() {
     );
     workspace.source("main.rs", &main);
     workspace.case("unread", &"1 ".repeat(1 << 20), "");
-    let eventually = |holds: &dyn Fn() -> bool| {
-        (0..6000).any(|_| {
-            std::thread::sleep(std::time::Duration::from_millis(20));
-            holds()
-        })
-    };
     let is_dead = || {
         let status = std::fs::read_to_string(format!("/proc/{}/stat", workspace.read("child")));
         status.map_or(true, |status| status.contains(") Z "))
     };
     workspace.cargo_test().fails(&["TLE unread"]);
-    assert!(eventually(&is_dead));
+    assert!(eventually(is_dead));
 
     workspace.settings("time-limit = 600");
     workspace.write("child", "");
     let mut script = workspace.script("test", &["orphans"]).process_group(0).spawn().unwrap();
-    assert!(eventually(&|| !workspace.read("child").is_empty()));
+    assert!(eventually(|| !workspace.read("child").is_empty()));
     // What Ctrl-C does, but with a signal that no shell can have set to be ignored.
     workspace
         .command("sh")
@@ -221,5 +201,5 @@ fn nothing_outlives_a_run() {
         .status()
         .unwrap();
     script.wait().unwrap();
-    assert!(eventually(&is_dead));
+    assert!(eventually(is_dead));
 }

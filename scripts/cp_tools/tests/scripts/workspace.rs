@@ -20,6 +20,19 @@ pub const SUM_WITH_CP_IO: &str = "fn main() {
 }
 ";
 
+pub fn wrong_sum() -> String {
+    SUM.replace("a + b", "a - b")
+}
+
+/// Waits for up to two minutes.
+#[cfg(target_os = "linux")]
+pub fn eventually(holds: impl Fn() -> bool) -> bool {
+    (0..6000).any(|_| {
+        std::thread::sleep(std::time::Duration::from_millis(20));
+        holds()
+    })
+}
+
 pub struct Workspace {
     pub root: PathBuf,
     /// The name of its one problem.
@@ -141,6 +154,22 @@ impl Workspace {
         self.write(&format!("{}/src/{file}", self.name), text);
     }
 
+    /// Like `mv` of an old backup: the file is older than any build.
+    pub fn write_as_old(&self, path: &str, text: &str) {
+        self.write(path, text);
+        let file = fs::File::options().write(true).open(self.root.join(path)).unwrap();
+        file.set_modified(std::time::UNIX_EPOCH + std::time::Duration::from_secs(1 << 30)).unwrap();
+    }
+
+    pub fn rename(&self, from: &str, to: &str) {
+        fs::create_dir_all(self.root.join(to).parent().unwrap()).unwrap();
+        fs::rename(self.root.join(from), self.root.join(to)).unwrap();
+    }
+
+    pub fn copy(&self, from: &str, to: &str) {
+        copy(&self.root.join(from), &self.root.join(to));
+    }
+
     pub fn example(&self, role: &str, text: &str) {
         self.write(&format!("{0}/examples/{0}_{role}.rs", self.name), text);
     }
@@ -211,6 +240,10 @@ impl Workspace {
         let outcome = Outcome::of(&mut self.script(script, arguments));
         assert_eq!(fs::read_dir(self.root.join("tmp")).unwrap().count(), 0);
         outcome
+    }
+
+    pub fn run_in(&self, dir: &str, script: &str, arguments: &[&str]) -> Outcome {
+        Outcome::of(self.script(script, arguments).current_dir(self.root.join(dir)))
     }
 
     /// Runs a script on the workspace's problem.

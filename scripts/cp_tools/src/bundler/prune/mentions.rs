@@ -1,64 +1,72 @@
-//! The names by which some code may refer to an item.
+//! The ways in which some code may refer to items.
 
-use crate::bundler::imports::{declared_at, Import};
-use crate::bundler::syntax::calls_macro;
-use crate::bundler::token::{walk, Kind, Token, Tokens};
-use std::collections::HashSet;
+use crate::bundler::syntax::token::{walk, Kind, Token, Tokens};
+use crate::bundler::syntax::{calls_macro, is_first_segment, is_name};
+use std::collections::BTreeSet;
 
-pub type Names = HashSet<String>;
+/// `$crate` is spelled with the crate's index, as in `$2`.
+pub type Path = Vec<String>;
 
 #[derive(Default)]
 pub struct Mentions {
-    pub words: Names,
-    /// The segments of imports from anywhere but std.
-    pub imported: Names,
-    /// The words that stand where a macro's name can, unlike a variable called `input`.
-    macros: Names,
-    /// Some macro calls a macro that it is given, so any word may be one.
-    has_indirect_call: bool,
+    /// A local variable counts too, and mostly leads nowhere.
+    pub paths: BTreeSet<Path>,
+    /// The names of methods and associated constants.
+    pub members: BTreeSet<String>,
+    /// The functions that it defines, which may stand in for a trait's own.
+    pub defined: BTreeSet<String>,
+    pub calls: Vec<Call>,
+}
+
+pub struct Call {
+    pub path: Path,
+    pub passed: BTreeSet<Path>,
 }
 
 impl Mentions {
     pub fn of(tokens: &[Token]) -> Self {
         let mut found = Mentions::default();
         walk(tokens, &mut |list, index| {
-            let (token, previous) = (&list[index], list.text_before(index, 1));
+            let token = &list[index];
             if token.kind == Kind::Literal {
-                found.words.extend(format_arguments(&token.text).map(String::from));
+                found.paths.extend(format_arguments(&token.text).map(|name| vec![name.into()]));
             } else if token.kind == Kind::Word {
-                found.words.insert(token.name().into());
-                if previous == "::" || calls_macro(list, index) {
-                    found.macros.insert(token.name().into());
-                    found.has_indirect_call |= previous == "$";
-                }
-                declared_at(list, index)
-                    .iter()
-                    .for_each(|import| found.add(Mentions::of_import(import)));
+                match [list.text_before(index, 1), list.text(index + 1)] {
+                    ["::", _] | [".", "(" | "::" | "$"] => {
+                        found.members.insert(token.name().into())
+                    }
+                    ["fn", _] => found.defined.insert(token.name().into()),
+                    _ => false,
+                };
+            }
+            let Some(path) = path_at(list, index) else { return };
+            let last = index + 2 * (path.len() - 1);
+            if calls_macro(list, last) {
+                found.calls.push(Call { path, passed: paths_in(&list[last + 2].inner) });
+            } else {
+                found.paths.insert(path);
             }
         });
         found
     }
+}
 
-    pub fn of_import(import: &Import) -> Self {
-        let path = Names::from_iter(import.path().map(String::from));
-        let mut words = path.clone();
-        words.insert(import.name().into());
-        if import.is_from_std() {
-            return Mentions { words, ..Mentions::default() };
-        }
-        Mentions { words, imported: path.clone(), macros: path, has_indirect_call: false }
-    }
+pub fn paths_in(tokens: &[Token]) -> BTreeSet<Path> {
+    let mut paths = BTreeSet::new();
+    walk(tokens, &mut |list, index| paths.extend(path_at(list, index)));
+    paths
+}
 
-    pub fn add(&mut self, other: Mentions) {
-        self.words.extend(other.words);
-        self.imported.extend(other.imported);
-        self.macros.extend(other.macros);
-        self.has_indirect_call |= other.has_indirect_call;
-    }
-
-    pub fn may_call(&self, name: &str) -> bool {
-        self.macros.contains(name) || self.has_indirect_call && self.words.contains(name)
-    }
+/// The path that starts at `index`. In a macro's `$module::name`, one starts at the name.
+fn path_at(tokens: &[Token], index: usize) -> Option<Path> {
+    let is_first = match [3, 1].map(|distance| tokens.text_before(index, distance)) {
+        [_, "." | "fn"] => false,
+        ["$", "::"] => is_name(&tokens[index]),
+        _ => is_first_segment(tokens, index),
+    };
+    let is_segment = |pair: &&[Token]| pair.text(0) == "::" && is_name(&pair[1]);
+    let later = tokens[index + 1..].chunks_exact(2).take_while(is_segment).map(|pair| &pair[1]);
+    is_first.then(|| [&tokens[index]].into_iter().chain(later).map(|it| it.name().into()).collect())
 }
 
 /// The words between braces, as in `"{MODULUS:WIDTH$}"`.
@@ -67,4 +75,37 @@ fn format_arguments(literal: &str) -> impl Iterator<Item = &str> {
     let words =
         placeholders.flat_map(|inside| inside.split(|c: char| !c.is_alphanumeric() && c != '_'));
     words.map(|word| word.trim_start_matches(|c: char| c.is_ascii_digit()))
+}
+
+/// The paths in the header of an `impl` or of a `type`, which `tokens` are, from after the
+/// keyword or the name. Its parameters and their bounds are left out. So are a type's arguments,
+/// except in a trait's `impl`: a call of `Graph::new` alone may settle those.
+pub fn subjects(tokens: &[Token]) -> Vec<Path> {
+    let (mut angles, mut start, mut parameters) = (0, 0, Vec::new());
+    while tokens.text(0) == "<" && start < tokens.len() && (start == 0 || angles > 0) {
+        match tokens.text(start) {
+            "<" => angles += 1,
+            ">" => angles -= 1,
+            name if angles == 1 && matches!(tokens.text_before(start, 1), "<" | ",") => {
+                parameters.push(name)
+            }
+            _ => {}
+        }
+        start += 1;
+    }
+    let tokens = tokens[start..].split(|token| token.text == "where").next().unwrap_or_default();
+    let is_of_trait = tokens.iter().any(|token| token.text == "for");
+    let mut paths = Vec::new();
+    for side in tokens.split(|token| matches!(&*token.text, "for" | "=" | ";")) {
+        // A projection such as `<A as Trait>::Output`, or a macro, may stand for any type.
+        let mut is_plain = is_of_trait;
+        walk(side, &mut |list, index| is_plain &= !matches!(list.text(index), "as" | "!"));
+        let head = side
+            .split(|token| token.text == "<")
+            .next()
+            .filter(|head| head.iter().all(|it| is_name(it) || it.text == "::"));
+        paths.extend(paths_in(if is_plain { side } else { head.unwrap_or_default() }));
+    }
+    paths.retain(|path| !parameters.contains(&&*path[0]));
+    paths
 }

@@ -1,172 +1,63 @@
-//! Drops the library items that the program cannot reach, judging by names alone.
+//! Drops the library items that the program cannot reach.
 //!
-//! Every item gets a rule for when it is needed. Starting from the words of the program,
-//! each needed item adds its own words, until nothing changes. Two things that share a
-//! name are kept together, so a mistake is on the side of keeping.
+//! ```text
+//! use algo::sets::Dsu;                    pub mod sets {
+//! fn main() { Dsu::new().union(); }           pub struct Dsu;         // a path leads here
+//!                                             impl Dsu {
+//!                                                 pub fn new() ..     // `::new` is said
+//!                                                 pub fn union() ..   // `.union` is said
+//!                                                 pub fn size() ..    // goes
+//!                                             }
+//!                                             impl Drop for Dsu ..    // its type stays
+//!                                             impl From<Tree> for Dsu // goes, as `Tree` does
+//!                                         }
+//!                                         pub mod trees { pub fn new() .. }   // goes
+//! ```
+//!
+//! `index` lists every item, with those that macros give. `resolve` follows a path as rustc
+//! does, through modules and imports. `search` starts from the program, and keeps what the
+//! paths of kept code lead to. Only methods go by their bare names, as types are unknown.
 
-mod census;
-mod expansion;
+mod index;
 mod mentions;
-mod rules;
+mod resolve;
+mod search;
+#[cfg(test)]
+mod tests;
 
-use super::crates::Crate;
-use super::imports::{self, Import};
-use super::token::{remove_with_comments, Kind, Token};
-use census::Census;
-use mentions::{Mentions, Names};
-use rules::{Node, Rule};
+use super::read::Crate;
+use super::syntax::token::{remove_with_comments, Token};
+use super::syntax::{imports, lexer};
+use index::{EntryId, Index, Role};
+use std::collections::BTreeSet;
 
-/// The first crate is the program, which stays as it is.
-pub fn prune(crates: &mut [Crate]) {
-    let census = Census::of(crates);
-    let root_of = |index: usize| {
-        Node::module(census::names_of(crates, index), &crates[index].tokens, &census)
-    };
-    let mut roots: Vec<Node> = (1..crates.len()).map(root_of).collect();
-    let mut search = Search {
-        census: &census,
-        mentioned: Mentions::of(&crates[0].tokens),
-        in_scope: Names::new(),
-        globbed: Names::new(),
-        filled_modules: Names::new(),
-        kept: 0,
-    };
-    // The entry point may come from a library, through a glob.
-    search.mentioned.words.insert("main".into());
-    let mut before = None;
-    while before.replace(search.progress()) != Some(search.progress()) {
-        roots.iter_mut().for_each(|root| search.visit_module(root, true));
+/// The first crate is the program, which stays as it is. Returns the names that went.
+pub fn prune(crates: &mut [Crate]) -> BTreeSet<String> {
+    let index = Index::of(crates);
+    let is_kept = search::reached(&index, crates);
+    for (library, root) in crates.iter_mut().zip(&index.scopes).skip(1) {
+        sweep(&mut library.tokens, root.entry, &index, &is_kept);
     }
-    for (library, root) in crates[1..].iter_mut().zip(&roots) {
-        sweep(&mut library.tokens, root);
-    }
+    let dropped = index.entries.iter().zip(is_kept).filter(|(_, is_kept)| !is_kept);
+    let definitions =
+        dropped.filter(|(entry, _)| !matches!(entry.role, Role::Import(_) | Role::Use));
+    definitions.map(|(entry, _)| entry.name.clone()).collect()
 }
 
-struct Search<'a> {
-    census: &'a Census<'a>,
-    /// By the program and the items kept so far.
-    mentioned: Mentions,
-    /// What open modules import, singly or by a glob, whether or not that import is kept.
-    in_scope: Names,
-    globbed: Names,
-    filled_modules: Names,
-    kept: usize,
-}
-
-/// The state of the module around an item.
-#[derive(Clone, Copy)]
-struct Around {
-    /// Something in it is kept.
-    is_filled: bool,
-    /// Kept code may see its names without spelling them, from inside or through a glob.
-    is_open: bool,
-}
-
-impl Search<'_> {
-    fn progress(&self) -> usize {
-        self.kept + self.in_scope.len() + self.globbed.len() + self.filled_modules.len()
-    }
-
-    fn visit_module(&mut self, module: &mut Node, is_root: bool) {
-        let Rule::Module { names } = &module.rule else { return };
-        let is_filled = module.children.iter().any(|child| child.is_kept);
-        let is_named = names
-            .iter()
-            .any(|name| self.mentioned.words.contains(name) || self.globbed.contains(name));
-        let around = Around { is_filled, is_open: is_root || is_filled || is_named };
-        if is_filled {
-            self.filled_modules.extend(names.clone());
-        }
-        // An import of a module must find it, even if it is empty.
-        let is_needed =
-            is_filled || names.iter().any(|name| self.mentioned.imported.contains(name));
-        module.children.iter_mut().for_each(|child| self.visit(child, around));
-        if is_needed {
-            self.keep(module);
-        }
-    }
-
-    fn visit(&mut self, node: &mut Node, around: Around) {
-        let is_mentioned = |name: &String| self.mentioned.words.contains(name);
-        let is_needed = match &node.rule {
-            Rule::Module { .. } => return self.visit_module(node, false),
-            Rule::Always => true,
-            Rule::AnyOf(names) => names.iter().any(is_mentioned),
-            Rule::AllOf(names) => names.iter().all(is_mentioned),
-            Rule::Macro(name) => self.mentioned.may_call(name),
-            Rule::Trait { name, members } => {
-                let is_in_scope = around.is_open || self.in_scope.contains(name);
-                is_mentioned(name) || is_in_scope && members.iter().any(is_mentioned)
-            }
-            Rule::Import { import, is_public } => self.needs_import(import, *is_public, around),
-            Rule::Container { needs } => {
-                if needs.iter().all(is_mentioned) {
-                    node.children.iter_mut().for_each(|child| self.visit(child, around));
-                }
-                node.children.iter().any(|child| child.is_kept)
-            }
-        };
-        if is_needed {
-            self.keep(node);
-        }
-    }
-
-    fn needs_import(&mut self, import: &Import, is_public: bool, around: Around) -> bool {
-        let (name, target) = (import.name(), import.target());
-        if around.is_open {
-            self.in_scope.insert(target.into());
-            if import.is_glob() || self.globbed.contains(name) {
-                self.globbed.insert(target.into());
-            }
-        }
-        let (census, words) = (self.census, &self.mentioned.words);
-        let acts_unnamed = if is_public { around.is_open } else { around.is_filled };
-        if !is_public && !around.is_filled {
-            false
-        } else if import.is_glob() && census.is_only_a_module(target) && !import.is_from_std() {
-            self.filled_modules.contains(target)
-        } else if import.is_glob() {
-            acts_unnamed
-        } else if import.is_from_std() || !census.defines(target) {
-            // It may be a trait, which only has to be in scope.
-            words.contains(name) && name != "_"
-                || acts_unnamed && target.starts_with(char::is_uppercase)
-        } else if census.is_only_a_macro(target) {
-            self.mentioned.may_call(name)
-        } else {
-            words.contains(name) && name != "_"
-                || census.may_be_trait(target) && words.contains(target)
-        }
-    }
-
-    fn keep(&mut self, node: &mut Node) {
-        if !std::mem::replace(&mut node.is_kept, true) {
-            self.mentioned.add(std::mem::take(&mut node.mentions));
-            self.kept += 1;
-        }
-    }
-}
-
-/// Removes from a module's or an `impl`'s tokens the children that are not kept.
-fn sweep(tokens: &mut Vec<Token>, parent: &Node) {
-    for node in parent.children.iter().rev() {
-        let Some(item) = &node.item else { continue };
-        let kept_imports =
-            Vec::from_iter(node.children.iter().filter_map(|child| match &child.rule {
-                Rule::Import { import, .. } if child.is_kept && child.item.is_none() => {
-                    Some(import)
-                }
-                _ => None,
-            }));
-        if !node.is_kept {
+/// Removes from the tokens of a module, a trait or an `impl` the children that are not kept.
+fn sweep(tokens: &mut Vec<Token>, parent: EntryId, index: &Index, is_kept: &[bool]) {
+    for &child in index.entries[parent].children.iter().rev() {
+        let entry = &index.entries[child];
+        let Some(item) = &entry.removable else { continue };
+        if !is_kept[child] {
             remove_with_comments(tokens, item.range.clone());
-        } else if kept_imports.is_empty() {
+        } else if !matches!(entry.role, Role::Use) {
             let body = item.body(tokens);
-            sweep(&mut tokens[body].inner, node);
-        } else if kept_imports.len() < node.children.len() {
-            let text = format!(" {}", imports::write(&kept_imports));
-            let mut tree = super::lexer::lex(&text, &tokens[item.keyword].file).unwrap_or_default();
-            tree.retain(|token| token.kind != Kind::End);
+            sweep(&mut tokens[body].inner, child, index, is_kept);
+        } else if entry.children.iter().any(|&import| !is_kept[import]) {
+            let kept = entry.children.iter().filter(|&&import| is_kept[import]);
+            let kept = Vec::from_iter(kept.filter_map(|&import| index.entries[import].import()));
+            let tree = lexer::invent(&format!(" {}", imports::write(&kept)), &tokens[item.keyword]);
             tokens.splice(item.keyword + 1..item.range.end - 1, tree);
         }
     }

@@ -1,111 +1,273 @@
 //! What nothing reaches goes, and nothing else does.
 
-use super::{bundle, crates, linked, CP_IO};
+use super::{with_algo, Project};
 
 #[test]
-fn unreached_items_go_with_their_comments_and_re_exports() {
-    let algo = "// Copyright 2020 The Authors
-
-pub use self::{sets::{Dsu, Doomed}, doomed_glob::*};
+fn an_item_goes_with_its_comments_and_its_re_export() {
+    let algo = "pub use self::{sets::{Dsu, Doomed}, doomed_glob::*};
 mod doomed_glob { pub fn doomed_too() {} }
-pub mod doomed {
-    use crate::sets::Dsu;
-    pub trait DoomedTrait { fn new() -> Self; }
-    macro_rules! doomed_impls { ($($kind:ty)*) => { $(impl DoomedTrait for $kind { fn new() -> Self { let shape = 0; shape } })* }; }
-    doomed_impls!(u8 u16);
-    macro_rules! shape { ($name:ident) => { struct $name; }; }
-    thread_local! { static DOOMED: u8 = 0; }
-}
 mod sets {
-    //! Under the MIT license.
-    /// A doomed doc.
-    pub struct Dsu(u8); // stays
     // About the doomed.
     pub struct Doomed; // doomed too
-    impl Drop for Doomed { fn drop(&mut self) {} }
-    impl From<Doomed> for u8 { fn from(_: Doomed) -> u8 { 0 } }
-    impl Doomed { pub fn new() {} }
-    impl Dsu {
-        pub fn doomed_method(&self) { doomed_helper() }
-        // Makes one.
-        pub fn new() -> Self { Dsu(1) }
-    }
-    fn doomed_helper() {}
+
+    /// A doomed doc.
+    pub struct Dsu; // stays
+    // Doomed as well.
+    fn doomed() {}
+    // Stays too.
+    impl Drop for Dsu { fn drop(&mut self) {} }
 }";
-    let text = bundle("fn unused() {}\nfn main() { algo::Dsu::new(); }", &[("algo", algo)], "");
-    for kept in [
-        "fn unused",
-        "Copyright 2020",
-        "MIT license",
-        "; // stays\n",
-        "// Makes one.",
-        "use self::sets::Dsu;",
+    let text = with_algo(algo, "fn unused() {}\nfn main() { algo::Dsu; }").text();
+    let library =
+        "pub mod algo {\npub use self::sets::Dsu;\nmod sets {\n    pub struct Dsu; // stays
+    // Stays too.\n    impl Drop for Dsu { fn drop(&mut self) {} }\n}\n}\n";
+    assert!(text.starts_with("fn unused") && text.ends_with(library), "{text}");
+}
+
+#[test]
+fn a_licence_stays_in_any_kind_of_comment() {
+    for top in [
+        "// Copyright A\n",
+        "//! Copyright A\n",
+        "/// Copyright A\n",
+        "#![allow(unused)]\n//! Doc.\n/* Copyright A */",
     ] {
-        assert!(text.contains(kept), "no {kept:?} in {text}");
+        let algo = format!("{top}fn doomed() {{}}\npub fn used() {{}}");
+        assert!(
+            with_algo(&algo, "fn main() { algo::used() }").text().contains(" Copyright A"),
+            "{top}"
+        );
     }
 }
 
 #[test]
-fn what_acts_without_being_named_stays() {
-    let algo = r#"
-        pub use kinds::*;
-        pub mod prelude { pub use crate::extension::Halve as _; pub use std::fmt::Write; }
-        pub const WIDTH: usize = 3;
-        mod kinds { pub struct A; pub struct B; pub struct C; pub struct D; pub struct E; pub struct Add; }
-        mod elsewhere {
-            use crate::kinds::{A, B as Renamed, C, D, E};
-            use std::ops::Add;
-            type Alias = C;
-            impl Drop for A { fn drop(&mut self) { print!("a") } }
-            impl Drop for Renamed { fn drop(&mut self) { print!("b") } }
-            macro_rules! noisy { ($kind:ty, $text:expr) => { impl Drop for $kind { fn drop(&mut self) { print!($text) } } }; }
-            noisy!(Alias, "c");
-            noisy!(D, "d");
-            fn never_called() { impl Drop for E { fn drop(&mut self) { print!("e") } } }
-            impl Add<u8> for A { type Output = u8; fn add(self, n: u8) -> u8 { n } }
-        }
-        mod extension { pub trait Halve { fn halve(self) -> u8; } impl Halve for u8 { fn halve(self) -> u8 { self / 2 } } }
-        pub mod made {
-            macro_rules! constant { ($name:ident) => { pub const $name: u8 = 5; }; }
-            constant!(FIVE);
-            macro_rules! doomed { () => {}; }
-        }
-        pub mod empty {}
-        mod namesake { mod second_name {} }
-        use made as second_name;
-        pub use second_name::*;
-        mod memory {
-            use std::alloc::{GlobalAlloc, Layout, System};
-            struct Marking;
-            #[global_allocator] static ALLOCATOR: Marking = Marking;
-            unsafe impl GlobalAlloc for Marking {
-                unsafe fn alloc(&self, layout: Layout) -> *mut u8 { System.alloc(layout) }
-                unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 { let start = self.alloc(layout); *start = 6; start }
-                unsafe fn dealloc(&self, start: *mut u8, layout: Layout) { System.dealloc(start, layout) }
-            }
-        }"#;
-    let main = r#"use algo::{empty, prelude::*, *};
-        fn main() {
-            drop((B, C, D, E));
-            let mut text = String::new();
-            write!(text, "{:WIDTH$}{}{FIVE}{}", A + 1, 8.halve(), vec![0_u8; 1][0]).unwrap();
-            print!("{text}");
-        }"#;
-    bundle(main, &[("algo", algo)], "bcdea  1456");
+fn a_namesake_in_a_module_that_no_path_reaches_goes() {
+    let algo = "pub mod a { pub fn get() -> u8 { 1 } } pub mod doomed { pub fn get() -> u8 { 2 } }";
+    with_algo(algo, "use algo::a::get; fn main() { print!(\"{}\", get()) }").runs_as_under_cargo();
 }
 
 #[test]
-fn main_may_be_a_librarys() {
-    bundle("use algo::*;", &[("algo", "pub fn main() { print!(\"1\") }")], "1");
+fn a_method_stays_only_if_it_is_called_and_its_type_stays() {
+    let algo = "pub struct Set { pub size: u8 } pub struct Doomed;
+        impl Doomed { pub fn new() {} }
+        impl Set {
+            pub const FIRST: u8 = 1;
+            pub const DOOMED: u8 = 2;
+            pub fn new() -> Self { Set { size: Self::FIRST } }
+            pub fn cast<T: From<u8>>(&self) -> T { self.size.into() }
+            pub fn size(&self) { doomed() }
+        }
+        fn doomed() {}";
+    with_algo(algo, "fn main() { print!(\"{}\", algo::Set::new().cast::<u32>()) }")
+        .runs_as_under_cargo();
+}
+
+#[test]
+fn a_traits_method_that_nobody_calls_leaves_its_impls_too() {
+    let algo = "pub trait Shape { type Unit; fn area(&self) -> u8; fn doomed(&self); fn doomed_too(&self) {} }
+        impl Shape for u8 { type Unit = (); fn area(&self) -> u8 { *self } fn doomed(&self) {} }";
+    with_algo(algo, "use algo::Shape; fn main() { print!(\"{}\", 3.area()) }")
+        .runs_as_under_cargo();
+}
+
+#[test]
+fn a_traits_method_stays_if_the_program_or_a_macro_defines_it() {
+    let algo = "pub trait Shape { fn a(&self) {} fn b(&self) {} fn c(&self); }
+        macro_rules! b { () => { fn b(&self) {} }; }
+        impl Shape for u8 { b!(); fn c(&self) {} }
+        impl Shape for u16 { fn c(&self) {} }";
+    let main = "struct S; impl algo::Shape for S { fn a(&self) {} fn c(&self) {} } fn main() { print!(\"ok\") }";
+    with_algo(algo, main).runs_as_under_cargo();
+}
+
+#[test]
+fn an_impl_of_stds_trait_stays_whole_beside_a_namesake_of_ours() {
+    let algo = "pub mod ours { pub trait Drop { fn drop(&mut self); } }
+        pub struct Noisy; impl Drop for Noisy { fn drop(&mut self) { print!(\"dropped\") } }";
+    with_algo(algo, "use algo::{ours::Drop as _, Noisy}; fn main() { let _a = Noisy; }")
+        .runs_as_under_cargo();
+}
+
+#[test]
+fn an_impl_goes_if_any_type_in_its_header_does() {
+    let algo = "pub struct Kept<T>(pub T); pub struct Doomed; type DoomedAlias = Doomed;
+        pub struct DoomedBox<T>(T);
+        impl From<Doomed> for Kept<u8> { fn from(_: Doomed) -> Self { Kept(0) } }
+        impl<T> std::ops::Index<Doomed> for [T] { type Output = T; fn index(&self, _: Doomed) -> &T { &self[0] } }
+        impl Drop for DoomedAlias { fn drop(&mut self) {} }
+        impl<T: Iterator> From<(<T as Iterator>::Item, u8)> for DoomedBox<T> { fn from(_: (T::Item, u8)) -> Self { todo!() } }";
+    with_algo(algo, "fn main() { algo::Kept(1); }").text();
+}
+
+#[test]
+fn a_parameter_or_a_bound_is_no_type_that_an_impl_waits_for() {
+    let algo = "pub struct T; pub trait Bound<A, B> {} impl<A, B> Bound<A, B> for u8 {} pub struct U; pub struct Kept<X>(pub X);
+        impl<V: Bound<U, u8>, T> std::ops::Add<T> for Kept<V> where U: Sized { type Output = u8; fn add(self, _: T) -> u8 { 7 } }";
+    with_algo(algo, "fn main() { print!(\"{}\", algo::Kept(1_u8) + 1) }").runs_as_under_cargo();
+}
+
+const NOISY: &str = "pub struct Noisy; pub fn make() -> Noisy { Noisy }";
+const MAKES_ONE: &str = "fn main() { let _noisy = algo::make(); }";
+const DROP: &str = "fn drop(&mut self) { print!(\"dropped\") }";
+
+#[test]
+fn an_impl_stays_in_a_module_that_nothing_imports() {
+    let algo = format!("{NOISY} mod far {{ use crate::Noisy as N; type Alias = N; impl Drop for Alias {{ {DROP} }} }}");
+    with_algo(&algo, MAKES_ONE).runs_as_under_cargo();
+}
+
+#[test]
+fn an_impl_stays_inside_an_unused_method() {
+    let algo = format!("{NOISY} struct Other; impl Other {{ fn unused() {{ let _ = 1; impl Drop for Noisy {{ {DROP} }} }} }}");
+    with_algo(&algo, MAKES_ONE).runs_as_under_cargo();
+}
+
+#[test]
+fn an_impl_stays_that_a_macro_gives_inside_an_unused_function() {
+    let algo = format!(
+        "{NOISY} macro_rules! inner {{ ($kind:ty) => {{ impl Drop for $kind {{ {DROP} }} }}; }}
+        macro_rules! outer {{ () => {{ inner!(Noisy); }}; }} fn unused() {{ outer!(); }}"
+    );
+    with_algo(&algo, MAKES_ONE).runs_as_under_cargo();
+}
+
+#[test]
+fn an_impl_for_a_projection_stays() {
+    let algo = "pub struct Noisy; pub fn make() -> Noisy { Noisy } pub trait Has { type Part; } pub struct Whole;
+        impl Has for Whole { type Part = Noisy; }
+        pub trait Say { fn say(&self) { print!(\"said\") } } impl Say for <Whole as Has>::Part {}";
+    with_algo(algo, "use algo::Say; fn main() { algo::make().say() }").runs_as_under_cargo();
+}
+
+#[test]
+fn a_call_of_a_macro_that_is_not_understood_stays() {
+    let algo = format!("{NOISY} mod far {{ macro_rules! m {{ ($e:expr) => {{ impl Drop for crate::Noisy {{ {DROP} }} }}; }} m!(|a: u8, b: u8| a + b); }}");
+    with_algo(&algo, MAKES_ONE).runs_as_under_cargo();
+}
+
+#[test]
+fn a_call_of_a_macro_stays_only_for_what_it_defines() {
+    let algo = "macro_rules! c { ($name:ident: $kind:ty) => { pub const $name: $kind = 1; }; }
+        c!(A: u32); c!(DOOMED: u32);
+        pub type Alias = u32; pub struct Doomed;
+        macro_rules! doomed { ($kind:ty) => { impl From<Alias> for $kind { fn from(_: Alias) -> Self { todo!() } } }; }
+        doomed!(Doomed);
+        thread_local!(pub static KEPT: u8 = 2);
+        thread_local! { static DOOMED_LOCAL: u8 = 0; }";
+    let main = "fn main() { let a: algo::Alias = algo::A as u32; algo::KEPT.with(|b| print!(\"{a}{b}\")) }";
+    with_algo(algo, main).runs_as_under_cargo();
+}
+
+#[test]
+fn of_two_macros_with_one_name_the_nearer_is_meant() {
+    let algo = "pub mod a { macro_rules! m { () => { pub const A: u8 = 1; }; } m!(); }
+        pub mod doomed { macro_rules! m { () => { pub const B: u8 = 2; }; } m!(); }";
+    with_algo(algo, "fn main() { print!(\"{}\", algo::a::A) }").runs_as_under_cargo();
+}
+
+#[test]
+fn a_macro_that_never_ends_is_left_to_the_compiler() {
+    let algo = "macro_rules! again { () => { again!(); }; } again!(); pub fn used() {}";
+    assert!(with_algo(algo, "fn main() { algo::used() }").text().contains("again!();"));
+}
+
+#[test]
+fn an_allocator_stays_though_only_an_import_names_its_crate() {
+    let allocator = "mod memory { use std::alloc::{GlobalAlloc, Layout, System}; struct Marking;
+        #[global_allocator] static ALLOCATOR: Marking = Marking;
+        unsafe impl GlobalAlloc for Marking {
+            unsafe fn alloc(&self, layout: Layout) -> *mut u8 { System.alloc(layout) }
+            unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 { let start = self.alloc(layout); *start = 6; start }
+            unsafe fn dealloc(&self, start: *mut u8, layout: Layout) { System.dealloc(start, layout) }
+        } }";
+    with_algo(
+        "mod unused { use al as _; } pub const ONE: usize = 1;",
+        "fn main() { print!(\"{:?}\", vec![0_u8; algo::ONE]) }",
+    )
+    .manifest("algo", "al.path = '../al'")
+    .library("al", "", allocator)
+    .runs_as_under_cargo();
+}
+
+#[test]
+fn a_trait_stays_in_scope_for_its_methods() {
+    let algo = "pub mod prelude { pub use crate::halve::Halve as _; pub use std::fmt::Write; }
+        mod halve { pub trait Halve { fn halve(self) -> u8; } impl Halve for u8 { fn halve(self) -> u8 { self / 2 } } }
+        pub mod doomed { pub trait Other { fn halve(self); } }";
+    let main = "use algo::prelude::*;
+        fn main() { let mut text = String::new(); write!(text, \"{}\", 8.halve()).unwrap(); print!(\"{text}\") }";
+    with_algo(algo, main).runs_as_under_cargo();
+}
+
+#[test]
+fn a_glob_of_variants_or_from_std_stays() {
+    let algo = "pub enum Way { Up } pub mod inner { use crate::Way::*; use std::cmp::*; use std::mem::swap as doomed;
+        pub fn get() -> u8 { max(Up as u8, 1) } }";
+    with_algo(algo, "fn main() { print!(\"{}\", algo::inner::get()) }").runs_as_under_cargo();
+}
+
+#[test]
+fn a_name_in_a_format_string_counts() {
+    let algo = "pub const WIDTH: usize = 3; pub const A_B: u8 = 5; pub const DOOMED: u8 = 0;";
+    with_algo(algo, "use algo::*; fn main() { print!(\"{A_B:0WIDTH$}\") }").runs_as_under_cargo();
+}
+
+#[test]
+fn globs_lead_through_circles_renames_and_private_items() {
+    let algo = "pub use second_name::*; use made as second_name; fn private() -> u8 { 4 }
+        pub mod made { pub use crate::other::*; pub mod deeper { use super::super::*; pub fn get() -> u8 { private() } } }
+        pub mod other { pub use crate::made::*; pub use self::hidden::*; mod hidden { pub const FIVE: u8 = 5; } }
+        pub mod empty {}";
+    with_algo(
+        algo,
+        "use algo::{empty, *}; use deeper::*; fn main() { print!(\"{}{FIVE}\", get()) }",
+    )
+    .runs_as_under_cargo();
+}
+
+#[test]
+fn what_a_glob_cannot_see_goes() {
+    let algo = "pub mod a { fn get() { doomed() } fn doomed() {} use crate::doomed::*; }
+        pub mod doomed { pub fn get() {} } pub mod b { pub fn get() {} }";
+    with_algo(algo, "use algo::{a::*, b::*}; fn main() { get() }").text();
+}
+
+#[test]
+fn an_import_inside_a_function_leads_its_paths() {
+    let algo = "mod a { pub const ONE: u8 = 1; } const TWO: u8 = 2;
+        pub fn get() -> u8 { use self::a::*; mod local { pub const SAME: u8 = super::TWO; } ONE + local::SAME }";
+    with_algo(algo, "fn main() { print!(\"{}\", algo::get()) }").runs_as_under_cargo();
+}
+
+#[test]
+fn a_macro_may_be_given_a_method_a_module_or_a_macro() {
+    let algo = "pub struct S; impl S { pub fn one(&self) -> u8 { 1 } } pub mod part { pub const TWO: u8 = 2; }
+        macro_rules! three { () => { 3 }; }
+        macro_rules! sum { ($method:ident, $module:ident, $inner:ident) => { S.$method() + $module::TWO + $inner!() }; }
+        pub fn get() -> u8 { sum!(one, part, three) }";
+    with_algo(algo, "fn main() { print!(\"{}\", algo::get()) }").runs_as_under_cargo();
+}
+
+#[test]
+fn a_foreign_function_stays_if_it_is_named() {
+    let algo =
+        "extern \"C\" { fn abs(n: i32) -> i32; } pub const unsafe extern \"C\" fn doomed() {}
+        pub static mut COUNT: i32 = -3; pub fn get() -> i32 { unsafe { abs(COUNT) } }";
+    with_algo(algo, "fn main() { print!(\"{}\", algo::get()) }").runs_as_under_cargo();
+}
+
+#[test]
+fn main_may_come_from_a_library() {
+    with_algo("pub fn main() { print!(\"ok\") }", "use algo::*;").runs_as_under_cargo();
 }
 
 #[test]
 fn a_program_that_only_reads_carries_little_of_cp_io() {
-    let main =
-        "fn main() { let input = std::io::stdin(); cp_io::Scanner::new(input).read::<u8>(); }";
-    let text = linked(crates(main, &[CP_IO])).text();
+    let cp_io = include_str!("../../../../../cp_io/src/lib.rs");
+    let main = "fn main() { cp_io::input! { n: usize } }";
+    let text = Project::new(main, "cp_io").library("cp_io", "", cp_io).text();
     assert!(text.contains("fn read<"));
-    for unused in ["read_digits", "read_line", "macro_rules", "Usize1"] {
+    for unused in ["read_digits", "fn read_line", "is_stdin_empty", "Usize1"] {
         assert!(!text.contains(unused), "{unused} in {text}");
     }
 }

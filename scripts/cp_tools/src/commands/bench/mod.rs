@@ -3,10 +3,10 @@
 mod table;
 
 use super::{Arguments, Spec};
-use crate::bundler::Libraries;
-use crate::judge::helper::Helper;
-use crate::judge::report::{excerpt, Part};
-use crate::judge::{verification, Judge};
+use crate::build::{helper, Program, Recipe};
+use crate::judge::excerpt::{excerpt, Part};
+use crate::judge::execution::{execute, Stdin, Workdir};
+use crate::judge::{report, Judge};
 use crate::project::cases::Case;
 use crate::project::problem::Problem;
 use crate::system::console::print;
@@ -45,16 +45,19 @@ Without files it uses the generator's worst cases.
 /// One side of the comparison.
 struct Contender<'a> {
     name: &'static str,
-    words: Vec<OsString>,
-    /// A command of the user's may name files from the working directory.
-    stays_here: bool,
-    judge: &'a Judge<'a>,
+    launch: Launch,
+    problem: &'a Problem,
+}
+
+enum Launch {
+    Built(Program),
+    /// A command of the user's, which may name files from the working directory.
+    Words(Vec<OsString>),
 }
 
 fn run(arguments: &Arguments) -> Result<()> {
-    let (problem, named) = arguments.problem_and_rest()?;
-    let settings = &problem.settings;
-    if settings.interactor.is_some() {
+    let (problem, named) = arguments.problem_and_inputs()?;
+    if problem.settings.interactor.is_some() {
         return Err(
             "an interactive problem cannot be timed on files; test.sh shows its times".into()
         );
@@ -64,39 +67,38 @@ fn run(arguments: &Arguments) -> Result<()> {
         [] => worst_cases(&problem, generated.path())?,
         named => named.iter().map(PathBuf::from).collect(),
     };
-    let compiled = verification::compile(&problem, &problem.binary.edition, Libraries::Pruned)?;
-    let judge = &Judge::new(compiled.builder)?;
-    let contender = |name, words| Contender { name, words, stays_here: false, judge };
-    let ours = contender("the bundle", vec![compiled.program.path().into()]);
+    let (recipe, judge) = (Recipe::of(&problem), Judge::new(&problem)?);
+    let (_, program) = recipe.compile()?;
+    program.print_notes();
+    let contender = |name, launch| Contender { name, launch, problem: &problem };
+    let ours = contender("the bundle", Launch::Built(program));
     let against = arguments.value("--against");
-    let empty;
-    let baseline = if let Some(command) = against {
-        let stays_here = settings.input_file.is_none() && settings.output_file.is_none();
-        Contender { stays_here, ..contender("the baseline", split(command)?) }
-    } else {
-        empty = judge.builder.compile("fn main() {}", &problem.binary.edition)?;
-        contender("the empty program", vec![empty.path().into()])
+    let baseline = match against {
+        Some(command) => contender("the baseline", Launch::Words(split(command)?)),
+        None => contender("the empty program", Launch::Built(recipe.empty_program()?)),
     };
     print(&Table::heading())?;
     let mut table = Table::default();
     for input in &inputs {
         let (answer, baseline_peak) = baseline.answer(input)?;
         let run = ours.try_out(input)?;
+        let mut sides = [run.peak_bytes, baseline_peak]
+            .map(|peak_bytes| Measurement { times: Vec::new(), peak_bytes });
         if against.is_some() {
             let case =
                 Case::new(files::name(input), input.clone(), Some(answer.path().join("answer")));
-            let judgement = judge.assess(&case, &run)?;
-            if judgement.verdict.is_failure() {
+            let outcome = judge.assess(&case, run).map_err(|fault| fault.to_string())?;
+            if outcome.verdict().is_failure() {
+                let explanation = report::explanation(&outcome);
                 return Err(format!(
-                    "the bundle and the baseline differ on {}: {}",
-                    case.name,
-                    judgement.report()
+                    "the bundle and the baseline differ on {}: {explanation}",
+                    case.name
                 ));
             }
+        } else {
+            // A child is slower to start from a large parent.
+            drop(run);
         }
-        let mut sides = [run.peak_bytes, baseline_peak]
-            .map(|peak_bytes| Measurement { times: Vec::new(), peak_bytes });
-        drop(run);
         let start = Instant::now();
         while sides[0].times.len() < MIN_PAIRS || start.elapsed() < MIN_TIME_PER_INPUT {
             sides[0].times.push(ours.time(input)?);
@@ -109,7 +111,7 @@ fn run(arguments: &Arguments) -> Result<()> {
 
 fn worst_cases(problem: &Problem, dir: &Path) -> Result<Vec<PathBuf>> {
     let generator =
-        Helper::generator(problem).map_err(|cause| format!("name input files; {cause}"))?;
+        helper::generator(problem).map_err(|cause| format!("name input files; {cause}"))?;
     let mut command = generator.command();
     command.arg("--worst").arg(dir);
     let run = process::run(command, Input::Nothing, generous_limits(problem))?;
@@ -145,21 +147,37 @@ fn split(command: &str) -> Result<Vec<OsString>> {
 
 impl Contender<'_> {
     fn command(&self) -> Command {
-        let mut command = Command::new(process::anchored(self.words[0].as_ref()));
-        command.args(&self.words[1..]).current_dir(".");
+        let words = match &self.launch {
+            Launch::Built(program) => return program.command(),
+            Launch::Words(words) => words,
+        };
+        let mut command = Command::new(process::anchored(words[0].as_ref()));
+        command.args(&words[1..]).current_dir(".");
         command
+    }
+
+    /// Whether it runs in the working directory, and not in a folder of its own.
+    fn stays_here(&self) -> bool {
+        let settings = &self.problem.settings;
+        matches!(self.launch, Launch::Words(_))
+            && settings.input_file.is_none()
+            && settings.output_file.is_none()
     }
 
     /// One guarded run, since the timed ones wait without a limit to stay exact.
     fn try_out(&self, input: &Path) -> Result<Run> {
-        let limits = generous_limits(self.judge.builder.problem);
-        let run = if self.stays_here {
+        let limits = generous_limits(self.problem);
+        let run = if self.stays_here() {
             process::run(self.command(), Input::File(input), limits)?
         } else {
-            self.judge.execute(self.command(), input, limits, true)?.0
+            execute(&self.problem.settings, self.command(), input, limits, Stdin::File)?.run
         };
         if !run.ending.is_success() {
-            let stderr = excerpt("standard error", &run.stderr, Part::BothEnds);
+            let stderr = match &self.launch {
+                Launch::Built(program) => program.relocate(run.stderr),
+                Launch::Words(_) => run.stderr,
+            };
+            let stderr = excerpt("standard error", &stderr, Part::BothEnds);
             return Err(format!(
                 "{} {} on {}\n{stderr}",
                 self.name,
@@ -171,20 +189,20 @@ impl Contender<'_> {
     }
 
     /// A folder with its output as the file `answer`, and its peak memory.
-    fn answer(&self, input: &Path) -> Result<(Scratch, Option<u64>)> {
+    fn answer(&self, input: &Path) -> Result<(Scratch, u64)> {
         let (run, dir) = (self.try_out(input)?, Scratch::new()?);
         files::create(&dir.path().join("answer"), &run.stdout)?;
         Ok((dir, run.peak_bytes))
     }
 
     fn time(&self, input: &Path) -> Result<Duration> {
-        let (mut command, workdir) = (self.command(), self.judge.workdir(input)?);
-        if !self.stays_here {
+        let (mut command, workdir) = (self.command(), Workdir::new(&self.problem.settings, input)?);
+        if !self.stays_here() {
             command.current_dir(workdir.path());
         }
         command.stdin(File::open(input).map_err(cannot("read", input))?);
         command.stdout(Stdio::null()).stderr(Stdio::null());
-        os::set_stack(&mut command, generous_limits(self.judge.builder.problem).stack_mib << 20);
+        os::set_stack(&mut command, generous_limits(self.problem).stack_mib << 20);
         let start = Instant::now();
         if !command.status().is_ok_and(|status| status.success()) {
             return Err(format!("{} failed in a timed run", self.name));

@@ -5,7 +5,7 @@ use std::time::Duration;
 /// One program on one input.
 pub struct Measurement {
     pub times: Vec<Duration>,
-    pub peak_bytes: Option<u64>,
+    pub peak_bytes: u64,
 }
 
 #[derive(Default)]
@@ -42,9 +42,7 @@ impl Measurement {
     }
 
     fn column(&self) -> String {
-        let memory =
-            self.peak_bytes.map_or("?".into(), |bytes| format!("{:.1}", bytes as f64 / 1e6));
-        format!("{:10.3} ms{memory:>6} MB", self.median_seconds() * 1e3)
+        format!("{:10.3} ms{:6.1} MB", self.median_seconds() * 1e3, self.peak_bytes as f64 / 1e6)
     }
 }
 
@@ -67,14 +65,11 @@ mod tests {
             peak_bytes,
         };
         let mut table = Table::default();
-        let text = table.row(
-            "a",
-            &measured(&[90, 1, 2], Some(3_000_000)),
-            &measured(&[36], Some(39_140_000)),
-        ) + &table.row("b", &measured(&[10], None), &measured(&[6, 4, 5], None))
+        let text = table.row("a", &measured(&[90, 1, 2], 3_000_000), &measured(&[36], 39_140_000))
+            + &table.row("b", &measured(&[10], 0), &measured(&[6, 4, 5], 0))
             + &table.summary();
         let expected = "a 2.000 ms 3.0 MB 36.000 ms 39.1 MB 18.0x faster \
-            b 10.000 ms ? MB 5.000 ms ? MB 2.00x its time geometric mean 3.0x faster";
+            b 10.000 ms 0.0 MB 5.000 ms 0.0 MB 2.00x its time geometric mean 3.0x faster";
         assert_eq!(Vec::from_iter(text.split_whitespace()).join(" "), expected);
     }
 }

@@ -2,7 +2,7 @@
 //! problem, with the size of its batch.
 
 use super::names;
-use crate::project::scaffold::{Draft, Workshop};
+use crate::project::scaffold::{as_text, Draft, Scaffold};
 use crate::project::settings::{MAX_MIB, MAX_SECONDS};
 use crate::system::console::{note, print, warn};
 use crate::system::files;
@@ -15,6 +15,9 @@ use std::time::Duration;
 const PORTS: [u16; 7] = [1327, 4244, 6174, 10042, 10043, 10045, 27121];
 /// The extension does not send a problem again, so a contest may stay incomplete.
 const BATCH_PATIENCE: Duration = Duration::from_secs(30);
+
+/// An empty Rust program needs 2 MiB. Some judges send a limit of 1.
+const MIN_MIB: f64 = 4.0;
 
 struct Delivery {
     batch: Json,
@@ -69,25 +72,17 @@ fn create(root: &Path, delivery: &mut Delivery) -> Result<()> {
     if names::is_reserved(&draft.name, root) {
         draft.name += "_problem";
     }
-    // Different problems can share a title, or all of it that makes a name.
-    if let Some(url) = draft.url.as_ref().filter(|url| names::from_link(url).is_none()) {
-        let is_anothers = |name: &str| {
-            let write_up = files::read_text(&root.join(name).join("README.md"));
-            write_up.is_ok_and(|text| !text.lines().any(|line| line == url))
-        };
-        let (first_choice, mut number) = (draft.name.clone(), 1);
-        while is_anothers(&draft.name) {
-            number += 1;
-            draft.name = format!("{first_choice}_{number}");
-        }
+    let scaffold = Scaffold::open(root)?;
+    let (first_choice, mut number) = (draft.name.clone(), 1);
+    while scaffold.check_free(&draft.name).is_err() && !is_there_already(root, draft) {
+        number += 1;
+        draft.name = format!("{first_choice}_{number}");
     }
-    Workshop::open(root)?.create(draft)?;
+    scaffold.create(draft)?;
     let name = &draft.name;
     if *is_interactive {
         print(&format!(
-            "Created {name}, which is interactive; its samples are in {name}/README.md. To test it, \
-             write {name}/interactor.py, put interactor = \"interactor.py\" under \
-             [package.metadata.judge], and save its input as testdata/{name}/1.in (see scripts/judging.md)\n"
+            "Created {name}, which is interactive; its samples are in {name}/README.md\n"
         ))?;
     } else {
         let count = draft.samples.len();
@@ -100,6 +95,18 @@ fn create(root: &Path, delivery: &mut Delivery) -> Result<()> {
     Ok(())
 }
 
+/// Whether the folder of the draft's name holds this very problem. Different ones can share
+/// a title, and even a link.
+fn is_there_already(root: &Path, draft: &Draft) -> bool {
+    let write_up = files::read_text(&root.join(&draft.name).join("README.md")).unwrap_or_default();
+    let has_line = |text: &str| write_up.lines().any(|line| line == as_text(text));
+    // A problem that was started by name has that for its title.
+    let has_title = draft.title.iter().chain([&draft.name]).any(|it| has_line(&format!("# {it}")));
+    let is_same_link =
+        |url: &str| has_line(url) || names::from_link(url).is_some_and(|it| it == draft.name);
+    has_title && draft.url.as_deref().is_none_or(is_same_link)
+}
+
 fn read(body: &str) -> Result<Delivery> {
     // The extension puts this line first on port 4243.
     let json = Json::parse(body.strip_prefix("json\n").unwrap_or(body))?;
@@ -110,12 +117,12 @@ fn read(body: &str) -> Result<Delivery> {
     let samples: Option<Vec<(String, String)>> = tests.iter().map(sample).collect();
     let samples = samples.ok_or("expected an input and an output in every test")?;
     let url = json["url"].text().filter(|url| !url.is_empty());
-    let name = url.and_then(names::from_link).or_else(|| names::from_text(title));
-    let name = name.map_or("problem".into(), |name| name.chars().take(names::MAX_LENGTH).collect());
+    let name = names::from_page(title, url.unwrap_or_default());
     let mut draft =
         Draft { name, title: Some(title.into()), url: url.map(String::from), ..Draft::default() };
     let is_interactive = json["interactive"].is_true();
     if is_interactive {
+        draft.settings.push(("interactive", "true".into()));
         draft.appendix = samples.iter().map(as_markdown).collect();
     } else {
         draft.samples = samples;
@@ -134,7 +141,9 @@ fn take_settings(json: &Json, draft: &mut Draft) -> Vec<String> {
         ),
         (
             "memory-limit",
-            number("memoryLimit", 1.0).filter(|&it| it <= MAX_MIB).map(|it| it.to_string()),
+            number("memoryLimit", 1.0)
+                .filter(|it| (MIN_MIB..=MAX_MIB).contains(it))
+                .map(|it| it.to_string()),
         ),
     ];
     for (setting, stream) in [("input-file", &json["input"]), ("output-file", &json["output"])] {

@@ -4,7 +4,7 @@ mod companion;
 mod names;
 
 use super::{Arguments, Spec};
-use crate::project::scaffold::{Draft, Workshop};
+use crate::project::scaffold::{Draft, Scaffold};
 use crate::system::console::print;
 use crate::Result;
 use std::path::Path;
@@ -38,7 +38,7 @@ fn run(arguments: &Arguments) -> Result<()> {
 }
 
 fn create_by_name(root: &Path, words: &[&str]) -> Result<()> {
-    let workshop = Workshop::open(root)?;
+    let scaffold = Scaffold::open(root)?;
     // Every name is checked first, so that a typing error creates nothing.
     let mut drafts: Vec<Draft> = Vec::new();
     for &word in words {
@@ -53,7 +53,7 @@ fn create_by_name(root: &Path, words: &[&str]) -> Result<()> {
             _ => names::from_text(word_or_folder),
         };
         let name = name.ok_or(format!("invalid name {word:?}: use letters, digits, _ or -"))?;
-        workshop.check_free(&name)?;
+        scaffold.check_free(&name)?;
         if names::is_reserved(&name, root) {
             return Err(format!(
                 "invalid name {word:?}: Rust, cargo, Windows or the workspace uses it"
@@ -64,7 +64,7 @@ fn create_by_name(root: &Path, words: &[&str]) -> Result<()> {
         drafts.push(Draft { name, url: is_link.then(|| word.into()), ..Draft::default() });
     }
     for draft in &drafts {
-        workshop.create(draft)?;
+        scaffold.create(draft)?;
         print(&format!("Created {}\n", draft.name))?;
     }
     let name = &drafts[0].name;

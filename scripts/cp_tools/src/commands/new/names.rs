@@ -4,10 +4,13 @@ use crate::bundler::is_keyword;
 use crate::system::files;
 use std::path::Path;
 
-pub const MAX_LENGTH: usize = 64;
+const MAX_LENGTH: usize = 64;
 /// Names that cargo, Windows or the workspace keep for themselves.
 const RESERVED: &str = "alloc aux build con core cp_io cp_tools crate deps examples incremental \
     nul prn proc_macro self src std submit super target test";
+
+/// The parts of a host's name, before its country, that name no site.
+const GENERIC_LABELS: [&str; 6] = ["ac", "co", "com", "edu", "net", "org"];
 
 /// A valid name stays as it is. `None` if nothing of the text is left.
 pub fn from_text(text: &str) -> Option<String> {
@@ -21,6 +24,43 @@ pub fn from_text(text: &str) -> Option<String> {
     }
     let first = name.chars().next()?;
     Some(if first.is_ascii_lowercase() { name } else { format!("p{name}") })
+}
+
+/// The name of an imported problem. A title with letters that a name cannot have, or with
+/// none, would give a poor one.
+pub fn from_page(title: &str, url: &str) -> String {
+    let letters = Vec::from_iter(title.chars().filter(|c| c.is_alphabetic()));
+    let is_poor = letters.is_empty() || !letters.iter().all(char::is_ascii);
+    // The page with all of a contest's problems leaves the letter to the title.
+    let letter = title.split_once(". ").map_or("", |(letter, _)| letter);
+    let own_page = url
+        .split(['?', '#'])
+        .next()
+        .and_then(|it| it.trim_end_matches('/').strip_suffix("/problems"));
+    let name = from_link(url)
+        .or_else(|| from_link(&format!("{}/problem/{letter}", own_page?)))
+        .or_else(|| from_any_link(url).filter(|_| is_poor))
+        .or_else(|| from_text(title));
+    name.map_or("problem".into(), |name| name.chars().take(MAX_LENGTH).collect())
+}
+
+/// The site's name, and the last two parts of the address that tell problems apart.
+fn from_any_link(url: &str) -> Option<String> {
+    let (host, address) = url.split_once("://")?.1.split_once('/')?;
+    let site = host
+        .split(':')
+        .next()?
+        .rsplit('.')
+        .skip(1)
+        .find(|label| !GENERIC_LABELS.contains(label))?;
+    let parts = address.split(['/', '?', '&', '#']).filter_map(|part| part.rsplit('=').next());
+    let parts = Vec::from_iter(parts.filter(|part| !part.is_empty() && !part.contains(['%', '.'])));
+    let is_number = |part: &&str| part.len() == 1 || part.contains(|c: char| c.is_ascii_digit());
+    let mut telling = Vec::from_iter(parts.iter().copied().filter(is_number).rev().take(2));
+    telling.extend(parts.last().filter(|_| telling.is_empty()));
+    telling.push(site);
+    telling.reverse();
+    from_text(&telling.join(" "))
 }
 
 /// The usual short name, if the link is to a problem of a known judge.
@@ -39,7 +79,8 @@ pub fn from_link(url: &str) -> Option<String> {
         }
         ["contests", _, "tasks", task] if is("atcoder.jp") => task.into(),
         [.., "problems", task] if is("kattis.com") => task.into(),
-        [.., "task", number] if is("cses.fi") => format!("cses{number}"),
+        ["problemset", "task", number] if is("cses.fi") => format!("cses{number}"),
+        [contest, "task", letter] if is("cses.fi") => format!("cses{contest}{letter}"),
         ["problem", task] if is("luogu.com.cn") => format!("luogu_{task}"),
         [.., "problem", number] if is("qoj.ac") => format!("qoj{number}"),
         _ if is("usaco.org") => {
@@ -84,6 +125,21 @@ mod tests {
     }
 
     #[test]
+    fn a_poor_title_gives_way_to_the_link() {
+        for (title, url, name) in [
+            ("B2. Spreadsheets", "codeforces.com/contest/1/problems?locale=en", "cf1b2"),
+            ("Easy Sum", "example.org/exercise/134", "easy_sum"),
+            ("Soma Fácil", "www.example.org/br/exercise/134", "example_134"),
+            ("Soma Fácil", "example.org/lesson/easy-sum/", "example_easy_sum"),
+            ("A: 求和", "acm.example.edu.cn:8088/v2/problem.php?cid=3659&pid=0", "example_3659_0"),
+            ("1006", "example.org/room.html#Spring2020/problems/C", "example_spring2020_c"),
+            ("求和", "", "problem"),
+        ] {
+            assert_eq!(super::from_page(title, &format!("https://{url}")), name);
+        }
+    }
+
+    #[test]
     fn known_judges_give_short_names() {
         for (url, name) in [
             ("codeforces.com/contest/1900/problem/A?locale=en", Some("cf1900a")),
@@ -93,6 +149,7 @@ mod tests {
             ("atcoder.jp/contests/abc300/tasks/abc300_a", Some("abc300_a")),
             ("open.kattis.com/problems/hello/", Some("hello")),
             ("cses.fi/problemset/task/1068", Some("cses1068")),
+            ("cses.fi/101/task/A", Some("cses101a")),
             ("www.luogu.com.cn/problem/P4818", Some("luogu_p4818")),
             ("qoj.ac/contest/1/problem/2", Some("qoj2")),
             ("usaco.org/index.php?page=viewproblem2&cpid=575", Some("usaco575")),

@@ -1,6 +1,7 @@
 //! The cases of a problem, which lie in `testdata/<problem>/`.
 
 mod naming;
+pub mod selection;
 
 use super::problem::Problem;
 use crate::system::{console, files};
@@ -12,8 +13,6 @@ use std::path::{Path, PathBuf};
 #[derive(Clone, Default)]
 pub struct Case {
     pub name: String,
-    /// Whether it lies outside `testdata`, where it may lack an answer.
-    pub is_loose: bool,
     /// Several files of one role are fine as long as they agree.
     inputs: Vec<PathBuf>,
     answers: Vec<PathBuf>,
@@ -21,23 +20,7 @@ pub struct Case {
 
 impl Case {
     pub fn new(name: String, input: PathBuf, answer: Option<PathBuf>) -> Self {
-        Case { name, is_loose: false, inputs: vec![input], answers: Vec::from_iter(answer) }
-    }
-
-    /// The case that this very file belongs to, wherever it lies.
-    pub fn of_file(file: &Path) -> Result<Self> {
-        let path = std::path::absolute(file).map_err(files::cannot("find", file))?;
-        let mut nearby = Vec::new();
-        for dir in naming::folders_of_partners(&path) {
-            nearby.extend(files::list(&dir)?.into_iter().filter(|file| file.is_file()));
-        }
-        let (cases, _) = naming::pair_up(nearby, "".as_ref());
-        let holds_it = |case: &Case| case.inputs.contains(&path) || case.answers.contains(&path);
-        let mut case = cases.into_iter().find(holds_it).unwrap_or_default();
-        if !case.answers.contains(&path) {
-            case.inputs = vec![path];
-        }
-        Ok(Case { name: file.display().to_string(), is_loose: true, ..case })
+        Case { name, inputs: vec![input], answers: Vec::from_iter(answer) }
     }
 
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
@@ -45,7 +28,7 @@ impl Case {
     }
 
     pub fn input(&self) -> Result<&Path> {
-        self.agreed(&self.inputs)?.ok_or(format!("{} has no input (.in)", self.name))
+        self.agreed(&self.inputs)?.ok_or("has no input (.in)".into())
     }
 
     /// In a Kattis package, which is judged `by_program`, a `.out` beside a `.ans` is
@@ -69,7 +52,7 @@ impl Case {
         for other in others {
             if files::read(other)? != files::read(first)? {
                 let [first, other] = [first, other].map(|file| files::name(file));
-                return Err(format!("{} has {first} and {other} that differ", self.name));
+                return Err(format!("has {first} and {other} that differ"));
             }
         }
         Ok(Some(first))
@@ -86,10 +69,22 @@ pub fn find(problem: &Problem) -> Result<Vec<Case>> {
             names.join(", ")
         ));
     }
+    if problem.settings.lacks_interactor() && !cases.is_empty() {
+        console::warn(&none_yet(problem));
+    }
     Ok(cases)
 }
 
 pub fn none_yet(problem: &Problem) -> String {
+    if problem.settings.lacks_interactor() {
+        return format!(
+            "{} is interactive, so flush the output after every question; to test it, put \
+             interactor = \"interactor.py\" {}: a program that finds the case's input file in \
+             argv[1], talks to the solution, and exits with 0 to accept or 1 to reject",
+            problem.name,
+            problem.settings_place()
+        );
+    }
     format!(
         "no cases: save one as {}/sample-1.in and sample-1.out",
         problem.shown(&problem.case_dir())
@@ -97,24 +92,7 @@ pub fn none_yet(problem: &Problem) -> String {
 }
 
 fn scan(dir: &Path) -> Result<(Vec<Case>, Vec<PathBuf>)> {
-    let mut found = Vec::new();
-    collect(dir, &mut found)?;
-    Ok(naming::pair_up(found, dir))
-}
-
-fn collect(dir: &Path, found: &mut Vec<PathBuf>) -> Result<()> {
-    for path in files::list(dir)? {
-        if files::name(&path).starts_with('.') {
-            continue;
-        } else if !path.is_dir() {
-            found.push(path);
-        } else if dir.ancestors().any(|ancestor| files::is_same(ancestor, &path)) {
-            return Err(format!("{} is a link to a folder that holds it", path.display()));
-        } else {
-            collect(&path, found)?;
-        }
-    }
-    Ok(())
+    Ok(naming::pair_up(files::list_deeply(dir)?, dir))
 }
 
 /// Stores the case, under a numbered name if its own is taken, and returns the path of

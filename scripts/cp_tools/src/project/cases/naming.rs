@@ -23,13 +23,24 @@ pub fn pair_up(found: Vec<PathBuf>, base: &Path) -> (Vec<Case>, Vec<PathBuf>) {
             None => unknown.push(file),
         }
     }
+    let mut by_word = BTreeMap::<String, Case>::new();
     let mut strays = Vec::new();
     for file in unknown {
-        match by_name.get_mut(&files::shown(&file, base)) {
+        let path = files::shown(&file, base);
+        match (by_name.get_mut(&path), by_role_word(&path)) {
             // Polygon's `NAME` beside `NAME.a`.
-            Some(case) if case.inputs.is_empty() => case.add(Role::Input, file),
+            (Some(case), _) if case.inputs.is_empty() => case.add(Role::Input, file),
             _ if is_no_case(&file) => {}
-            _ => strays.push(file),
+            (_, Some((role, name))) => by_word.entry(name).or_default().add(role, file),
+            (_, None) => strays.push(file),
+        }
+    }
+    // A word is weaker evidence than an extension: `out.txt` alone may be anything.
+    for (name, case) in by_word {
+        if case.inputs.is_empty() || case.answers.is_empty() || by_name.contains_key(&name) {
+            strays.extend(case.files().cloned());
+        } else {
+            by_name.insert(name, case);
         }
     }
     let mut cases = Vec::from_iter(by_name.into_iter().map(|(name, case)| Case { name, ..case }));
@@ -45,7 +56,7 @@ pub fn pair_up(found: Vec<PathBuf>, base: &Path) -> (Vec<Case>, Vec<PathBuf>) {
 /// Where the other half of a file's case can be.
 pub fn folders_of_partners(file: &Path) -> Vec<PathBuf> {
     let dir = file.with_file_name("");
-    let has_role = |dir: &Path| folder_role(&files::name(dir)).is_some();
+    let has_role = |dir: &Path| word_role(&files::name(dir)).is_some();
     match dir.parent().map(files::list) {
         Some(Ok(siblings)) if has_role(&dir) => {
             siblings.into_iter().filter(|it| it.is_dir() && has_role(it)).collect()
@@ -80,6 +91,27 @@ fn identify(path: &str) -> Option<(Role, String)> {
     };
     parts.push(&name);
     Some((role, parts.join("/")))
+}
+
+/// The last word such as `in` or `ans` anywhere in a path gives the role. With each of
+/// them spelled `in`, the path is the case's name.
+fn by_role_word(path: &str) -> Option<(Role, String)> {
+    let characters = Vec::from_iter(path.strip_suffix(".txt").unwrap_or(path).chars());
+    let (mut role, mut name) = (None, String::new());
+    for run in characters.chunk_by(|left, right| left.is_alphabetic() == right.is_alphabetic()) {
+        let word = String::from_iter(run);
+        role = word_role(&word).or(role);
+        name += if word_role(&word).is_some() { "in" } else { &word };
+    }
+    Some((role?, name))
+}
+
+fn word_role(word: &str) -> Option<Role> {
+    match &*word.to_lowercase() {
+        "in" | "input" => Some(Role::Input),
+        "out" | "output" | "ans" | "answer" | "expected" => Some(Role::Answer),
+        _ => None,
+    }
 }
 
 fn folder_role(name: &str) -> Option<Role> {
@@ -134,6 +166,10 @@ mod tests {
             ("in/e_0.in out/e_0.out", "in/e_0=in/e_0.in>out/e_0.out"),
             ("w.in.txt w.out.TXT", "w=w.in.txt>w.out.TXT"),
             ("a.b.in a.b.out a.b.ans", "a.b=a.b.in>a.b.out+a.b.ans"),
+            ("in_1.txt out_1.txt", "in_1=in_1.txt>out_1.txt"),
+            ("in1.txt ans1.txt", "in1=in1.txt>ans1.txt"),
+            ("A.in1 A.ans1", "A.in1=A.in1>A.ans1"),
+            ("input/input0.txt output/output0.txt", "in/in0=input/input0.txt>output/output0.txt"),
         ] {
             assert_eq!(paired(files), cases);
         }
@@ -141,8 +177,8 @@ mod tests {
 
     #[test]
     fn nothing_that_could_be_a_case_is_dropped() {
-        let files = "02 x.out input1.txt 1.interaction README.md in/a.yaml 1.desc";
-        assert_eq!(paired(files), "02=02> x=>x.out ?input1.txt ?1.interaction");
+        let files = "02 x.out input1.txt 1.interaction main.txt README.md in/a.yaml 1.desc";
+        assert_eq!(paired(files), "02=02> x=>x.out ?1.interaction ?main.txt ?input1.txt");
     }
 
     #[test]

@@ -1,0 +1,39 @@
+//! Compiles a helper that is written in C++.
+
+use super::cache::Entry;
+use super::Program;
+use crate::project::problem::Problem;
+use crate::system::os::Linker;
+use crate::system::{files, process};
+use crate::Result;
+use std::path::Path;
+use std::process::Command;
+
+/// It is the preprocessed text that is both hashed and compiled, so no header and no
+/// edit during the build can come between the two.
+pub fn build(problem: &Problem, source: &Path) -> Result<Program> {
+    let version = output_of(compiler().arg("--version"))?;
+    let text = output_of(compiler().arg("-E").arg("-I").arg(&problem.package.dir).arg(source))?;
+    let stack = Linker::OF_GCC.stack_argument(problem.settings.helper_limits().stack_mib << 20);
+    let entry = Entry::find_or_make(&problem.root, (version, &text, &stack), |draft| {
+        let file = draft.dir.join("helper.ii");
+        files::create(&file, &text)?;
+        output_of(compiler().arg(file).args(&stack).arg("-o").arg(draft.program()))?;
+        Result::Ok(String::new())
+    });
+    entry.map(Program::in_cache)
+}
+
+fn compiler() -> Command {
+    let mut command = process::tool("CXX", "g++");
+    command.args(["-O2", "-std=c++20"]);
+    command
+}
+
+fn output_of(compiler: &mut Command) -> Result<Vec<u8>> {
+    let output = process::output_of(compiler)?;
+    if !output.status.success() {
+        return Err(format!("the compiler says:\n{}", String::from_utf8_lossy(&output.stderr)));
+    }
+    Ok(output.stdout)
+}

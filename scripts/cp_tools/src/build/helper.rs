@@ -1,0 +1,92 @@
+//! Finds and builds a problem's checker, interactor, generator and reference.
+
+use super::{cpp, Program, Recipe};
+use crate::project::metadata::{Target, TargetKind};
+use crate::project::problem::Problem;
+use crate::system::files;
+use crate::Result;
+use std::path::{Path, PathBuf};
+
+pub const SOURCE_EXTENSIONS: [&str; 5] = ["rs", "py", "cpp", "cc", "cxx"];
+
+/// `file` is a source file or an executable, from the problem's folder.
+pub fn build(problem: &Problem, role: &str, file: impl AsRef<Path>) -> Result<Program> {
+    let source = problem.package.dir.join(file);
+    let shown = problem.shown(&source);
+    let title = format!("the {role} {shown}");
+    let built = match &*files::extension(&source) {
+        _ if !source.is_file() => return Err(format!("{title} is missing")),
+        "rs" => build_rust(problem, source),
+        "cpp" | "cc" | "cxx" => cpp::build(problem, &source),
+        _ => Ok(Program::at(source)),
+    };
+    let without_name = |cause: String| cause.replacen(&format!("{shown} does not compile:"), "", 1);
+    let mut program =
+        built.map_err(|cause| format!("{title} does not build: {}", without_name(cause)))?;
+    program.title = title;
+    Ok(program)
+}
+
+pub fn generator(problem: &Problem) -> Result<Program> {
+    let job = "takes the arguments SEED SIZE and prints one input";
+    find(problem, "generator", &problem.settings.generator, "gen")?
+        .ok_or_else(|| how_to_add(problem, "generator", "gen", job))
+}
+
+/// It is optional where a program gives the verdict.
+pub fn reference(problem: &Problem) -> Result<Option<Program>> {
+    let found = find(problem, "reference", &problem.settings.reference, "brute")?;
+    if found.is_none() && problem.settings.compares() {
+        let job = "reads an input and prints the right answer";
+        return Err(how_to_add(problem, "reference", "brute", job));
+    }
+    Ok(found)
+}
+
+/// The files `STEM.*` in the problem's folder; only the sources, if there are any.
+pub fn named(problem: &Problem, stem: &str) -> Result<Vec<PathBuf>> {
+    let mut found = files::list(&problem.package.dir)?;
+    found.retain(|file| file.is_file() && file.file_stem().is_some_and(|it| it == stem));
+    let is_source = |file: &PathBuf| SOURCE_EXTENSIONS.contains(&&*files::extension(file));
+    if found.iter().any(is_source) {
+        found.retain(is_source);
+    }
+    Ok(found)
+}
+
+/// The file that the setting names, or else the example `<problem>_<role>`, or else `STEM.*`.
+fn find(
+    problem: &Problem,
+    role: &str,
+    setting: &Option<String>,
+    stem: &str,
+) -> Result<Option<Program>> {
+    let names = problem.names().map(|name| format!("{name}_{role}"));
+    let example =
+        problem.package.targets_of(TargetKind::Example).find(|it| names.contains(&it.name));
+    let chosen = setting.as_ref().map(PathBuf::from).or(example.map(|it| it.source.clone()));
+    match &chosen.map_or_else(|| named(problem, stem), |file| Ok(vec![file]))?[..] {
+        [] => Ok(None),
+        [file] => build(problem, role, file).map(Some),
+        [first, second, ..] => {
+            let [first, second] = [first, second].map(|file| files::name(file));
+            let place = problem.settings_place();
+            Err(format!(
+                "both {first} and {second} could be the {role}; put {role} = \"{first}\" {place}"
+            ))
+        }
+    }
+}
+
+fn how_to_add(problem: &Problem, role: &str, stem: &str, job: &str) -> String {
+    format!("no {role}, a program that {job}: write {}/{stem}.py, .rs or .cpp", problem.name)
+}
+
+/// Bundled like a solution, so that it can use the problem's libraries.
+fn build_rust(problem: &Problem, source: PathBuf) -> Result<Program> {
+    let mut examples = problem.package.targets_of(TargetKind::Example);
+    let example = examples.find(|example| files::is_same(&example.source, &source)).cloned();
+    let target =
+        &example.unwrap_or(Target { source, kind: TargetKind::Example, ..problem.binary.clone() });
+    Recipe { target, edition: &target.edition, ..Recipe::of(problem) }.build()
+}

@@ -1,0 +1,178 @@
+//! Turns a problem's sources into programs. Every script gets the solution here, and so
+//! judges the very file that is pasted.
+
+mod cache;
+mod cargo;
+mod cpp;
+mod diagnostics;
+pub mod helper;
+mod program;
+mod rustc;
+
+use crate::bundler::{Bundle, Libraries};
+use crate::project::metadata::{Target, TargetKind};
+use crate::project::problem::Problem;
+use crate::system::files;
+use crate::system::os::Linker;
+use crate::Result;
+pub use program::Program;
+
+/// The `cfg` and the variable by which a program can tell that it is being judged.
+const ONLINE_JUDGE: &str = "ONLINE_JUDGE";
+const ATCODER: &str = "atcoder";
+
+#[derive(Clone, Copy, Hash, PartialEq)]
+pub enum Profile {
+    /// What `rustc -O` gives.
+    Optimised,
+    /// The same with overflow checks and debug assertions.
+    Checked,
+    /// With those checks and without optimisation, which compiles soonest.
+    Unoptimised,
+}
+
+/// What to build, and how.
+#[derive(Clone, Copy)]
+pub struct Recipe<'a> {
+    pub problem: &'a Problem,
+    pub target: &'a Target,
+    pub edition: &'a str,
+    pub libraries: Libraries,
+    pub profile: Profile,
+}
+
+/// Why a bundle gave no program.
+enum Failure {
+    /// The program itself is wrong.
+    Mistake(String),
+    /// Cargo might build it all the same.
+    NotOneFile(String),
+}
+
+impl<'a> Recipe<'a> {
+    /// The solution, as a judge builds it.
+    pub fn of(problem: &'a Problem) -> Self {
+        let (target, libraries) = (&problem.binary, Libraries::Pruned);
+        Recipe { problem, target, edition: &target.edition, libraries, profile: Profile::Optimised }
+    }
+
+    /// The file to paste, without compiling it.
+    pub fn bundle(&self) -> Result<Bundle> {
+        let bundle = Bundle::of(self.problem, &self.target.source, self.libraries)?;
+        bundle.check_edition(self.edition)?;
+        Ok(bundle)
+    }
+
+    /// The file to paste, and the program that it compiles to.
+    pub fn compile(&self) -> Result<(Bundle, Program)> {
+        self.try_as_one_file().map_err(|(Failure::Mistake(it) | Failure::NotOneFile(it))| it)
+    }
+
+    /// Like `compile`, but what cannot be one file is left to cargo.
+    pub fn build(&self) -> Result<Program> {
+        let is_known_to_cargo = self.problem.package.targets.contains(self.target);
+        match self.try_as_one_file() {
+            Ok((_, program)) => Ok(program),
+            Err(Failure::NotOneFile(cause)) if is_known_to_cargo => {
+                let mut program = cargo::build(self).map_err(|error| {
+                    format!("{}\n{}", cause.lines().next().unwrap_or_default(), error)
+                })?;
+                let cause = Vec::from_iter(cause.lines().take(3).map(str::trim)).join(" ");
+                program
+                    .notes
+                    .push(format!("note: built by cargo, and cannot be submitted: {cause}"));
+                program.notes.extend(self.note_on_judges(&self.whole_text()));
+                Ok(program)
+            }
+            Err(Failure::Mistake(cause) | Failure::NotOneFile(cause)) => Err(cause),
+        }
+    }
+
+    /// A program that does nothing, built in the same way.
+    pub fn empty_program(&self) -> Result<Program> {
+        let entry = rustc::compile(self, "fn main() {}", (), || Ok(()));
+        entry.map(|entry| Program::cached(entry, self)).map_err(|error| error.to_string())
+    }
+
+    /// Whether cargo's test build lacks something that the judge's has: a `cfg`, or a
+    /// stack that the linker sets.
+    pub fn is_unlike_test_build(&self) -> bool {
+        self.stack_argument().is_some() || self.note_on_judges(&self.whole_text()).is_some()
+    }
+
+    fn try_as_one_file(&self) -> std::result::Result<(Bundle, Program), Failure> {
+        let bundle = Bundle::of(self.problem, &self.target.source, self.libraries)
+            .map_err(Failure::NotOneFile)?;
+        let check_edition = || bundle.check_edition(self.edition);
+        let errors = match rustc::compile(self, &bundle.text, bundle.editions(), check_edition) {
+            Ok(entry) => {
+                let mut program = Program::cached(entry, self).with_origins(bundle.origins.clone());
+                program.notes.extend(bundle.warnings.iter().map(|it| format!("warning: {it}")));
+                program.notes.extend(self.note_on_judges(&bundle.text));
+                return Ok((bundle, program));
+            }
+            Err(rustc::Error::Refused(cause)) => return Err(Failure::NotOneFile(cause)),
+            Err(rustc::Error::System(cause)) => return Err(Failure::Mistake(cause)),
+            Err(rustc::Error::Compiler(errors)) => errors,
+        };
+        let is_in_library =
+            diagnostics::error_lines(&errors).any(|line| bundle.origins.is_in_library(line));
+        let misses_an_item =
+            diagnostics::missing_names(&errors).any(|name| bundle.dropped.contains(name));
+        if self.libraries == Libraries::Pruned && (is_in_library || misses_an_item) {
+            if let Ok((whole, mut program)) =
+                (Recipe { libraries: Libraries::Whole, ..*self }).try_as_one_file()
+            {
+                let note = "note: the pruned bundle does not compile, so this one carries its libraries whole";
+                program.notes.push(note.into());
+                return Ok((whole, program));
+            }
+        }
+        let source = self.problem.shown(&self.target.source);
+        let message = format!(
+            "{source} does not compile:\n{}",
+            diagnostics::relocate(&errors, &bundle.origins)
+        );
+        if is_in_library || bundle.may_lack_a_crate && errors.contains(" crate") {
+            return Err(Failure::NotOneFile(message));
+        }
+        Err(Failure::Mistake(message))
+    }
+
+    fn is_solution(&self) -> bool {
+        self.target.kind == TargetKind::Binary
+    }
+
+    /// They change nothing in a program that does not mention them.
+    fn judges_flags(&self) -> Vec<String> {
+        let names = [ONLINE_JUDGE, ATCODER].into_iter().filter(|_| self.is_solution());
+        names.map(|name| format!("--cfg={name}")).collect()
+    }
+
+    fn stack_argument(&self) -> Option<String> {
+        let settings = &self.problem.settings;
+        let limits = if self.is_solution() { settings.limits } else { settings.helper_limits() };
+        let argument = Linker::OF_RUSTC.stack_argument(limits.stack_mib << 20)?;
+        Some(format!("-Clink-arg={argument}"))
+    }
+
+    /// As much of the source as can be had.
+    fn whole_text(&self) -> String {
+        let bundle = Bundle::of(self.problem, &self.target.source, self.libraries);
+        bundle
+            .map(|it| it.text)
+            .or_else(|_| files::read_text(&self.target.source))
+            .unwrap_or_default()
+    }
+
+    fn note_on_judges(&self, source: &str) -> Option<String> {
+        // A link to atcoder.jp in a comment is no test of the cfg.
+        let tests_atcoder = source.split(['(', ',', ')']).any(|word| word.trim() == ATCODER);
+        let mentions = [
+            (source.contains(ONLINE_JUDGE), "ONLINE_JUDGE, so that cfg and that variable are set"),
+            (tests_atcoder, "cfg(atcoder), so that is set"),
+        ];
+        let found = Vec::from_iter(mentions.iter().filter(|it| it.0).map(|it| it.1));
+        (!found.is_empty()).then(|| format!("the source mentions {}", found.join(", and ")))
+    }
+}

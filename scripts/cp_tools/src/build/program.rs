@@ -1,0 +1,81 @@
+//! A program that is ready to run.
+
+use super::cache::Entry;
+use super::{diagnostics, Recipe, ONLINE_JUDGE};
+use crate::bundler::Origins;
+use crate::system::{console, files, os};
+use std::path::PathBuf;
+use std::process::Command;
+
+#[derive(Default)]
+pub struct Program {
+    /// How messages name a helper, such as "the checker p/check.py".
+    pub title: String,
+    /// What the user should know of how it was built, a line each.
+    pub notes: Vec<String>,
+    path: PathBuf,
+    entry: Option<Entry>,
+    origins: Option<Origins>,
+    is_solution: bool,
+}
+
+impl Program {
+    /// An executable or a Python script that somebody else has made.
+    pub fn at(path: PathBuf) -> Self {
+        Program { path, ..Program::default() }
+    }
+
+    pub(super) fn in_cache(entry: Entry) -> Self {
+        Program { path: entry.program(), entry: Some(entry), ..Program::default() }
+    }
+
+    pub(super) fn cached(entry: Entry, recipe: &Recipe) -> Self {
+        Program { is_solution: recipe.is_solution(), ..Program::in_cache(entry) }
+    }
+
+    pub(super) fn with_origins(self, origins: Origins) -> Self {
+        Program { origins: Some(origins), ..self }
+    }
+
+    pub fn is_python(&self) -> bool {
+        files::extension(&self.path) == "py"
+    }
+
+    pub fn command(&self) -> Command {
+        // A long stress test must not lose its programs to newer ones.
+        self.entry.iter().for_each(Entry::touch);
+        let mut command = Command::new(&self.path);
+        if self.is_python() {
+            command = Command::new(os::PYTHON);
+            // No __pycache__ in the problem's folder, and one encoding on every platform.
+            command.args(["-B", "-X", "utf8"]).arg(&self.path);
+        } else if self.is_solution {
+            command.env(ONLINE_JUDGE, "true");
+        }
+        command
+    }
+
+    /// What it wrote to standard error, with the user's own files and lines for the bundle's.
+    pub fn relocate(&self, stderr: Vec<u8>) -> Vec<u8> {
+        match &self.origins {
+            Some(origins) => {
+                diagnostics::relocate_places(&String::from_utf8_lossy(&stderr), origins).into()
+            }
+            None => stderr,
+        }
+    }
+
+    pub fn print_notes(&self) {
+        self.notes.iter().for_each(|note| console::note(note));
+    }
+
+    pub fn print_compilers_warnings(&self) {
+        let mut warnings = self.entry.as_ref().map(Entry::messages).unwrap_or_default();
+        if let Some(origins) = &self.origins {
+            warnings = diagnostics::relocate(&warnings, origins);
+        }
+        if !warnings.is_empty() {
+            console::note(warnings.trim_end());
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! Compiles one file as a judge does.
+
+use super::cache::Entry;
+use super::diagnostics::FILE;
+use super::{Profile, Recipe, ONLINE_JUDGE};
+use crate::system::{files, process};
+use std::ffi::OsString;
+use std::fmt::{self, Display};
+use std::hash::Hash;
+use std::process::Command;
+
+pub enum Error {
+    Compiler(String),
+    /// By the caller's check.
+    Refused(String),
+    System(String),
+}
+
+impl From<String> for Error {
+    fn from(cause: String) -> Self {
+        Error::System(cause)
+    }
+}
+
+impl Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (Error::Compiler(text) | Error::Refused(text) | Error::System(text)) = self;
+        formatter.write_str(text)
+    }
+}
+
+/// `check` runs before a build, but not again for the same `subject` of it.
+pub fn compile(
+    recipe: &Recipe,
+    source: &str,
+    subject: impl Hash,
+    check: impl FnOnce() -> crate::Result<()>,
+) -> Result<Entry, Error> {
+    let mut rustc = command(recipe);
+    rustc
+        .args(["--edition", recipe.edition])
+        .args(recipe.judges_flags())
+        .args(recipe.stack_argument());
+    rustc.args(match recipe.profile {
+        Profile::Optimised => &["-O"][..],
+        Profile::Checked => &["-O", "-Cdebug-assertions"],
+        Profile::Unoptimised => &[],
+    });
+    let version = process::output_of(command(recipe).arg("-vV"))?.stdout;
+    // `option_env!` reads these while the file is compiled.
+    let is_named = |(name, _): &(OsString, OsString)| source.contains(&format!("{name:?}"));
+    let variables = Vec::from_iter(std::env::vars_os().filter(is_named));
+    let words = Vec::from_iter(
+        [rustc.get_program()].into_iter().chain(rustc.get_args()).map(OsString::from),
+    );
+    Entry::find_or_make(
+        &recipe.problem.root,
+        (source, subject, version, words, variables),
+        |draft| {
+            check().map_err(Error::Refused)?;
+            let file = draft.dir.join(FILE);
+            files::create(&file, source.as_bytes())?;
+            let mut hide_folder = OsString::from("--remap-path-prefix=");
+            hide_folder.extend([draft.dir.as_os_str(), "=".as_ref()]);
+            let output = process::output_of(
+                rustc.arg(hide_folder).arg(file).arg("-o").arg(draft.program()),
+            )?;
+            let messages = String::from_utf8_lossy(&output.stderr).into_owned();
+            if output.status.success() {
+                Ok(messages)
+            } else {
+                Err(Error::Compiler(messages))
+            }
+        },
+    )
+}
+
+fn command(recipe: &Recipe) -> Command {
+    let mut rustc = process::tool("RUSTC", "rustc");
+    // In the problem's folder, for rustup to see the workspace's rust-toolchain.toml.
+    rustc.current_dir(&recipe.problem.package.dir);
+    if recipe.is_solution() {
+        rustc.env(ONLINE_JUDGE, "true");
+    }
+    rustc
+}

@@ -1,0 +1,242 @@
+//! Turns each library into a module of the program, and points what named it at that.
+//!
+//! ```text
+//! // the crate algo                        pub mod algo {
+//! pub const MOD: u32 = 7;                      pub const MOD: u32 = 7;
+//! pub fn get() -> u32 { crate::MOD }           pub fn get() -> u32 { crate::algo::MOD }
+//! #[macro_export]                              #[macro_export]
+//! macro_rules! m { .. $crate::MOD .. }         macro_rules! algo_m { .. $crate::algo::MOD .. }
+//!                                              pub use crate::algo_m as m;
+//!                                          }
+//! // the program
+//! mod a { use algo::get; }                 mod a { use crate::algo::get; }
+//! ```
+//!
+//! Apart from `$crate`, the text of an exported macro means what it would mean if its caller
+//! had written it. So it is linked as each crate that calls it, and they must all agree.
+
+mod macros;
+mod paths;
+mod refusals;
+#[cfg(test)]
+mod tests;
+
+use super::read::Crate;
+use super::syntax::imports::{all_bindings, bindings, crate_aliases};
+use super::syntax::token::{render, words, Token, Tokens};
+use super::syntax::{cfg, has_global_attribute, items, lexer, macro_definitions, reachable};
+use crate::Result;
+use macros::{Export, MacroPaths};
+use paths::Home;
+pub use refusals::leftover_debugging;
+use std::collections::{BTreeMap, BTreeSet};
+
+pub struct Linked {
+    pub crates: Vec<Crate>,
+    /// Each library's name as a module.
+    pub modules: Vec<String>,
+    /// The module around them, where the program has another use for one of those names.
+    pub wrapper: Option<String>,
+    /// The program, and the libraries that have an effect even if nothing names them.
+    pub roots: Vec<usize>,
+    /// For each crate, those that it names.
+    needs: Vec<Vec<usize>>,
+}
+
+impl Linked {
+    pub fn with_needs(&self, crates: &[usize]) -> Vec<usize> {
+        reachable(crates, |&index| self.needs[index].clone())
+    }
+}
+
+/// What the names in a crate's text stand for, now that it is part of one file.
+#[derive(Clone)]
+struct Context {
+    /// The path of its module from the root; `None` for the program.
+    module: Option<String>,
+    features: BTreeSet<String>,
+    homes: BTreeMap<String, Home>,
+    macros: MacroPaths,
+    /// The names that it gives a meaning of its own, in any module.
+    shadowed: BTreeSet<String>,
+}
+
+/// The program is the first of `crates`.
+pub fn link(mut crates: Vec<Crate>) -> Result<Linked> {
+    crates.iter().try_for_each(refusals::check)?;
+    import_passed_crates(&mut crates);
+    let mut taken = BTreeSet::from_iter(words(&crates[0].tokens).into_iter().map(String::from));
+    let modules = module_names(&crates);
+    let wrapper = is_root_crowded(&crates[0], &modules).then(|| fresh_name("bundled", &mut taken));
+    let prefix = wrapper.as_ref().map_or(String::new(), |wrapper| format!("{wrapper}::"));
+    let roots = (0..crates.len())
+        .filter(|&it| it == 0 || has_global_attribute(&crates[it].tokens))
+        .collect();
+
+    let mut exports = Vec::new();
+    for (author, module) in modules.iter().enumerate().skip(1) {
+        let new_name = |name: &str| fresh_name(&format!("{module}_{name}"), &mut taken);
+        exports.extend(macros::take_exports(&mut crates[author].tokens, author, new_name));
+    }
+    let callers = macros::callers(&crates, &exports);
+    let home = |index: usize| Home {
+        index,
+        parent: format!("crate::{prefix}"),
+        module: modules[index].clone(),
+    };
+    let context = |index: usize| Context::of(index, &crates, &exports, &prefix, &home);
+    let contexts = Vec::from_iter((0..crates.len()).map(context));
+
+    let mut needs = Vec::new();
+    for (each, context) in crates.iter_mut().zip(&contexts) {
+        needs.push(context.apply(&mut each.tokens));
+    }
+    for (export, callers) in exports.iter_mut().zip(callers) {
+        let mut author = contexts[export.author].clone();
+        author.homes.entry(crates[export.author].name.clone()).or_insert(home(export.author));
+        let callers =
+            Vec::from_iter(callers.into_iter().map(|it| (&*crates[it].name, &contexts[it])));
+        needs[export.author].extend(link_export(export, &author, &callers)?);
+    }
+    for (author, library) in crates.iter_mut().enumerate().skip(1) {
+        macros::restore_exports(
+            &mut library.tokens,
+            exports.iter().filter(|it| it.author == author),
+        );
+    }
+    Ok(Linked { crates, modules, wrapper, roots, needs })
+}
+
+/// Returns the crates that the macro names.
+fn link_export(
+    export: &mut Export,
+    author: &Context,
+    callers: &[(&str, &Context)],
+) -> Result<Vec<usize>> {
+    let mut definition = lexer::invent("macro_rules! m {}", &export.name);
+    definition[3].inner = export.rules.clone();
+    paths::point_at_own_module(
+        &mut definition,
+        author.module.as_deref(),
+        paths::Spelling::DollarCrate,
+    );
+    let as_called_from = |caller: &Context| {
+        let mut context = caller.clone();
+        for (name, home) in &author.homes {
+            context.homes.entry(name.clone()).or_insert(home.clone());
+        }
+        context.homes.retain(|name, _| !caller.shadowed.contains(name));
+        if callers.len() > 1 {
+            // One caller's import and another's path may lead to the same macro.
+            context.macros.fall_back_on(&author.macros, &caller.shadowed);
+        }
+        let mut linked = definition.clone();
+        cfg::fix_features(&mut linked, &caller.features)?;
+        let needs = context.apply(&mut linked);
+        Ok::<_, String>((linked.remove(3).inner, needs))
+    };
+    let (first_name, first) = callers.first().copied().unwrap_or(("", author));
+    let (rules, needs) = as_called_from(first)?;
+    for (name, other) in callers.iter().skip(1) {
+        if render(&as_called_from(other)?.0) != render(&rules) {
+            return Err(export.name.error(&format!(
+                "`{}!` means one thing in `{first_name}` and another in `{name}`, and a file has one \
+                 copy of it; start its paths and macro calls with `$crate::`, and test features outside it",
+                export.name.text
+            )));
+        }
+    }
+    export.rules = rules;
+    Ok(needs)
+}
+
+impl Context {
+    fn of(
+        index: usize,
+        crates: &[Crate],
+        exports: &[Export],
+        prefix: &str,
+        home: &impl Fn(usize) -> Home,
+    ) -> Self {
+        let each = &crates[index];
+        let module = (index > 0).then(|| format!("{prefix}{}", home(index).module));
+        let mut homes =
+            BTreeMap::from_iter(each.externs.iter().map(|(name, &it)| (name.clone(), home(it))));
+        // At the root, `extern crate .. as alias` makes the alias a crate's name everywhere.
+        let own_path =
+            module.as_ref().map_or("crate::".into(), |module| format!("crate::{module}::"));
+        let mut aliases = BTreeSet::new();
+        for (alias, name) in crate_aliases(&each.tokens) {
+            if let Some(&index) =
+                if name == "self" { Some(&index) } else { each.externs.get(&name) }
+            {
+                homes.insert(
+                    alias.clone(),
+                    Home { index, parent: own_path.clone(), module: alias.clone() },
+                );
+                aliases.insert(alias);
+            }
+        }
+        let mut shadowed = &all_bindings(&each.tokens) - &aliases;
+        shadowed.retain(|name| {
+            !exports.iter().any(|it| it.name.text == *name)
+                || macros::is_renamed_to(&each.tokens, name)
+        });
+        let macros = MacroPaths::of(index, crates, exports);
+        Context { module, features: each.features.clone(), homes, macros, shadowed }
+    }
+
+    /// Returns the crates that the tokens name.
+    fn apply(&self, tokens: &mut Vec<Token>) -> Vec<usize> {
+        paths::point_at_own_module(tokens, self.module.as_deref(), paths::Spelling::Any);
+        self.macros.apply(tokens, &self.homes);
+        paths::point_at_libraries(tokens, &self.homes, self.module.as_deref())
+    }
+}
+
+/// A crate's name that is handed to a macro cannot become a path, so its module imports it.
+fn import_passed_crates(crates: &mut [Crate]) {
+    let all_macros = crates.iter().flat_map(|each| macro_definitions(&each.tokens));
+    let macros = BTreeSet::from_iter(all_macros.map(|definition| definition.name.text.clone()));
+    let has_items =
+        Vec::from_iter(crates.iter().map(|each| !items::split(&each.tokens).0.is_empty()));
+    for Crate { tokens, externs, .. } in crates {
+        let is_library = |name: &str| externs.get(name).is_some_and(|&index| has_items[index]);
+        paths::import_passed(tokens, &|name| macros.contains(name), &is_library);
+    }
+}
+
+/// For each crate a name of its own: the program's name for it, if there is one.
+fn module_names(crates: &[Crate]) -> Vec<String> {
+    let direct = &crates[0].externs;
+    let mut taken = BTreeSet::from_iter(direct.keys().cloned());
+    let name = |(index, each): (usize, &Crate)| match direct.iter().find(|entry| *entry.1 == index)
+    {
+        Some((name, _)) => name.clone(),
+        None => fresh_name(&each.name, &mut taken),
+    };
+    crates.iter().enumerate().map(name).collect()
+}
+
+/// Whether the program may mean something else by the name of one of the modules.
+fn is_root_crowded(program: &Crate, modules: &[String]) -> bool {
+    let (root, mentioned) = (&program.tokens, words(&program.tokens));
+    let bound = bindings(root);
+    modules[1..].iter().any(|module| {
+        if !program.externs.contains_key(module) {
+            return mentioned.contains(&module.as_str());
+        }
+        let is_extern_crate =
+            |list: &&[Token]| [1, 2, 3].map(|at| list.text(at)) == ["crate", module, ";"];
+        bound.iter().filter(|it| it.name == *module).count()
+            > root.windows(4).filter(is_extern_crate).count()
+    })
+}
+
+fn fresh_name(wanted: &str, taken: &mut BTreeSet<String>) -> String {
+    let mut name = wanted.to_string();
+    while !taken.insert(name.clone()) {
+        name.push('_');
+    }
+    name
+}

@@ -1,0 +1,236 @@
+//! Points a crate's paths at its libraries, which are now modules and not crates.
+
+use crate::bundler::syntax::imports::{bindings, Binding};
+use crate::bundler::syntax::token::{remove, Token, Tokens};
+use crate::bundler::syntax::{
+    enclosing_macro, find_attribute, has_next_segment, is_first_segment, item_start, items, lexer,
+    passed_words,
+};
+use std::collections::{BTreeMap, BTreeSet};
+
+const ROOT: &str = "crate::";
+
+/// Where a library has gone.
+#[derive(Clone)]
+pub struct Home {
+    /// Of its crate.
+    pub index: usize,
+    /// The path of the module that holds it, from `crate` to the last `::`.
+    pub parent: String,
+    pub module: String,
+}
+
+#[derive(Clone, Default)]
+struct Scope {
+    /// The bindings visible here, and those that `use super::*` would add.
+    bindings: Vec<Binding>,
+    parent: Vec<Binding>,
+    is_bundles_root: bool,
+    /// A macro's body can be expanded in any module.
+    in_macro_body: bool,
+    in_import: bool,
+}
+
+struct Rewriter<'a> {
+    homes: &'a BTreeMap<String, Home>,
+    own_module: Option<&'a str>,
+    used: BTreeSet<usize>,
+}
+
+/// Which ways to name one's own crate are meant.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Spelling {
+    Any,
+    DollarCrate,
+}
+
+/// Points `crate`, `$crate` and `pub(crate)` at `module`, if the crate has become one.
+pub fn point_at_own_module(tokens: &mut [Token], module: Option<&str>, spelling: Spelling) {
+    let Some(path) = module else { return };
+    for index in 0..tokens.len() {
+        let (previous, inner) = (tokens.text_before(index, 1), &tokens[index].inner);
+        if previous == "pub" && [inner.text(0), inner.text(1)] == ["crate", ")"] {
+            // Or the solution would see it, and could pick it over what it meant.
+            tokens[index].inner[0].text = match spelling {
+                Spelling::Any => format!("in crate::{path}"),
+                // One spelling for every caller of the macro.
+                Spelling::DollarCrate => "in crate".into(),
+            };
+        } else if tokens.text(index) == "crate"
+            && previous != "extern"
+            && (previous == "$" || spelling == Spelling::Any)
+        {
+            tokens[index].text = format!("crate::{path}");
+        } else {
+            point_at_own_module(&mut tokens[index].inner, module, spelling);
+        }
+    }
+}
+
+/// Adds an import to each module that hands a library's name to one of our macros.
+pub fn import_passed(
+    module: &mut Vec<Token>,
+    is_macro: &impl Fn(&str) -> bool,
+    is_library: &impl Fn(&str) -> bool,
+) {
+    let mut passed = BTreeSet::new();
+    for item in items::split(module).0 {
+        if module.text(item.keyword) == "mod" {
+            let body = item.body(module);
+            if !module[body].inner.is_empty() {
+                import_passed(&mut module[body].inner, is_macro, is_library);
+            }
+        } else {
+            let names = passed_words(&module[item.range], is_macro).into_iter();
+            passed.extend(names.filter(|name| is_library(name)).map(String::from));
+        }
+    }
+    for name in passed {
+        if !bindings(module).iter().any(|binding| binding.name == name) {
+            let import = lexer::invent(
+                &format!("\n#[allow(unused_imports)]\nuse ::{name};"),
+                &module[module.len() - 1],
+            );
+            lexer::append(module, import);
+        }
+    }
+}
+
+/// `homes` has each name by which the crate knows a library. Returns the crates that it uses.
+pub fn point_at_libraries(
+    root: &mut Vec<Token>,
+    homes: &BTreeMap<String, Home>,
+    own_module: Option<&str>,
+) -> Vec<usize> {
+    let scope = Scope { is_bundles_root: own_module.is_none(), ..Scope::default() };
+    let mut rewriter = Rewriter { homes, own_module, used: BTreeSet::new() };
+    for index in (0..root.len()).rev() {
+        let ["extern", "crate", name, ";"] = [0, 1, 2, 3].map(|offset| root.text(index + offset))
+        else {
+            continue;
+        };
+        if let Some(home) = homes.get(name).filter(|home| scope.sees(name, home)) {
+            // The module itself takes this item's place.
+            rewriter.used.insert(home.index);
+            let start = item_start(root, index);
+            remove(root, start..index + 4);
+        }
+    }
+    rewriter.rewrite(root, scope);
+    rewriter.used.into_iter().collect()
+}
+
+impl Scope {
+    /// Whether the library's module stands right here, under this name.
+    fn sees(&self, name: &str, home: &Home) -> bool {
+        self.is_bundles_root && home.parent == ROOT && home.module == name
+    }
+
+    /// The scope within the group at `index`; `None` if no path starts in there.
+    fn inside(&self, tokens: &[Token], index: usize) -> Option<Scope> {
+        let mut scope = self.clone();
+        if enclosing_macro(tokens, index) == Some("macro_rules") {
+            scope.in_macro_body = true;
+        } else if tokens.text_before(index, 1) == "::" {
+            return None;
+        } else if tokens.text_before(index, 2) == "mod" {
+            scope.parent = std::mem::take(&mut scope.bindings);
+            scope.is_bundles_root = false;
+        }
+        Some(scope)
+    }
+}
+
+impl Rewriter<'_> {
+    fn rewrite(&mut self, tokens: &mut [Token], mut scope: Scope) {
+        self.replace_extern_crates(tokens);
+        let local = bindings(tokens);
+        if local.iter().any(|binding| binding.name == "*" && binding.origin == "super") {
+            scope.bindings.extend(scope.parent.clone());
+        }
+        scope.bindings.extend(local.into_iter().filter(|it| self.homes.contains_key(&it.name)));
+        for index in 0..tokens.len() {
+            match tokens.text(index) {
+                "use" => scope.in_import = true,
+                ";" | "<" => scope.in_import = false,
+                "(" | "[" | "{" => {
+                    if let Some(inside) = scope.inside(tokens, index) {
+                        self.rewrite(&mut tokens[index].inner, inside);
+                    }
+                }
+                name => {
+                    if let Some(home) = self.homes.get(name) {
+                        self.rewrite_path(tokens, index, &scope, home);
+                    }
+                }
+            }
+        }
+    }
+
+    fn rewrite_path(&mut self, tokens: &mut [Token], index: usize, scope: &Scope, home: &Home) {
+        let (previous, name) = (tokens.text_before(index, 1), tokens[index].text.clone());
+        let imported = scope.in_import && previous != "as";
+        if !is_first_segment(tokens, index) || !(imported || has_next_segment(tokens, index)) {
+            return;
+        }
+        let mut same_name = scope.bindings.iter().filter(|binding| binding.name == name);
+        if previous != "::" && same_name.clone().any(|binding| binding.origin != name) {
+            return;
+        }
+        self.used.insert(home.index);
+        let in_scope = scope.sees(&name, home) || !imported && same_name.next().is_some();
+        if previous == "::" {
+            let colons = &mut tokens[index - 1];
+            // `in::library` is legal, and must not become one word.
+            let space = if colons.before.is_empty() && index > 1 { " " } else { "" };
+            colons.text = format!("{space}{}", home.parent);
+            tokens[index].text = home.module.clone();
+        } else if scope.in_macro_body || !in_scope {
+            tokens[index].text = format!("{}{}", home.parent, home.module);
+        }
+        if imported && home.module != name {
+            keep_imported_name(&mut tokens[index..], &name);
+        }
+    }
+
+    /// Turns `extern crate library` into `use ::library`, which is then rewritten like any import.
+    fn replace_extern_crates(&self, tokens: &mut [Token]) {
+        for index in 0..tokens.len() {
+            let ["extern", "crate", name] = [0, 1, 2].map(|offset| tokens.text(index + offset))
+            else {
+                continue;
+            };
+            let [colons, name] = match self.own_module {
+                Some(module) if name == "self" => [ROOT.into(), module.into()],
+                _ if self.homes.contains_key(name) => ["::".into(), name.into()],
+                _ => continue,
+            };
+            if let Some(hash) = find_attribute(tokens, index, "macro_use") {
+                let attribute = &mut tokens[hash + 1].inner;
+                attribute.drain(1..attribute.len() - 1);
+                attribute[0].text = "allow(unused_imports)".into();
+            }
+            tokens[index].text = "use".into();
+            tokens[index + 1].text = colons;
+            tokens[index + 2].text = name;
+            tokens[index + 2].before.clear();
+        }
+    }
+}
+
+/// Lets `use library` and `use library::{self}` bind `name`, though the module has another.
+fn keep_imported_name(path: &mut [Token], name: &str) {
+    let last = match [path.text(1), path.text(2)] {
+        ["::", "{"] => {
+            let list = &mut path[2].inner;
+            let position =
+                (0..list.len()).find(|&at| list.text(at) == "self" && list.text(at + 1) != "as");
+            position.map(|at| &mut list[at])
+        }
+        ["::" | "as", _] => None,
+        _ => Some(&mut path[0]),
+    };
+    if let Some(last) = last {
+        last.text += &format!(" as {name}");
+    }
+}

@@ -1,0 +1,46 @@
+//! Finds what cannot work, or should not be, in a single file that is built without cargo.
+
+use crate::bundler::read::Crate;
+use crate::bundler::syntax::cfg::walk_live;
+use crate::bundler::syntax::imports::all_bindings;
+use crate::bundler::syntax::token::{Token, Tokens};
+use crate::bundler::syntax::{calls_macro, macro_definitions, path_starts};
+use crate::Result;
+
+/// Refuses a crate that the file cannot hold, and the macros that look at the machine
+/// where they are compiled.
+pub fn check(each: &Crate) -> Result<()> {
+    let (named, shadowed) = (path_starts(&each.tokens), all_bindings(&each.tokens));
+    for (name, cause) in each.unavailable.iter().filter(|(name, _)| !shadowed.contains(*name)) {
+        if let Some(place) = named.get(name) {
+            return Err(place.error(cause));
+        }
+    }
+    for (call, input) in foreign_macro_calls(&each.tokens) {
+        let needed = match &*call.text {
+            "include" | "include_str" | "include_bytes" => "a file that the judge will not have",
+            "option_env" if !input.text(0).starts_with("\"CARGO") => continue,
+            "env" | "option_env" => "a variable that the judge will not set",
+            _ => continue,
+        };
+        return Err(call.error(&format!("`{}!` needs {needed}", call.text)));
+    }
+    Ok(())
+}
+
+pub fn leftover_debugging(each: &Crate) -> Vec<String> {
+    let calls =
+        foreign_macro_calls(&each.tokens).into_iter().filter(|(call, _)| call.text == "dbg");
+    calls.map(|(call, _)| call.error("`dbg!` is left in, and is slow on a judge too")).collect()
+}
+
+/// The name and the input of each call of a macro that the crate does not define.
+fn foreign_macro_calls(tokens: &[Token]) -> Vec<(&Token, &[Token])> {
+    let (own, mut calls) = (macro_definitions(tokens), Vec::new());
+    walk_live(tokens, &mut |list, index| {
+        if calls_macro(list, index) && !own.iter().any(|it| it.name.text == list[index].text) {
+            calls.push((&list[index], &*list[index + 2].inner));
+        }
+    });
+    calls
+}

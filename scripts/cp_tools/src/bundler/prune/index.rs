@@ -1,0 +1,435 @@
+//! Lists the items of all crates, with those that macros give and those inside functions.
+
+use super::mentions::{subjects, Mentions, Path};
+use crate::bundler::read::Crate;
+use crate::bundler::syntax::expand::expand;
+use crate::bundler::syntax::imports::{declared_at, Import};
+use crate::bundler::syntax::items::{self, item_at, Item};
+use crate::bundler::syntax::token::{edit_lists, words, Token, Tokens};
+use crate::bundler::syntax::{
+    calls_macro, cfg, enclosing_macro, find_attribute, has_global_attribute, lexer,
+    macro_definitions,
+};
+use std::collections::HashMap;
+use std::rc::Rc;
+
+/// Bounds the work on a macro that calls itself without end.
+const MAX_EXPANSIONS_PER_CALL: usize = 256;
+
+pub type EntryId = usize;
+/// The roots of the crates come first, so a crate's index is that of its root.
+pub type ScopeId = usize;
+
+/// A module, or the inside of an item that has items of its own.
+pub struct Scope {
+    pub parent: Option<ScopeId>,
+    pub root: ScopeId,
+    pub entry: EntryId,
+    pub is_module: bool,
+    pub names: HashMap<String, Vec<EntryId>>,
+}
+
+pub enum Role {
+    Value,
+    Type,
+    Trait,
+    Alias {
+        subjects: Vec<Path>,
+    },
+    Macro,
+    Module(ScopeId),
+    /// A declaration, whose children are its imports.
+    Use,
+    Import(Import),
+    Impl {
+        subjects: Vec<Path>,
+        is_of_trait: bool,
+    },
+    /// A method or a constant of a trait or of an `impl`.
+    Member {
+        holder: EntryId,
+    },
+    /// A call of a macro, whose children are what it gives.
+    Call,
+    /// Code that is not understood.
+    Unknown,
+    /// It has an effect though nothing names it.
+    Active,
+}
+
+pub struct Entry {
+    pub role: Role,
+    /// For a trait's `impl`, the trait's.
+    pub name: String,
+    pub is_public: bool,
+    pub scope: ScopeId,
+    /// Where its own paths start: its scope, or one inside that.
+    pub inside: ScopeId,
+    pub mentions: Mentions,
+    /// It cannot stay without its owner.
+    pub owner: Option<EntryId>,
+    pub children: Vec<EntryId>,
+    /// Whether it stays whenever its owner does.
+    pub is_fixed: bool,
+    /// Its place among its owner's tokens, if it can be cut out as an item.
+    pub removable: Option<Item>,
+}
+
+impl Entry {
+    fn new(role: Role, name: &str, scope: ScopeId) -> Self {
+        Entry {
+            role,
+            name: name.into(),
+            is_public: false,
+            scope,
+            inside: scope,
+            mentions: Mentions::default(),
+            owner: None,
+            children: Vec::new(),
+            is_fixed: false,
+            removable: None,
+        }
+    }
+
+    pub fn import(&self) -> Option<&Import> {
+        let Role::Import(import) = &self.role else { return None };
+        Some(import)
+    }
+}
+
+#[derive(Default)]
+pub struct Index {
+    pub entries: Vec<Entry>,
+    pub scopes: Vec<Scope>,
+    /// For each macro's name, its definitions: the crate, the file and the rules.
+    macros: HashMap<String, Vec<Definition>>,
+    expansions_left: usize,
+}
+
+struct Definition {
+    root: ScopeId,
+    file: Rc<str>,
+    rules: Vec<Token>,
+}
+
+/// Where an item stands.
+#[derive(Clone, Copy)]
+struct Place {
+    scope: ScopeId,
+    owner: EntryId,
+    /// The trait or the `impl` that it is a member of.
+    holder: Option<EntryId>,
+    is_fixed: bool,
+    is_expanded: bool,
+}
+
+impl Index {
+    pub fn of(crates: &[Crate]) -> Self {
+        let mut index = Index::default();
+        for (root, each) in crates.iter().enumerate() {
+            index.entries.push(Entry::new(Role::Module(root), &each.name, root));
+            index.scopes.push(Scope {
+                parent: None,
+                root,
+                entry: root,
+                is_module: true,
+                names: HashMap::new(),
+            });
+            for found in macro_definitions(&each.tokens) {
+                let definition = Definition {
+                    root,
+                    file: found.name.file.clone(),
+                    rules: with_crate(found.rules, root),
+                };
+                index.macros.entry(found.name.name().into()).or_default().push(definition);
+            }
+        }
+        for (root, each) in crates.iter().enumerate() {
+            let place = Place {
+                scope: root,
+                owner: root,
+                holder: None,
+                is_fixed: root == 0,
+                is_expanded: false,
+            };
+            index.add_items(&each.tokens, place);
+        }
+        index
+    }
+
+    pub fn bind(&mut self, scope: ScopeId, name: &str, id: EntryId) {
+        self.scopes[scope].names.entry(name.into()).or_default().push(id);
+    }
+
+    fn push(&mut self, role: Role, name: &str, place: Place) -> EntryId {
+        let id = self.entries.len();
+        self.entries.push(Entry {
+            owner: Some(place.owner),
+            is_fixed: place.is_fixed,
+            ..Entry::new(role, name, place.scope)
+        });
+        self.entries[place.owner].children.push(id);
+        id
+    }
+
+    fn push_scope(&mut self, parent: ScopeId, entry: EntryId, is_module: bool) -> ScopeId {
+        let root = self.scopes[parent].root;
+        self.scopes.push(Scope {
+            parent: Some(parent),
+            root,
+            entry,
+            is_module,
+            names: HashMap::new(),
+        });
+        self.scopes.len() - 1
+    }
+
+    fn add_items(&mut self, tokens: &[Token], place: Place) {
+        let (items, unknown) = items::split(tokens);
+        for item in items {
+            if !item.attributes(tokens).any(|inside| cfg::is_off(inside, "cfg")) {
+                self.add_item(tokens, item, place);
+            }
+        }
+        if !unknown.is_empty() {
+            self.add_unknown(unknown, words(unknown).contains(&"impl"), place);
+        }
+    }
+
+    fn add_item(&mut self, tokens: &[Token], item: Item, mut place: Place) {
+        let (keyword, body) = (tokens.text(item.keyword), item.body(tokens));
+        // Only a function can be left out of a trait, and then out of its `impl`s.
+        let is_inherent =
+            |it: EntryId| matches!(self.entries[it].role, Role::Impl { is_of_trait: false, .. });
+        place.is_fixed |= keyword != "fn" && place.holder.is_some_and(|it| !is_inherent(it));
+        let (role, name) = role_of(tokens, &item, place.holder);
+        let is_named = matches!(
+            role,
+            Role::Value
+                | Role::Type
+                | Role::Trait
+                | Role::Alias { .. }
+                | Role::Macro
+                | Role::Module(_)
+        );
+        let id = self.push(role, name, place);
+        if is_named {
+            self.bind(place.scope, name, id);
+        }
+        self.entries[id].is_public = item.is_public;
+        let within = Place { owner: id, ..place };
+        let mut text = &tokens[item.range.clone()];
+        if has_global_attribute(text) && !matches!(keyword, "mod" | "macro_rules") {
+            self.push(Role::Active, "", within);
+        }
+        match self.entries[id].role {
+            Role::Module(_) => {
+                let scope = self.push_scope(place.scope, id, true);
+                self.entries[id].role = Role::Module(scope);
+                self.add_items(&tokens[body].inner, Place { scope, ..within });
+                text = &[];
+            }
+            Role::Use => {
+                for import in declared_at(tokens, item.keyword) {
+                    let name = import.name().to_string();
+                    // What `extern crate` says holds beyond its module, and cannot be split.
+                    let child = self.push(
+                        Role::Import(import),
+                        &name,
+                        Place { is_fixed: place.is_fixed || keyword == "extern", ..within },
+                    );
+                    self.entries[child].is_public = item.is_public;
+                    if name != "*" {
+                        self.bind(place.scope, &name, child);
+                    }
+                }
+                text = &[];
+            }
+            Role::Macro => {
+                let root = self.scopes[place.scope].root;
+                if find_attribute(tokens, item.keyword, "macro_export").is_some() {
+                    self.entries[id].is_public = true;
+                    self.bind(root, name, id);
+                }
+                self.entries[id].mentions = Mentions::of(&with_crate(&tokens[body].inner, root));
+                text = &[];
+            }
+            // It keeps every function that it defines in its trait.
+            Role::Impl { is_of_trait: true, .. }
+                if place.is_fixed || !has_only_plain_items(&tokens[body].inner) =>
+            {
+                self.add_nested(&tokens[body].inner, id, place.is_expanded);
+            }
+            Role::Trait | Role::Impl { .. } => {
+                self.add_items(&tokens[body].inner, Place { holder: Some(id), ..within });
+                text = &tokens[item.range.start..body];
+            }
+            Role::Call => self.add_call(tokens, &item, Place { is_fixed: true, ..within }),
+            Role::Value if keyword == "extern" => self.add_unknown(text, false, within),
+            _ => self.add_nested(&tokens[item.keyword + 1..item.range.end], id, place.is_expanded),
+        }
+        if !text.is_empty() {
+            self.entries[id].mentions = Mentions::of(text);
+            if keyword == "fn" {
+                // An `impl` inside it has an entry of its own.
+                self.entries[id].mentions.defined.clear();
+            }
+        }
+        self.entries[id].removable = Some(item).filter(|_| !place.is_fixed);
+    }
+
+    fn add_call(&mut self, tokens: &[Token], item: &Item, place: Place) {
+        let expansions = self.expansions(tokens, item.keyword, place);
+        for expansion in &expansions {
+            self.add_items(expansion, Place { is_expanded: true, ..place });
+        }
+        if expansions.is_empty() {
+            let is_known = self.macros.contains_key(tokens.text(item.keyword));
+            self.add_unknown(&tokens[item.range.clone()], is_known, place);
+        }
+    }
+
+    /// Any of its words may be a name that it defines.
+    fn add_unknown(&mut self, tokens: &[Token], may_implement: bool, place: Place) {
+        let id = self.push(Role::Unknown, "", place);
+        self.entries[id].is_public = true;
+        self.entries[id].mentions = Mentions::of(tokens);
+        words(tokens).into_iter().for_each(|word| self.bind(place.scope, word, id));
+        if may_implement {
+            self.push(Role::Active, "", place);
+        }
+    }
+
+    /// An `impl` inside a function applies everywhere, and a `use` there leads the paths.
+    fn add_nested(&mut self, tokens: &[Token], owner: EntryId, is_expanded: bool) {
+        let mut index = 0;
+        while index < tokens.len() {
+            let starts_statement = index == 0 || matches!(tokens.text_before(index, 1), ";" | "{");
+            let matters = |item: &Item| {
+                matches!(
+                    tokens.text(item.keyword),
+                    "use" | "extern" | "impl" | "struct" | "enum" | "trait"
+                )
+            };
+            let Entry { scope, inside, .. } = self.entries[owner];
+            let place = Place { scope: inside, owner, holder: None, is_fixed: true, is_expanded };
+            if let Some(item) =
+                starts_statement.then(|| item_at(tokens, index)).flatten().filter(matters)
+            {
+                if inside == scope {
+                    self.entries[owner].inside = self.push_scope(scope, owner, false);
+                }
+                index = item.range.end;
+                self.add_item(tokens, item, Place { scope: self.entries[owner].inside, ..place });
+                continue;
+            }
+            if calls_macro(tokens, index) && self.may_give_items(tokens.text(index)) {
+                for expansion in self.expansions(tokens, index, place) {
+                    self.add_nested(&expansion, owner, true);
+                }
+            }
+            if enclosing_macro(tokens, index) != Some("macro_rules") {
+                self.add_nested(&tokens[index].inner, owner, is_expanded);
+            }
+            index += 1;
+        }
+    }
+
+    /// Whether a macro, or one that it calls, holds an `impl` or a `use`.
+    fn may_give_items(&self, name: &str) -> bool {
+        let words_of = |name: &&str| {
+            let definitions = self.macros.get(*name).into_iter().flatten();
+            let all = definitions.flat_map(|definition| words(&definition.rules));
+            all.filter(|it| matches!(*it, "impl" | "use") || self.macros.contains_key(*it))
+                .collect()
+        };
+        crate::bundler::syntax::reachable(&[name], words_of)
+            .iter()
+            .any(|it| matches!(*it, "impl" | "use"))
+    }
+
+    /// What the call whose name is at `name` gives, by each macro that it may mean.
+    fn expansions(&mut self, tokens: &[Token], name: usize, place: Place) -> Vec<Vec<Token>> {
+        if !place.is_expanded {
+            self.expansions_left = MAX_EXPANSIONS_PER_CALL;
+        }
+        let Some(left) = self.expansions_left.checked_sub(1) else { return Vec::new() };
+        self.expansions_left = left;
+        let (called, input) = (&tokens[name], &tokens[name + 2].inner);
+        if called.text == "thread_local" {
+            let (end, statics) = (&input[input.len() - 1..], &input[..input.len() - 1]);
+            let semicolon = if statics.text_before(statics.len(), 1) == ";" { "" } else { ";" };
+            return vec![[statics, &lexer::invent(semicolon, called), end].concat()];
+        }
+        let is_bare = tokens.text_before(name, 1) != "::";
+        let nearness = |it: &Definition| {
+            [it.root == self.scopes[place.scope].root, it.file == called.file]
+                .map(|is_same| is_bare && is_same)
+        };
+        let all = self.macros.get(called.name()).map_or(&[][..], |all| all);
+        let nearest = all.iter().map(nearness).max();
+        all.iter()
+            .filter(|it| Some(nearness(it)) == nearest)
+            .filter_map(|it| expand(&it.rules, input))
+            .collect()
+    }
+}
+
+fn has_only_plain_items(body: &[Token]) -> bool {
+    let (items, unknown) = items::split(body);
+    unknown.is_empty() && !items.iter().any(|item| item.is_macro_call)
+}
+
+fn role_of<'a>(tokens: &'a [Token], item: &Item, holder: Option<EntryId>) -> (Role, &'a str) {
+    let (keyword, name) = (item.keyword, item.name(tokens));
+    let role = match (tokens.text(keyword), holder) {
+        _ if item.is_macro_call => return (Role::Call, ""),
+        (_, Some(holder)) => Role::Member { holder },
+        ("impl", _) => {
+            let header = &tokens[keyword + 1..item.body(tokens)];
+            let implemented = implemented_trait(header);
+            let role =
+                Role::Impl { subjects: subjects(header), is_of_trait: implemented.is_some() };
+            return (role, implemented.unwrap_or_default());
+        }
+        ("extern", _) if name == "crate" => Role::Use,
+        ("use", _) => Role::Use,
+        ("mod", _) => Role::Module(0),
+        ("struct" | "enum" | "union", _) => Role::Type,
+        ("trait", _) => Role::Trait,
+        ("type", _) => Role::Alias { subjects: subjects(&tokens[keyword + 2..item.range.end]) },
+        ("macro_rules", _) => Role::Macro,
+        _ => Role::Value,
+    };
+    (role, name)
+}
+
+/// The last name before `for`, outside angle brackets.
+fn implemented_trait(header: &[Token]) -> Option<&str> {
+    let (mut angles, mut name) = (0, None);
+    for token in header {
+        match token.name() {
+            "<" => angles += 1,
+            ">" => angles -= 1,
+            _ if angles > 0 => {}
+            "where" | "dyn" => return None,
+            "for" => return name,
+            word => name = Some(word),
+        }
+    }
+    None
+}
+
+/// A macro's rules, with each `$crate` as one word that says which crate it is.
+fn with_crate(rules: &[Token], root: ScopeId) -> Vec<Token> {
+    let mut rules = rules.to_vec();
+    edit_lists(&mut rules, &mut |list| {
+        while let Some(at) =
+            list.windows(2).position(|it| it.text(0) == "$" && it.text(1) == "crate")
+        {
+            list.remove(at);
+            list[at].text = format!("${root}");
+        }
+    });
+    rules
+}

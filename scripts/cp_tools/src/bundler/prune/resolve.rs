@@ -1,0 +1,273 @@
+//! Follows a path through modules and imports. It knows no shadowing, so where rustc picks
+//! one meaning it may give several.
+
+use super::index::{EntryId, Index, Role, ScopeId};
+use crate::bundler::read::Crate;
+use std::cell::RefCell;
+use std::collections::{BTreeMap, HashMap};
+use std::rc::Rc;
+
+/// The modules and the imports on the way, which have to stay for a path to work.
+type Route = Vec<EntryId>;
+
+pub struct Meaning {
+    /// `None` for what no crate of the bundle defines.
+    pub entry: Option<EntryId>,
+    pub route: Route,
+}
+
+/// `use to::*` in the scope `from`.
+struct Glob {
+    from: ScopeId,
+    to: ScopeId,
+    is_public: bool,
+    route: Route,
+}
+
+pub struct Resolver<'a> {
+    index: &'a Index,
+    /// For each crate, the crates that it can name anywhere.
+    externs: Vec<BTreeMap<String, ScopeId>>,
+    /// For each name, the scopes that offer it to a glob.
+    offers: HashMap<&'a str, Vec<ScopeId>>,
+    macros: HashMap<&'a str, Vec<EntryId>>,
+    globs_from: HashMap<ScopeId, Vec<Rc<Glob>>>,
+    globs_to: HashMap<ScopeId, Vec<Rc<Glob>>>,
+    /// The globs that take from an enum or from std, for each scope. They go by the name `*`.
+    other_globs: HashMap<ScopeId, Vec<EntryId>>,
+    seen_from: RefCell<HashMap<ScopeId, Rc<HashMap<ScopeId, Route>>>>,
+    /// The imports being followed, as they can form a circle.
+    following: RefCell<Vec<EntryId>>,
+}
+
+impl<'a> Resolver<'a> {
+    pub fn new(index: &'a Index, crates: &[Crate]) -> Self {
+        let mut resolver = Resolver {
+            index,
+            externs: crates.iter().map(|each| each.externs.clone()).collect(),
+            offers: HashMap::new(),
+            macros: HashMap::new(),
+            globs_from: HashMap::new(),
+            globs_to: HashMap::new(),
+            other_globs: HashMap::new(),
+            seen_from: RefCell::default(),
+            following: RefCell::default(),
+        };
+        for (id, scope) in index.scopes.iter().enumerate() {
+            for (name, entries) in &scope.names {
+                if entries.iter().any(|&entry| index.entries[entry].is_public) {
+                    resolver.offers.entry(name).or_default().push(id);
+                }
+            }
+        }
+        let mut globs = Vec::new();
+        for (id, entry) in index.entries.iter().enumerate() {
+            match &entry.role {
+                Role::Macro => resolver.macros.entry(&entry.name).or_default().push(id),
+                Role::Import(import) if import.is_glob() => globs.push(id),
+                _ => {}
+            }
+        }
+        for (root, each) in crates.iter().enumerate() {
+            for (alias, name) in crate::bundler::syntax::imports::crate_aliases(&each.tokens) {
+                let named = if name == "self" { Some(&root) } else { each.externs.get(&name) };
+                resolver.externs[root].extend(named.map(|&named| (alias, named)));
+            }
+        }
+        resolver.settle(globs);
+        resolver
+    }
+
+    /// Finds the module of each glob, which may take the help of other globs.
+    fn settle(&mut self, globs: Vec<EntryId>) {
+        let mut targets = vec![Vec::new(); globs.len()];
+        let mut has_grown = true;
+        while std::mem::take(&mut has_grown) {
+            for (&id, known) in globs.iter().zip(&mut targets) {
+                let entry = &self.index.entries[id];
+                for meaning in self.follow(id) {
+                    let Some(to) = self.module(&meaning).filter(|to| !known.contains(to)) else {
+                        continue;
+                    };
+                    let route = [meaning.route, vec![self.index.scopes[to].entry]].concat();
+                    let glob =
+                        Rc::new(Glob { from: entry.scope, to, is_public: entry.is_public, route });
+                    self.globs_from.entry(entry.scope).or_default().push(glob.clone());
+                    self.globs_to.entry(to).or_default().push(glob);
+                    known.push(to);
+                    has_grown = true;
+                }
+            }
+            self.seen_from.get_mut().clear();
+        }
+        for (id, _) in globs.into_iter().zip(targets).filter(|(_, known)| known.is_empty()) {
+            let scope = self.index.entries[id].scope;
+            self.other_globs.entry(scope).or_default().push(id);
+            self.offers.entry("*").or_default().push(scope);
+        }
+    }
+
+    pub fn module(&self, meaning: &Meaning) -> Option<ScopeId> {
+        let Role::Module(scope) = self.index.entries[meaning.entry?].role else { return None };
+        Some(scope)
+    }
+
+    pub fn resolve(&self, scope: ScopeId, path: &[impl AsRef<str>]) -> Vec<Meaning> {
+        let Some((first, later)) = path.split_first() else { return Vec::new() };
+        let mut meanings = self.look_up(scope, first.as_ref());
+        let root = self.index.scopes[scope].root;
+        let as_crate = match first.as_ref() {
+            "crate" => Some(root),
+            name => self.externs[root]
+                .get(name)
+                .copied()
+                .or_else(|| name.strip_prefix('$')?.parse().ok()),
+        };
+        meanings.extend(as_crate.map(|root| self.directly(self.index.scopes[root].entry)));
+        if later.is_empty() {
+            meanings.extend(self.macros_without_import(scope, first.as_ref()));
+        }
+        for segment in later {
+            meanings =
+                meanings.into_iter().flat_map(|it| self.step(it, segment.as_ref())).collect();
+        }
+        meanings
+    }
+
+    /// What an import imports.
+    pub fn follow(&self, id: EntryId) -> Vec<Meaning> {
+        let entry = &self.index.entries[id];
+        let Some(import) = entry.import() else { return vec![self.directly(id)] };
+        if self.following.borrow().contains(&id) {
+            return Vec::new();
+        }
+        self.following.borrow_mut().push(id);
+        let mut meanings = self.resolve(entry.scope, &Vec::from_iter(import.path()));
+        self.following.borrow_mut().pop();
+        if meanings.is_empty() || import.is_from_std() {
+            meanings.push(Meaning { entry: None, route: Vec::new() });
+        }
+        meanings.iter_mut().for_each(|meaning| meaning.route.push(id));
+        meanings
+    }
+
+    fn directly(&self, entry: EntryId) -> Meaning {
+        Meaning { entry: Some(entry), route: Vec::new() }
+    }
+
+    /// Goes on from a module to a name in it. From a type, the rest of a path is a member.
+    fn step(&self, outer: Meaning, name: &str) -> Vec<Meaning> {
+        let Some(module) = self.module(&outer) else {
+            let is_value =
+                |id: EntryId| matches!(self.index.entries[id].role, Role::Value | Role::Macro);
+            return Vec::from_iter(Some(outer).filter(|it| !it.entry.is_some_and(is_value)));
+        };
+        let mut meanings = self.look_up(module, name);
+        if meanings.is_empty() {
+            meanings.push(Meaning { entry: None, route: Vec::new() });
+        }
+        meanings.iter_mut().for_each(|it| it.route.extend(outer.route.iter().chain(&outer.entry)));
+        meanings
+    }
+
+    /// The crate's nearest macro of that name, or else those that `#[macro_use]` may bring in.
+    fn macros_without_import(&self, scope: ScopeId, name: &str) -> Vec<Meaning> {
+        let (entries, scopes) = (&self.index.entries, &self.index.scopes);
+        let root = scopes[scope].root;
+        let Some(all) = self.macros.get(name) else { return Vec::new() };
+        let mut own =
+            Vec::from_iter(all.iter().filter(|&&id| scopes[entries[id].scope].root == root));
+        let is_near = |id: &&EntryId| self.is_within(scope, entries[**id].scope);
+        if own.iter().any(is_near) {
+            own.retain(is_near);
+        } else if own.is_empty() {
+            let offered =
+                self.externs[root].values().flat_map(|&library| self.look_up(library, name));
+            return offered.filter(|it| it.entry.is_some_and(|id| all.contains(&id))).collect();
+        }
+        own.into_iter().map(|&id| self.directly(id)).collect()
+    }
+
+    /// What a name means in a scope, by the items and imports there.
+    pub fn look_up(&self, scope: ScopeId, name: &str) -> Vec<Meaning> {
+        let here = &self.index.scopes[scope];
+        let mut meanings = match here.parent {
+            Some(parent) if !here.is_module => self.look_up(parent, name),
+            _ => Vec::new(),
+        };
+        if matches!(name, "self" | "super") {
+            // Within an item, `super` may be written in a module of its own.
+            let module = if name == "super" || !here.is_module { here.parent } else { Some(scope) };
+            meanings.extend(module.map(|module| self.directly(self.index.scopes[module].entry)));
+            return meanings;
+        }
+        let seen = self.seen_from(scope);
+        let mut add = |holder: ScopeId, route: &[EntryId]| {
+            let bound = match name {
+                "*" => self.other_globs.get(&holder),
+                _ => self.index.scopes[holder].names.get(name),
+            };
+            let is_visible =
+                |id: &&EntryId| self.index.entries[**id].is_public || self.is_within(scope, holder);
+            for mut meaning in
+                bound.into_iter().flatten().filter(is_visible).flat_map(|&id| self.follow(id))
+            {
+                meaning.route.extend(route);
+                meanings.push(meaning);
+            }
+        };
+        let is_seen_outside =
+            |holder: &ScopeId| seen.contains_key(holder) && self.is_within(scope, *holder);
+        self.outwards(scope).filter(is_seen_outside).for_each(|holder| add(holder, &seen[&holder]));
+        // From the few modules that have the name, and not through the many that globs reach.
+        for &holder in self.offers.get(name).into_iter().flatten().filter(|it| !is_seen_outside(it))
+        {
+            let passers =
+                spread(holder, &self.globs_to, |glob| glob.is_public.then_some(glob.from));
+            let routes = passers
+                .iter()
+                .filter_map(|(passer, route)| Some([seen.get(passer)?, &route[..]].concat()));
+            if let Some(route) = routes.min_by_key(|route| (route.len(), route.clone())) {
+                add(holder, &route);
+            }
+        }
+        meanings
+    }
+
+    /// The scope, and those that it sees through globs that others may not use.
+    fn seen_from(&self, scope: ScopeId) -> Rc<HashMap<ScopeId, Route>> {
+        let across = |glob: &Glob| {
+            let is_for_insiders = !glob.is_public || self.is_within(scope, glob.to);
+            (is_for_insiders && self.is_within(scope, glob.from)).then_some(glob.to)
+        };
+        let mut known = self.seen_from.borrow_mut();
+        known.entry(scope).or_insert_with(|| spread(scope, &self.globs_from, across).into()).clone()
+    }
+
+    fn outwards(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> + '_ {
+        std::iter::successors(Some(scope), |&scope| self.index.scopes[scope].parent)
+    }
+
+    fn is_within(&self, scope: ScopeId, outer: ScopeId) -> bool {
+        self.outwards(scope).any(|each| each == outer)
+    }
+}
+
+/// The scopes that can be reached from one across globs, each by a shortest route.
+fn spread(
+    start: ScopeId,
+    globs: &HashMap<ScopeId, Vec<Rc<Glob>>>,
+    across: impl Fn(&Glob) -> Option<ScopeId>,
+) -> HashMap<ScopeId, Route> {
+    let mut routes = HashMap::from([(start, Route::new())]);
+    let mut queue = std::collections::VecDeque::from([start]);
+    while let Some(scope) = queue.pop_front() {
+        for glob in globs.get(&scope).into_iter().flatten() {
+            if let Some(next) = across(glob).filter(|next| !routes.contains_key(next)) {
+                routes.insert(next, [&routes[&scope][..], &glob.route].concat());
+                queue.push_back(next);
+            }
+        }
+    }
+    routes
+}

@@ -1,0 +1,307 @@
+//! Finds the entries that the program needs.
+
+use super::index::{EntryId, Index, Role, ScopeId};
+use super::mentions::{Call, Mentions, Path};
+use super::resolve::{Meaning, Resolver};
+use crate::bundler::read::Crate;
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+/// What an entry that no path leads to may be waiting for.
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Event<'a> {
+    Kept(EntryId),
+    MemberSaid(&'a str),
+    MemberDefined(&'a str),
+}
+
+/// It is met when any of the events has happened.
+type Condition<'a> = Vec<Event<'a>>;
+
+struct Search<'a> {
+    index: &'a Index,
+    resolver: Resolver<'a>,
+    /// For each member's name, the traits that have it.
+    traits: HashMap<&'a str, Vec<EntryId>>,
+    /// The names that imports give to what has another.
+    renames: HashMap<&'a str, BTreeSet<&'a str>>,
+    /// Imports that may bring a trait of std or a variant into scope, unknown to us.
+    foreign_imports: BTreeSet<EntryId>,
+    happened: HashSet<Event<'a>>,
+    pending: Vec<Event<'a>>,
+    waiting: HashMap<Event<'a>, Vec<EntryId>>,
+    /// What has been looked at in each scope. The empty name stands for the scope itself.
+    said: HashSet<(ScopeId, &'a str)>,
+    called: HashSet<(ScopeId, EntryId)>,
+}
+
+/// For each entry, whether it stays.
+pub fn reached(index: &Index, crates: &[Crate]) -> Vec<bool> {
+    let mut search = Search {
+        index,
+        resolver: Resolver::new(index, crates),
+        traits: HashMap::new(),
+        renames: HashMap::new(),
+        foreign_imports: BTreeSet::new(),
+        happened: HashSet::new(),
+        pending: Vec::new(),
+        waiting: HashMap::new(),
+        said: HashSet::new(),
+        called: HashSet::new(),
+    };
+    for id in 0..index.entries.len() {
+        search.survey(id, crates);
+        search.keep_if_due(id);
+    }
+    search.keep(index.scopes[0].entry);
+    // The entry point may come from a library, through a glob.
+    search.resolver.look_up(0, "main").into_iter().for_each(|it| search.keep_meaning(it));
+    while let Some(event) = search.pending.pop() {
+        if let Event::Kept(id) = event {
+            search.keep_needs_of(id);
+        }
+        for id in search.waiting.remove(&event).unwrap_or_default() {
+            search.keep_if_due(id);
+        }
+    }
+    (0..index.entries.len()).map(|id| search.happened.contains(&Event::Kept(id))).collect()
+}
+
+impl<'a> Search<'a> {
+    fn survey(&mut self, id: EntryId, crates: &[Crate]) {
+        let entry = &self.index.entries[id];
+        match &entry.role {
+            Role::Member { holder } if matches!(self.index.entries[*holder].role, Role::Trait) => {
+                self.traits.entry(&entry.name).or_default().push(*holder);
+            }
+            Role::Import(import) => {
+                self.renames.entry(import.target()).or_default().insert(import.name());
+                if crates[self.index.scopes[entry.scope].root]
+                    .unavailable
+                    .contains_key(import.origin())
+                {
+                    return;
+                }
+                let is_foreign = || self.resolver.follow(id).iter().any(|it| it.entry.is_none());
+                if import.is_glob()
+                    || import.target().starts_with(char::is_uppercase) && is_foreign()
+                {
+                    self.foreign_imports.insert(id);
+                }
+                // Only `extern crate` is fixed in a declaration that is not.
+                if entry.is_fixed && entry.owner.is_some_and(|it| !self.index.entries[it].is_fixed)
+                {
+                    self.keep(id);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn happen(&mut self, event: Event<'a>) {
+        if self.happened.insert(event.clone()) {
+            self.pending.push(event);
+        }
+    }
+
+    fn keep(&mut self, id: EntryId) {
+        self.happen(Event::Kept(id));
+    }
+
+    fn keep_meaning(&mut self, meaning: Meaning) {
+        meaning.route.into_iter().chain(meaning.entry).for_each(|id| self.keep(id));
+    }
+
+    /// Keeps an entry whose conditions are all met, or lets it wait for the first that is not.
+    fn keep_if_due(&mut self, id: EntryId) {
+        let Some(conditions) = self.conditions(id) else { return };
+        match conditions.into_iter().find(|any| !any.iter().any(|it| self.happened.contains(it))) {
+            Some(unmet) => {
+                unmet.into_iter().for_each(|it| self.waiting.entry(it).or_default().push(id))
+            }
+            None => self.keep(id),
+        }
+    }
+
+    /// `None` if only a path can lead to it.
+    fn conditions(&self, id: EntryId) -> Option<Vec<Condition<'a>>> {
+        let entry = &self.index.entries[id];
+        match &entry.role {
+            Role::Active => Some(Vec::new()),
+            Role::Unknown => Some(vec![vec![Event::Kept(self.index.scopes[entry.scope].entry)]]),
+            Role::Impl { subjects, is_of_trait: true } => {
+                Some(self.all_exist(entry.scope, subjects, 0))
+            }
+            Role::Member { holder } => {
+                let said = Event::MemberSaid(&entry.name);
+                Some(match &self.index.entries[*holder].role {
+                    Role::Impl { subjects, is_of_trait: true } => {
+                        let trait_path = subjects
+                            .iter()
+                            .find(|path| path.last() == Some(&self.index.entries[*holder].name));
+                        let declared = trait_path
+                            .and_then(|path| self.declarations(entry.scope, path, &entry.name));
+                        [vec![Event::Kept(*holder)]].into_iter().chain(declared).collect()
+                    }
+                    Role::Impl { subjects, .. } => {
+                        [self.all_exist(entry.scope, subjects, 0), vec![vec![said]]].concat()
+                    }
+                    _ => vec![
+                        vec![Event::Kept(*holder)],
+                        vec![said, Event::MemberDefined(&entry.name)],
+                    ],
+                })
+            }
+            _ => None,
+        }
+    }
+
+    /// That a trait keeps its member of this name; `None` unless the trait is surely ours.
+    fn declarations(&self, scope: ScopeId, trait_path: &Path, name: &str) -> Option<Condition<'a>> {
+        let declaration = |meaning: Meaning| {
+            let members = &self.index.entries[meaning.entry?].children;
+            members
+                .iter()
+                .find(|&&it| self.index.entries[it].name == name)
+                .map(|&it| Event::Kept(it))
+        };
+        let found: Option<Condition> =
+            self.resolver.resolve(scope, trait_path).into_iter().map(declaration).collect();
+        found.filter(|any| !any.is_empty())
+    }
+
+    /// An `impl` cannot apply without every type and trait of ours that its header names.
+    fn all_exist(
+        &self,
+        scope: ScopeId,
+        paths: &[Path],
+        aliases_passed: usize,
+    ) -> Vec<Condition<'a>> {
+        // Only a mistake of ours could lead round a circle of aliases.
+        const MAX_ALIASES: usize = 16;
+        let mut conditions = Vec::new();
+        for path in paths {
+            let role = |id: &Option<EntryId>| id.map(|id| &self.index.entries[id].role);
+            let meanings = self.resolver.resolve(scope, path).into_iter().map(|it| it.entry);
+            let is_no_type =
+                |id: &_| matches!(role(id), Some(Role::Value | Role::Macro | Role::Module(_)));
+            let types = BTreeSet::from_iter(meanings.filter(|id| !is_no_type(id)));
+            match types.first().map(|id| (id, role(id))) {
+                Some((&Some(alias), Some(Role::Alias { subjects })))
+                    if types.len() == 1 && aliases_passed < MAX_ALIASES =>
+                {
+                    conditions.extend(self.all_exist(
+                        self.index.entries[alias].scope,
+                        subjects,
+                        aliases_passed + 1,
+                    ));
+                }
+                Some(_)
+                    if types
+                        .iter()
+                        .all(|id| matches!(role(id), Some(Role::Type | Role::Trait))) =>
+                {
+                    conditions.push(types.into_iter().flatten().map(Event::Kept).collect());
+                }
+                _ => {}
+            }
+        }
+        conditions
+    }
+
+    fn keep_needs_of(&mut self, id: EntryId) {
+        let entry = &self.index.entries[id];
+        let fixed = entry.children.iter().filter(|&&child| self.index.entries[child].is_fixed);
+        for &other in fixed.chain(&entry.owner) {
+            self.keep(other);
+        }
+        match entry.role {
+            // Any other import is kept as a part of a route, which has its end already.
+            Role::Import(_) if entry.is_fixed => {
+                self.resolver.follow(id).into_iter().for_each(|it| self.keep_meaning(it))
+            }
+            // The paths of a macro start where it is called.
+            Role::Import(_) | Role::Use | Role::Module(_) | Role::Macro => {}
+            _ => self.read(&entry.mentions, entry.inside),
+        }
+    }
+
+    fn read(&mut self, code: &'a Mentions, scope: ScopeId) {
+        if self.said.insert((scope, "")) {
+            self.keep_foreign_imports(scope);
+        }
+        for path in &code.paths {
+            for meaning in self.resolver.resolve(scope, path) {
+                if !self.is_macro(&meaning) {
+                    self.keep_meaning(meaning);
+                }
+            }
+        }
+        code.members.iter().for_each(|member| self.say_member(member, scope));
+        code.defined.iter().for_each(|name| self.happen(Event::MemberDefined(name)));
+        code.calls.iter().for_each(|call| self.read_call(call, scope));
+    }
+
+    fn is_macro(&self, meaning: &Meaning) -> bool {
+        meaning.entry.is_some_and(|id| matches!(self.index.entries[id].role, Role::Macro))
+    }
+
+    fn keep_foreign_imports(&mut self, scope: ScopeId) {
+        let names = BTreeSet::from_iter(
+            self.foreign_imports.iter().map(|&id| &*self.index.entries[id].name),
+        );
+        for name in names {
+            for meaning in self.resolver.look_up(scope, name) {
+                let is_foreign = name == "*" || meaning.entry.is_none();
+                let is_available = |id: &EntryId| {
+                    self.foreign_imports.contains(id) && self.index.entries[*id].name == name
+                };
+                if is_foreign && meaning.route.iter().any(is_available) {
+                    self.keep_meaning(meaning);
+                }
+            }
+        }
+    }
+
+    /// A call of a method does not name its trait, which only has to be in scope.
+    fn say_member(&mut self, member: &'a str, scope: ScopeId) {
+        if !self.said.insert((scope, member)) {
+            return;
+        }
+        self.happen(Event::MemberSaid(member));
+        for id in self.traits.get(member).cloned().unwrap_or_default() {
+            let name = &*self.index.entries[id].name;
+            let mut names = self.renames.get(name).cloned().unwrap_or_default();
+            names.insert(name);
+            let meanings =
+                Vec::from_iter(names.iter().flat_map(|name| self.resolver.look_up(scope, name)));
+            meanings
+                .into_iter()
+                .filter(|it| it.entry == Some(id))
+                .for_each(|it| self.keep_meaning(it));
+        }
+    }
+
+    /// What a macro is given may be a method, another macro, or a module for its paths to start in.
+    fn read_call(&mut self, call: &'a Call, scope: ScopeId) {
+        let mut called = self.resolver.resolve(scope, &call.path);
+        let mut scopes = vec![scope];
+        if called.iter().any(|it| self.is_macro(it)) {
+            call.passed.iter().flatten().for_each(|word| self.say_member(word, scope));
+            let passed = Vec::from_iter(
+                call.passed.iter().flat_map(|path| self.resolver.resolve(scope, path)),
+            );
+            scopes.extend(passed.iter().filter_map(|it| self.resolver.module(it)));
+            called.extend(passed);
+        }
+        for meaning in called {
+            if let Some(id) = meaning.entry.filter(|_| self.is_macro(&meaning)) {
+                for &scope in &scopes {
+                    if self.called.insert((scope, id)) {
+                        self.read(&self.index.entries[id].mentions, scope);
+                    }
+                }
+            }
+            self.keep_meaning(meaning);
+        }
+    }
+}

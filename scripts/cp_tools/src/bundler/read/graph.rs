@@ -1,0 +1,140 @@
+//! The packages that a program depends on, with the features that cargo would give them.
+
+use crate::project::metadata::{Dependency, Package, Target, TargetKind};
+use crate::project::problem::Problem;
+use crate::Result;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+pub struct Node {
+    pub dir: PathBuf,
+    pub target: Target,
+    pub features: BTreeSet<String>,
+    /// For each name that its code may use: another node, or why that cannot be bundled.
+    pub dependencies: BTreeMap<String, Result<usize>>,
+}
+
+/// The program comes first. A library that no code names counts too, for the features
+/// that it turns on in others.
+pub fn resolve(problem: &Problem, main: &Path) -> Result<Vec<Node>> {
+    if let Some(cause) = obstacle(&problem.package) {
+        return Err(format!("{} {cause}", problem.name));
+    }
+    // Like an example, a helper may use what the tests use.
+    let kind = if main == problem.binary.source { TargetKind::Binary } else { TargetKind::Example };
+    let program = Target { source: main.into(), kind, ..problem.binary.clone() };
+    let mut graph = Graph { problem, nodes: Vec::new() };
+    graph.add(&problem.package, &program, &["default".into()]);
+    Ok(graph.nodes)
+}
+
+struct Graph<'a> {
+    problem: &'a Problem,
+    nodes: Vec<Node>,
+}
+
+impl Graph<'_> {
+    /// Adds each crate once, but looks at its dependencies again if it gains a feature.
+    fn add(&mut self, package: &Package, target: &Target, requested: &[String]) -> usize {
+        let mut features = with_implied(package, requested);
+        let known = self.nodes.iter().position(|node| node.target.source == target.source);
+        let index = known.unwrap_or(self.nodes.len());
+        if known.is_none() {
+            let (dir, target) = (package.dir.clone(), target.clone());
+            self.nodes.push(Node {
+                dir,
+                target,
+                features: BTreeSet::new(),
+                dependencies: BTreeMap::new(),
+            });
+        } else if features.is_subset(&self.nodes[index].features) {
+            return index;
+        }
+        features.extend(self.nodes[index].features.clone());
+        self.nodes[index].features = features.clone();
+
+        let mut found = Vec::new();
+        if target.kind != TargetKind::Library {
+            found.extend(self.library_of(package, None, requested));
+        }
+        let is_usable = |it: &&Dependency| !it.is_dev || target.kind == TargetKind::Example;
+        for dependency in package.dependencies.iter().filter(is_usable) {
+            let Some(wanted) = features_for(dependency, &features) else { continue };
+            let name = dependency.key().replace('-', "_");
+            match dependency.dir.as_ref().map(|dir| self.problem.catalog.package(dir)) {
+                Some(Ok(library)) => {
+                    found.extend(self.library_of(&library, dependency.rename.as_deref(), &wanted))
+                }
+                Some(Err(cause)) => {
+                    found.push((name.clone(), Err(format!("`{name}` cannot be loaded: {cause}"))))
+                }
+                None => found.push((name.clone(), Err(outside_crate(&name, &dependency.package)))),
+            }
+        }
+        self.nodes[index].dependencies.extend(found);
+        index
+    }
+
+    fn library_of(
+        &mut self,
+        package: &Package,
+        rename: Option<&str>,
+        features: &[String],
+    ) -> Option<(String, Result<usize>)> {
+        let is_library =
+            |it: &&Target| matches!(it.kind, TargetKind::Library | TargetKind::ProcMacro);
+        let target = package.targets.iter().find(is_library)?;
+        let node = match obstacle(package) {
+            Some(cause) => Err(format!("`{}` {cause}", package.name)),
+            None => Ok(self.add(package, target, features)),
+        };
+        Some((rename.unwrap_or(&target.name).replace('-', "_"), node))
+    }
+}
+
+fn outside_crate(name: &str, package: &str) -> String {
+    let known_as = if package == name { String::new() } else { format!(" ({package})") };
+    format!("`{name}` is an outside crate{known_as}; use std, or save its source in a folder and depend on it by path")
+}
+
+/// Why a package cannot be part of one file.
+fn obstacle(package: &Package) -> Option<&'static str> {
+    package.targets.iter().find_map(|target| match target.kind {
+        TargetKind::ProcMacro => Some("is a procedural macro, which no judge can run; use macro_rules! instead"),
+        TargetKind::BuildScript => Some("has a build script, which no judge will run; put what it generates into the source"),
+        TargetKind::Library if target.edition == "2015" => {
+            Some("is in edition 2015, whose paths mean something else; set edition = \"2021\" in its Cargo.toml")
+        }
+        _ => None,
+    })
+}
+
+fn with_implied(package: &Package, requested: &[String]) -> BTreeSet<String> {
+    let (mut enabled, mut pending) = (BTreeSet::new(), requested.to_vec());
+    while let Some(feature) = pending.pop() {
+        // `library/feature` also turns on the feature that stands for an optional library.
+        let library = feature.split_once('/').map(|(library, _)| library.to_string());
+        let implied = package.features.get(&feature);
+        if (implied.is_some() || feature != "default") && enabled.insert(feature) {
+            pending.extend(implied.into_iter().flatten().cloned());
+            pending.extend(library.filter(|name| {
+                package.dependencies.iter().any(|it| it.optional && it.key() == name)
+            }));
+        }
+    }
+    enabled
+}
+
+/// The features that a dependency gets from a package with these; `None` if it is left out.
+fn features_for(dependency: &Dependency, enabled: &BTreeSet<String>) -> Option<Vec<String>> {
+    let key = dependency.key();
+    let is_included = !dependency.optional
+        || enabled.iter().any(|feature| {
+            *feature == format!("dep:{key}") || feature.starts_with(&format!("{key}/"))
+        });
+    let passed_on = enabled.iter().filter_map(|feature| {
+        let (library, feature) = feature.split_once('/')?;
+        (library.trim_end_matches('?') == key).then(|| feature.to_string())
+    });
+    is_included.then(|| passed_on.chain(dependency.features.clone()).collect())
+}

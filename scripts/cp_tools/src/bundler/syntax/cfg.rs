@@ -1,0 +1,130 @@
+//! Conditional compilation: test code, code that is switched off, and cargo features.
+
+use super::items::{after_preamble, inner_attributes, item_at, Item};
+use super::token::{remove, words, Kind, Token, Tokens};
+use super::{attribute, enclosing_macro, is_exported_macro_body};
+use crate::Result;
+use std::collections::BTreeSet;
+
+/// Which items to remove.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Unwanted {
+    Tests,
+    AllThatIsOff,
+}
+
+/// Removes whole items. Fields, arms and statements stay, as the judge's compiler drops
+/// them anyway.
+pub fn strip(tokens: &mut Vec<Token>, unwanted: Unwanted) {
+    strip_from(tokens, true, unwanted);
+}
+
+fn strip_from(tokens: &mut Vec<Token>, is_module: bool, unwanted: Unwanted) {
+    let (first, mut index) = (after_preamble(tokens), 0);
+    while index < tokens.len() {
+        let may_start_item = index == first || matches!(tokens.text_before(index, 1), ";" | "{");
+        let item = if may_start_item { item_at(tokens, index) } else { None };
+        // Within a function, a macro call may be an expression.
+        match item.filter(|item| {
+            (is_module || !item.is_macro_call) && is_unwanted(tokens, item, unwanted)
+        }) {
+            Some(item) => remove(tokens, item.range),
+            None => {
+                // A macro may give its input any meaning.
+                if tokens[index].kind == Kind::Group && enclosing_macro(tokens, index).is_none() {
+                    let is_module = tokens.text_before(index, 2) == "mod";
+                    strip_from(&mut tokens[index].inner, is_module, unwanted);
+                }
+                index += 1;
+            }
+        }
+    }
+}
+
+fn is_unwanted(tokens: &[Token], item: &Item, unwanted: Unwanted) -> bool {
+    let says_so = |attribute: &[Token]| match words(attribute)[..] {
+        ["test"] => true,
+        ref words => {
+            (unwanted == Unwanted::AllThatIsOff || words.contains(&"test"))
+                && is_off(attribute, "cfg")
+        }
+    };
+    let body = &tokens[item.body(tokens)].inner;
+    let mut inner = inner_attributes(body);
+    item.attributes(tokens).any(says_so) || tokens.text(item.keyword) == "mod" && inner.any(says_so)
+}
+
+/// Whether an attribute is a `cfg` or `cfg_attr`, as `name` says, that never holds on a judge.
+pub fn is_off(attribute: &[Token], name: &str) -> bool {
+    attribute.text(0) == name
+        && attribute.text(1) == "("
+        && evaluate(&attribute[1].inner) == Some(false)
+}
+
+/// Like `walk`, but past code that is switched off. Where the end of that code is in
+/// doubt it skips too much, which only leaves a complaint to the compiler.
+pub fn walk_live<'a>(tokens: &'a [Token], visit: &mut impl FnMut(&'a [Token], usize)) {
+    let mut index = 0;
+    while index < tokens.len() {
+        if attribute(tokens, index).is_some_and(|inside| is_off(inside, "cfg")) {
+            let end = (index..tokens.len()).find(|&at| matches!(tokens.text(at), ";" | "," | "{"));
+            index = item_at(tokens, index)
+                .map(|item| item.range.end)
+                .or(end.map(|end| end + 1))
+                .unwrap_or(tokens.len());
+            continue;
+        }
+        visit(tokens, index);
+        walk_live(&tokens[index].inner, visit);
+        index += 1;
+    }
+}
+
+/// The value of a predicate outside tests, unless it depends on anything else.
+fn evaluate(predicate: &[Token]) -> Option<bool> {
+    let decisive = match predicate.text(0) {
+        "test" if predicate.text(1) != "=" => return Some(false),
+        // `fix_features` has replaced those that are on.
+        "false" | "feature" => return Some(false),
+        "all()" => return Some(true),
+        "not" => return evaluate(&predicate.get(1)?.inner).map(|value| !value),
+        "all" => false,
+        "any" => true,
+        _ => return None,
+    };
+    let parts = predicate.get(1)?.inner.split(|token| token.text == "," || token.kind == Kind::End);
+    let values: Vec<_> = parts.filter(|part| !part.is_empty()).map(evaluate).collect();
+    if values.contains(&Some(decisive)) {
+        Some(decisive)
+    } else if values.contains(&None) {
+        None
+    } else {
+        Some(!decisive)
+    }
+}
+
+/// A judge turns no feature on, so each test for one that is on becomes `all()`, which
+/// always holds. Returns the first such test. An exported macro tests its caller's features.
+pub fn fix_features(tokens: &mut Vec<Token>, enabled: &BTreeSet<String>) -> Result<Option<Token>> {
+    let (mut first, mut index) = (None, 0);
+    while index < tokens.len() && !enabled.is_empty() {
+        // Not only within `cfg`: a macro may be given the test, and put it there.
+        let is_test = matches!(tokens.text_before(index, 1), "" | ",")
+            && [tokens.text(index), tokens.text(index + 1)] == ["feature", "="];
+        if is_test && tokens.text(index + 2) == "$" {
+            return Err(tokens[index]
+                .error("cannot tell which feature a macro's variable names; write it out"));
+        } else if is_test
+            && tokens.text(index + 3) != ";"
+            && enabled.contains(tokens.text(index + 2).trim_matches('"'))
+        {
+            first.get_or_insert(tokens[index].clone());
+            tokens.drain(index + 1..index + 3);
+            tokens[index].text = "all()".into();
+        } else if !is_exported_macro_body(tokens, index) {
+            first = first.or(fix_features(&mut tokens[index].inner, enabled)?);
+        }
+        index += 1;
+    }
+    Ok(first)
+}

@@ -1,0 +1,171 @@
+//! Tokens, and the few shapes of Rust that more than one stage has to recognise.
+
+pub mod cfg;
+pub mod expand;
+pub mod imports;
+pub mod items;
+pub mod lexer;
+#[cfg(test)]
+mod tests;
+pub mod token;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::LazyLock;
+use token::{walk, words, Kind, Token, Tokens};
+
+const KEYWORDS: &str = "abstract as async await become box break const continue do dyn else enum \
+    extern false final fn for if impl in let loop macro match mod move mut override priv pub ref \
+    return static struct trait true try type typeof unsafe unsized use virtual where while yield";
+
+/// Attributes by which an item acts without being named.
+const GLOBAL_ATTRIBUTES: [&str; 6] =
+    ["global_allocator", "no_mangle", "export_name", "used", "link_section", "panic_handler"];
+
+pub fn is_keyword(word: &str) -> bool {
+    static ALL: LazyLock<BTreeSet<&str>> = LazyLock::new(|| KEYWORDS.split(' ').collect());
+    ALL.contains(word)
+}
+
+/// A word that can be a segment of a path, which includes `self`, `super` and `crate`.
+pub fn is_name(token: &Token) -> bool {
+    token.kind == Kind::Word && !is_keyword(&token.text)
+}
+
+fn name_before(tokens: &[Token], index: usize, distance: usize) -> bool {
+    tokens.get(index.wrapping_sub(distance)).is_some_and(is_name)
+}
+
+/// The contents of the outer attribute whose `#` is at `index`.
+pub fn attribute(tokens: &[Token], index: usize) -> Option<&[Token]> {
+    (tokens.text(index) == "#" && tokens.text(index + 1) == "[").then(|| &*tokens[index + 1].inner)
+}
+
+/// The contents of the inner attribute whose `#` is at `index`.
+pub fn inner_attribute(tokens: &[Token], index: usize) -> Option<&[Token]> {
+    let is_one = [0, 1, 2].map(|offset| tokens.text(index + offset)) == ["#", "!", "["];
+    is_one.then(|| &*tokens[index + 2].inner)
+}
+
+/// Where the attributes and docs begin that belong to the item keyword at `index`.
+pub fn item_start(tokens: &[Token], mut index: usize) -> usize {
+    loop {
+        index -= match [tokens.text_before(index, 2), tokens.text_before(index, 1)] {
+            ["#", "["] | ["pub", "("] => 2,
+            [_, "pub"] => 1,
+            _ if index > 0 && tokens[index - 1].kind == Kind::OuterDoc => 1,
+            _ => return index,
+        };
+    }
+}
+
+/// The macro whose input is the group at `index`; a definition gives `macro_rules`.
+pub fn enclosing_macro(tokens: &[Token], index: usize) -> Option<&str> {
+    match [3, 2, 1].map(|distance| tokens.text_before(index, distance)) {
+        _ if tokens.get(index)?.kind != Kind::Group => None,
+        [name @ "macro_rules", "!", _] => Some(name),
+        [_, name, "!"] if name_before(tokens, index, 2) => Some(name),
+        _ => None,
+    }
+}
+
+/// Whether the word at `index` is the name in a call of a macro.
+pub fn calls_macro(tokens: &[Token], index: usize) -> bool {
+    tokens.text(index + 1) == "!" && enclosing_macro(tokens, index + 2).is_some()
+}
+
+/// Whether that call is by a bare name, rather than by a path or a macro's variable.
+pub fn calls_bare_macro(tokens: &[Token], index: usize) -> bool {
+    calls_macro(tokens, index) && !matches!(tokens.text_before(index, 1), "::" | "$")
+}
+
+/// The attribute with this name on the item whose keyword is at `keyword`: the index of its `#`.
+pub fn find_attribute(tokens: &[Token], keyword: usize, name: &str) -> Option<usize> {
+    let is_named = |&index: &usize| attribute(tokens, index).is_some_and(|it| it.text(0) == name);
+    (item_start(tokens, keyword)..keyword).find(is_named)
+}
+
+/// Whether the group at `index` is the body of a `#[macro_export]` macro.
+pub fn is_exported_macro_body(tokens: &[Token], index: usize) -> bool {
+    enclosing_macro(tokens, index) == Some("macro_rules")
+        && find_attribute(tokens, index - 3, "macro_export").is_some()
+}
+
+pub struct MacroDefinition<'a> {
+    pub name: &'a Token,
+    pub rules: &'a [Token],
+}
+
+pub fn macro_definitions(tokens: &[Token]) -> Vec<MacroDefinition<'_>> {
+    let mut found = Vec::new();
+    walk(tokens, &mut |list, index| {
+        if list.text_before(index, 3) == "macro_rules" && list[index].kind == Kind::Group {
+            found.push(MacroDefinition { name: &list[index - 1], rules: &list[index].inner });
+        }
+    });
+    found
+}
+
+/// The words that stand alone in the input of the macros that `is_wanted`.
+pub fn passed_words<'a>(tokens: &'a [Token], is_wanted: &impl Fn(&str) -> bool) -> Vec<&'a str> {
+    let mut passed = Vec::new();
+    walk(tokens, &mut |list, index| {
+        if calls_macro(list, index) && is_wanted(list.text(index)) {
+            walk(&list[index + 2].inner, &mut |input, at| {
+                if is_first_segment(input, at) && input.text(at + 1) != "::" {
+                    passed.push(input[at].name());
+                }
+            });
+        }
+    });
+    passed
+}
+
+/// The names that paths and imports start with, each with the first place where one does.
+pub fn path_starts(tokens: &[Token]) -> BTreeMap<String, &Token> {
+    let mut found = BTreeMap::new();
+    cfg::walk_live(tokens, &mut |list, index| {
+        let imports = imports::declared_at(list, index);
+        let starts_path = has_next_segment(list, index) && is_first_segment(list, index);
+        for name in
+            imports.iter().map(|it| it.origin()).chain(starts_path.then(|| list[index].name()))
+        {
+            found.entry(name.into()).or_insert(&list[index]);
+        }
+    });
+    found
+}
+
+pub fn has_global_attribute(tokens: &[Token]) -> bool {
+    let mut found = false;
+    walk(tokens, &mut |list, index| {
+        let inside = attribute(list, index).unwrap_or_default();
+        found |= words(inside).iter().any(|word| GLOBAL_ATTRIBUTES.contains(word));
+    });
+    found
+}
+
+/// `starts` and all that can be reached from them, each once.
+pub fn reachable<T: PartialEq + Clone>(starts: &[T], neighbours: impl Fn(&T) -> Vec<T>) -> Vec<T> {
+    let (mut found, mut next) = (starts.to_vec(), 0);
+    while let Some(each) = found.get(next) {
+        for neighbour in neighbours(each) {
+            if !found.contains(&neighbour) {
+                found.push(neighbour);
+            }
+        }
+        next += 1;
+    }
+    found
+}
+
+/// Whether a name is the first segment of a path, after a leading `::` or not.
+/// The braces in `use a::{b::c}` hide their prefix, so callers check for those.
+pub fn is_first_segment(tokens: &[Token], index: usize) -> bool {
+    let continues = tokens.text_before(index, 1) == "::" && name_before(tokens, index, 2);
+    is_name(&tokens[index]) && !continues && tokens.text_before(index, 1) != "$"
+}
+
+/// Whether `::` and another segment follow, as they do after the name of a crate.
+pub fn has_next_segment(tokens: &[Token], index: usize) -> bool {
+    tokens.text(index + 1) == "::" && tokens.text(index + 2) != "<"
+}

@@ -1,0 +1,128 @@
+//! Token trees that keep every byte of their source.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Kind {
+    Word,
+    Lifetime,
+    Literal,
+    Mark,
+    OuterDoc,
+    InnerDoc,
+    /// A comment that stays whatever else goes, such as a licence.
+    Notice,
+    /// An opening bracket. What it encloses is in `inner`.
+    Group,
+    /// Ends every list of tokens: a closing bracket, or no text at the end of a file.
+    End,
+}
+
+#[derive(Clone)]
+pub struct Token {
+    pub kind: Kind,
+    /// The white space and plain comments in front of the token.
+    pub before: String,
+    pub text: String,
+    pub inner: Vec<Token>,
+    pub file: Rc<str>,
+    pub line: usize,
+}
+
+impl Token {
+    pub fn error(&self, cause: &str) -> String {
+        format!("{}:{}: {cause}", self.file, self.line)
+    }
+
+    /// A copy without what it encloses.
+    pub fn alone(&self) -> Token {
+        let Token { kind, before, text, file, line, .. } = self;
+        Token {
+            kind: *kind,
+            before: before.clone(),
+            text: text.clone(),
+            inner: Vec::new(),
+            file: file.clone(),
+            line: *line,
+        }
+    }
+
+    /// A word without the `r#` that lets it be a keyword.
+    pub fn name(&self) -> &str {
+        self.text.strip_prefix("r#").unwrap_or(&self.text)
+    }
+}
+
+/// Look-ups that give `""` out of range, even below 0, to keep patterns short.
+pub trait Tokens {
+    fn text(&self, index: usize) -> &str;
+
+    fn text_before(&self, index: usize, distance: usize) -> &str {
+        self.text(index.wrapping_sub(distance))
+    }
+}
+
+impl Tokens for [Token] {
+    fn text(&self, index: usize) -> &str {
+        self.get(index).map_or("", |token| &token.text)
+    }
+}
+
+/// Calls `visit` with every token, as its list and its index there.
+pub fn walk<'a>(tokens: &'a [Token], visit: &mut impl FnMut(&'a [Token], usize)) {
+    for (index, token) in tokens.iter().enumerate() {
+        visit(tokens, index);
+        walk(&token.inner, visit);
+    }
+}
+
+/// Calls `edit` with every list of tokens, outer ones first.
+pub fn edit_lists(tokens: &mut Vec<Token>, edit: &mut impl FnMut(&mut Vec<Token>)) {
+    edit(tokens);
+    for group in tokens.iter_mut().filter(|token| token.kind == Kind::Group) {
+        edit_lists(&mut group.inner, edit);
+    }
+}
+
+pub fn words(tokens: &[Token]) -> Vec<&str> {
+    let mut words = Vec::new();
+    walk(tokens, &mut |list, index| {
+        if list[index].kind == Kind::Word {
+            words.push(list[index].name());
+        }
+    });
+    words
+}
+
+pub fn render(tokens: &[Token]) -> String {
+    let mut text = String::new();
+    walk(tokens, &mut |list, index| text.extend([&*list[index].before, &list[index].text]));
+    text
+}
+
+/// Removes tokens and closes the gap, keeping the comments around them.
+pub fn remove(tokens: &mut Vec<Token>, range: Range<usize>) {
+    let start = range.start;
+    let Some(first) = tokens.drain(range).next() else { return };
+    let next = &mut tokens[start];
+    if next.kind != Kind::End || !first.before.trim().is_empty() {
+        next.before = first.before + next.before.trim_start();
+    }
+}
+
+/// Removes an item with the comments above it, and the one after it on its last line.
+pub fn remove_with_comments(tokens: &mut Vec<Token>, range: Range<usize>) {
+    let start = range.start;
+    let Some(first) = tokens.drain(range).next() else { return };
+    let (remark, _) = split_remark(if start == 0 { "" } else { &first.before });
+    let (_, rest) = split_remark(&tokens[start].before);
+    let gap = if rest.starts_with('\n') { "" } else { "\n" };
+    let rest = if start == 0 && rest.starts_with("\n\n") { &rest[1..] } else { rest };
+    tokens[start].before = format!("{remark}{gap}{rest}");
+}
+
+/// Splits off what still stands on the line of the token before.
+fn split_remark(before: &str) -> (&str, &str) {
+    before.split_at(before.find('\n').filter(|&end| !before[..end].contains("/*")).unwrap_or(0))
+}

@@ -1,0 +1,107 @@
+//! Joins linked crates into one text: the program, and after it each library as a module.
+
+pub mod editions;
+
+use super::link::Linked;
+use super::syntax::imports::declared_at;
+use super::syntax::token::{walk, Kind, Token, Tokens};
+use std::ops::Range;
+use std::rc::Rc;
+
+/// The start of the line above each library. No library is written to be linted as a module.
+const MARK: &str = "\n#[allow(dead_code, missing_docs";
+const END_OF_MARK: &str = ", unused, warnings)]\n";
+
+#[derive(Default)]
+pub struct Text {
+    pub text: String,
+    pub origins: Origins,
+    /// Each crate's index, and its bytes in the text.
+    places: Vec<(usize, Range<usize>)>,
+}
+
+/// The file and the line that each line of a bundle came from.
+#[derive(Clone, Default)]
+pub struct Origins {
+    lines: Vec<Option<(Rc<str>, usize)>>,
+    /// The lines before this index are the program's own.
+    first_of_libraries: usize,
+}
+
+impl Origins {
+    /// Lines count from 1. One that starts no token is counted on from the last that does.
+    pub fn of(&self, line: usize) -> Option<(&str, usize)> {
+        let earlier = self.lines.iter().take(line).enumerate();
+        let (index, (file, start)) =
+            earlier.filter_map(|(index, it)| Some((index, it.as_ref()?))).next_back()?;
+        Some((file, start + (line - 1 - index)))
+    }
+
+    pub fn is_in_library(&self, line: usize) -> bool {
+        line > self.first_of_libraries
+    }
+}
+
+/// Whether a text is a bundle with a library in it.
+pub fn carries_a_library(text: &str) -> bool {
+    text.contains(MARK)
+}
+
+/// `crates` are those to write.
+pub fn text(linked: &Linked, crates: &[usize]) -> Text {
+    let mut text = Text::default();
+    if crates.contains(&0) {
+        text.push_tokens(&linked.crates[0].tokens);
+    }
+    text.origins.first_of_libraries = text.origins.lines.len().saturating_sub(1);
+    let libraries = Vec::from_iter(crates.iter().copied().filter(|&index| index > 0));
+    let wrapper = linked.wrapper.as_ref().filter(|_| !libraries.is_empty());
+    text.push(&wrapper.map_or(String::new(), |wrapper| format!("\nmod {wrapper} {{")));
+    for &index in &libraries {
+        text.push(&format!("{MARK}{END_OF_MARK}pub mod {} {{\n", linked.modules[index]));
+        let start = text.text.len();
+        text.push_tokens(&linked.crates[index].tokens);
+        text.places.push((index, start..text.text.len()));
+        text.push("}\n");
+    }
+    text.push(wrapper.map_or("", |_| "}\n"));
+    // Only at the root does this make `alloc` known in every module.
+    let declares_alloc = |&index: &usize| {
+        let root = &linked.crates[index].tokens;
+        (0..root.len()).any(|at| {
+            root.text(at) == "extern" && declared_at(root, at).iter().any(|it| it.name() == "alloc")
+        })
+    };
+    if libraries.iter().any(declares_alloc) && !(crates.contains(&0) && declares_alloc(&0)) {
+        text.push("\nextern crate alloc;\n");
+    }
+    text
+}
+
+impl Text {
+    fn push(&mut self, piece: &str) {
+        let lines = &mut self.origins.lines;
+        lines.resize(lines.len().max(1) + piece.matches('\n').count(), None);
+        self.text += piece;
+    }
+
+    /// Ends with one line break.
+    fn push_tokens(&mut self, root: &[Token]) {
+        walk(root, &mut |list, index| {
+            let token = &list[index];
+            let mut before = &*token.before;
+            if token.text.is_empty() && token.kind == Kind::End {
+                before = before.trim_end();
+            }
+            if self.text.ends_with("{\n") && std::ptr::eq(token, &root[0]) {
+                before = before.trim_start();
+            }
+            self.push(before);
+            if let Some(origin @ None) = self.origins.lines.last_mut() {
+                *origin = Some((token.file.clone(), token.line));
+            }
+            self.push(&token.text);
+        });
+        self.push("\n");
+    }
+}

@@ -1,0 +1,76 @@
+//! Runs a program on one input, through the problem's files if it has any.
+
+use crate::project::settings::Settings;
+use crate::system::files::{self, Scratch};
+use crate::system::process::{self, Input, Limits, Process, Run};
+use crate::Result;
+use std::path::Path;
+use std::process::Command;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Stdin {
+    File,
+    Closed,
+}
+
+impl Stdin {
+    /// What the problem's judge gives a solution.
+    pub fn of(settings: &Settings) -> Self {
+        match settings.input_file {
+            Some(_) => Stdin::Closed,
+            None => Stdin::File,
+        }
+    }
+}
+
+pub struct Execution {
+    /// The problem's output file, if it was written, stands as its standard output.
+    pub run: Run,
+    pub missing_file: Option<String>,
+}
+
+pub fn execute(
+    settings: &Settings,
+    mut command: Command,
+    input: &Path,
+    limits: Limits,
+    stdin: Stdin,
+) -> Result<Execution> {
+    let workdir = Workdir::new(settings, input)?;
+    command.current_dir(workdir.path());
+    let stdin = match stdin {
+        Stdin::File => Input::File(input),
+        Stdin::Closed => Input::Nothing,
+    };
+    let mut process = Process::start(command, stdin, limits)?;
+    settings.output_file.iter().for_each(|name| process.watch(workdir.path().join(name)));
+    workdir.collect(process.run_to_end()?)
+}
+
+/// A folder to run in, which holds nothing but the problem's input file, if it has one.
+pub struct Workdir<'a> {
+    settings: &'a Settings,
+    scratch: Scratch,
+}
+
+impl<'a> Workdir<'a> {
+    pub fn new(settings: &'a Settings, input: &Path) -> Result<Self> {
+        let scratch = Scratch::new()?;
+        if let Some(name) = &settings.input_file {
+            files::create(&scratch.path().join(name), &files::read(input)?)?;
+        }
+        Ok(Workdir { settings, scratch })
+    }
+
+    pub fn path(&self) -> &Path {
+        self.scratch.path()
+    }
+
+    pub fn collect(&self, mut run: Run) -> Result<Execution> {
+        let mut missing_file = self.settings.output_file.clone();
+        if let Some(name) = missing_file.take_if(|name| self.path().join(name).is_file()) {
+            run.stdout = process::read_output(&self.path().join(name))?;
+        }
+        Ok(Execution { run, missing_file })
+    }
+}

@@ -1,0 +1,118 @@
+//! What the judge has found out about one case.
+
+use super::compare::{Difference, Rule};
+use crate::system::process::{Ending, Run};
+
+pub type Judged<T = Outcome> = Result<T, Fault>;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Verdict {
+    Accepted,
+    WrongAnswer,
+    PartlyCorrect,
+    RuntimeError,
+    TimeLimit,
+    MemoryLimit,
+    /// It ran well, on an input that has no answer.
+    NotJudged,
+}
+
+impl Verdict {
+    pub fn is_failure(self) -> bool {
+        !matches!(self, Verdict::Accepted | Verdict::NotJudged)
+    }
+}
+
+pub struct Outcome {
+    pub finding: Finding,
+    pub run: Run,
+    pub input: Vec<u8>,
+    pub answer: Option<Vec<u8>>,
+    /// The interactor's, and then the checker's.
+    pub decisions: Vec<Decision>,
+    /// The last lines that the solution and the interactor said.
+    pub dialogue: Option<Vec<u8>>,
+}
+
+/// What settles the verdict.
+pub enum Finding {
+    Matches,
+    Differs {
+        difference: Difference,
+        /// A more lenient rule that would accept the output.
+        remedy: Option<Rule>,
+    },
+    NoAnswer,
+    NoOutputFile(String),
+    /// The last of the decisions.
+    Decided,
+    /// The way in which the run ended.
+    Failed,
+    /// The time ran out while the solution and the interactor waited for each other.
+    Deadlocked,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role {
+    Checker,
+    Interactor,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Ruling {
+    Accepted,
+    Partial,
+    Rejected,
+}
+
+pub struct Decision {
+    pub by: Role,
+    pub ruling: Ruling,
+    pub message: Vec<u8>,
+}
+
+/// Why there is no verdict.
+pub enum Fault {
+    /// A file of the case, or the system.
+    Setup(String),
+    Helper {
+        title: String,
+        failure: HelperFailure,
+        message: Vec<u8>,
+    },
+}
+
+#[derive(Debug, PartialEq)]
+pub enum HelperFailure {
+    Ended(Ending),
+    RaisedException,
+    BlamesItself,
+    SpeaksKattis,
+    UnknownStatus(i32),
+    WantsAnotherPass,
+}
+
+impl From<String> for Fault {
+    fn from(cause: String) -> Self {
+        Fault::Setup(cause)
+    }
+}
+
+impl Outcome {
+    pub fn verdict(&self) -> Verdict {
+        match (&self.finding, &self.run.ending) {
+            (Finding::Matches, _) => Verdict::Accepted,
+            (Finding::NoAnswer, _) => Verdict::NotJudged,
+            (Finding::Differs { .. } | Finding::NoOutputFile(_), _) => Verdict::WrongAnswer,
+            (Finding::Decided, _) => match self.decisions.last().map(|it| it.ruling) {
+                Some(Ruling::Accepted) => Verdict::Accepted,
+                Some(Ruling::Partial) => Verdict::PartlyCorrect,
+                Some(Ruling::Rejected) | None => Verdict::WrongAnswer,
+            },
+            (_, Ending::Exited(_)) => Verdict::RuntimeError,
+            (_, Ending::TimedOut(_)) => Verdict::TimeLimit,
+            (_, Ending::OutOfMemory { .. } | Ending::AllocationFailed) => Verdict::MemoryLimit,
+            (_, Ending::Flooded { .. }) => Verdict::WrongAnswer,
+        }
+    }
+}

@@ -1,0 +1,440 @@
+//! The judge on programs that need no compiler, and the report of each outcome.
+
+use super::outcome::{Fault, HelperFailure};
+use super::report::{self, Detail, Tally};
+use super::*;
+use crate::system::files::Scratch;
+use crate::system::json::Json;
+use crate::system::process::Ending;
+use std::os::unix::fs::PermissionsExt;
+use std::os::unix::process::ExitStatusExt;
+use std::time::Duration;
+
+/// One case, with the settings to judge it by.
+struct Bench {
+    dir: Scratch,
+    settings: Settings,
+    case: Case,
+}
+
+impl Bench {
+    fn new(settings: &str, input: &str, answer: Option<&str>) -> Self {
+        let dir = Scratch::new().unwrap();
+        let write = |name: &str, text: &str| {
+            std::fs::write(dir.path().join(name), text).unwrap();
+            dir.path().join(name)
+        };
+        let case = Case::new("case".into(), write("in", input), answer.map(|it| write("out", it)));
+        let settings = Settings::read(&Json::parse(&format!("{{{settings}}}")).unwrap()).unwrap();
+        Bench { dir, settings, case }
+    }
+
+    fn script(&self, name: &str, body: &str) -> Program {
+        let path = self.dir.path().join(name);
+        // By another process: a file that we hold open while a test forks cannot be run.
+        let mut writer = std::process::Command::new("sh");
+        writer.args(["-c", "printf '#!/bin/sh\\n%s\\n' \"$1\" > \"$0\""]).arg(&path).arg(body);
+        assert!(writer.status().unwrap().success());
+        std::fs::set_permissions(&path, PermissionsExt::from_mode(0o755)).unwrap();
+        let mut program = Program::at(path);
+        program.title = format!("the {name}");
+        program
+    }
+
+    fn judge(&self, checker: Option<&str>, interactor: Option<&str>) -> Judge<'_> {
+        let checker = checker.map(|body| self.script("checker", body));
+        let interactor = interactor.map(|body| self.script("interactor", body));
+        Judge { limits: self.settings.limits, settings: &self.settings, checker, interactor }
+    }
+
+    fn assess(&self, checker: Option<&str>, run: Run) -> Judged {
+        self.judge(checker, None).assess(&self.case, run)
+    }
+}
+
+fn run(status: i32, stdout: &str, stderr: &str) -> Run {
+    Run::unmeasured(
+        Ending::Exited(ExitStatusExt::from_raw(status << 8)),
+        stdout.into(),
+        stderr.into(),
+    )
+}
+
+/// The verdict, and what the report says below it.
+fn reported(judged: &Judged, detail: Detail) -> String {
+    let entry = report::entry("case", judged, detail)
+        .replace("\x1b[31m", "")
+        .replace("\x1b[32m", "")
+        .replace("\x1b[0m", "");
+    match entry.split_once(" MiB  case") {
+        Some((head, rest)) => format!("{}{rest}", head[..3].trim()),
+        None => entry,
+    }
+}
+
+fn compared(answer: Option<&str>, run: Run, detail: Detail) -> String {
+    reported(&Bench::new("", "in", answer).assess(None, run), detail)
+}
+
+#[test]
+fn an_accepted_run_shows_its_standard_error_only_when_debugging() {
+    let accepted = |detail| compared(Some("\u{feff}1\r\n"), run(0, "1\n", "aside"), detail);
+    assert_eq!(accepted(Detail::Output), "AC\n");
+    assert_eq!(accepted(Detail::Debug), "AC\n  standard error:\n    aside\n");
+    assert_eq!(compared(Some("1"), run(0, "1", ""), Detail::Debug), "AC\n");
+}
+
+#[test]
+fn a_wrong_answer_shows_the_line_that_differs() {
+    let report = "WA
+  wrong answer on line 2: expected \"2\", got the end of the output
+  input:\n    in
+  expected:\n     1 | 1\n>    2 | 2
+  actual:\n     1 | 1
+  standard error:\n    aside\n";
+    assert_eq!(compared(Some("1\n2\n"), run(0, "1\n", "aside"), Detail::Brief), report);
+}
+
+#[test]
+fn a_long_line_is_shown_from_near_its_difference() {
+    let line = |end: &str| format!("{}{}{end}", "a".repeat(100), "b".repeat(60));
+    let report = compared(Some(&line("c")), run(0, &line("d"), ""), Detail::Brief);
+    assert!(
+        report.contains(&format!("expected ...\"{0}c\", got ...\"{0}d\"", "b".repeat(60))),
+        "{report}"
+    );
+}
+
+#[test]
+fn a_remedy_is_given_as_the_lines_to_add() {
+    let report = compared(Some("YES 2.50"), run(0, "yes 2.5", ""), Detail::Brief);
+    assert!(
+        report.contains("\n  checker = \"any-case\" and float-tolerance = 1e-9 would accept it;"),
+        "{report}"
+    );
+}
+
+#[test]
+fn a_built_in_checker_is_used() {
+    let judged =
+        Bench::new(r#""checker": "tokens""#, "", Some("1 2")).assess(None, run(0, "1\n2", ""));
+    assert_eq!(reported(&judged, Detail::Brief), "AC\n");
+}
+
+#[test]
+fn a_crash_is_no_pass_even_with_the_right_output() {
+    let report =
+        "RE\n  crashed (exit status: 3)\n  input:\n    in\n  expected:\n    1\n  actual:\n    1\n";
+    assert_eq!(compared(Some("1"), run(3, "1", ""), Detail::Brief), report);
+}
+
+#[test]
+fn an_output_without_an_answer_is_shown_whole_only_if_asked_for() {
+    let shown_lines = |detail| {
+        let report = compared(None, run(0, &"x\n".repeat(50), ""), detail);
+        assert!(
+            report.starts_with("--\n  not judged, as it has no answer\n  output:\n"),
+            "{report}"
+        );
+        report.matches("x\n").count()
+    };
+    assert_eq!([shown_lines(Detail::Brief), shown_lines(Detail::Output)], [12, 50]);
+}
+
+#[test]
+fn a_bom_in_the_input_is_pointed_out_on_a_failure() {
+    let report = |output| {
+        reported(
+            &Bench::new("", "\u{feff}1", Some("1")).assess(None, run(0, output, "")),
+            Detail::Brief,
+        )
+    };
+    assert!(report("2").contains("the input starts with a BOM"));
+    assert_eq!(report("1"), "AC\n");
+}
+
+#[test]
+fn an_answer_in_utf_16_gives_no_verdict() {
+    for bytes in [b"\xff\xfe1\0", b"\xfe\xff\x001"] {
+        let bench = Bench::new("", "", Some(""));
+        std::fs::write(bench.dir.path().join("out"), bytes).unwrap();
+        let report = reported(&bench.assess(None, run(0, "1", "")), Detail::Brief);
+        assert!(report.starts_with("??? case: ") && report.contains("is UTF-16"), "{report}");
+    }
+}
+
+#[test]
+fn memory_is_never_shown_within_a_limit_that_it_broke() {
+    let mut run = Run::unmeasured(Ending::OutOfMemory { limit_mib: 4 }, Vec::new(), Vec::new());
+    (run.peak_bytes, run.time) = ((4 << 20) + 1, Duration::from_millis(12));
+    let entry = report::entry("case", &Bench::new("", "", None).assess(None, run), Detail::Brief);
+    assert!(
+        entry.contains("MLE")
+            && entry.contains(" 12 ms    4.1 MiB  case\n  needed more than 4 MiB"),
+        "{entry}"
+    );
+}
+
+#[test]
+fn the_tally_counts_each_kind_of_end() {
+    let mut tally = Tally::default();
+    let mut after = |answer, status| {
+        tally.count(&Bench::new("", "", answer).assess(None, run(status, "", "")));
+        tally.to_string()
+    };
+    assert_eq!(after(Some(""), 0), "1 of 1 cases passed");
+    assert_eq!(after(None, 0), "1 passed, 1 not judged");
+    assert_eq!(after(None, 1), "1 of 3 cases failed");
+}
+
+#[test]
+fn a_problems_files_stand_in_for_the_streams() {
+    let bench = Bench::new(r#""input-file": "a.in", "output-file": "a.out""#, "1", Some("1"));
+    for (solution, start) in [
+        ("cat a.in - > a.out", "AC\n"),
+        ("cat a.in", "WA\n  it did not write a.out\n"),
+        ("exit 1", "RE\n"),
+    ] {
+        let judged =
+            bench.judge(None, None).judge(&bench.script("solution", solution), &bench.case);
+        assert!(reported(&judged, Detail::Brief).starts_with(start), "{solution}");
+    }
+}
+
+fn checked(protocol: &str, checker: &str) -> Judged {
+    let settings = format!(r#""checker": "c", "protocol": "{protocol}""#);
+    Bench::new(&settings, "\u{feff}in", Some("answer")).assess(Some(checker), run(0, "output", ""))
+}
+
+#[test]
+fn each_protocol_has_its_arguments_and_its_message() {
+    let testlib = checked("testlib", "cat \"$@\" - >&2");
+    assert_eq!(reported(&testlib, Detail::Brief), "AC\n  the checker says: inoutputanswer\n");
+    let kattis = checked("kattis", "cat \"$1\" \"$2\" - > \"$3judgemessage.txt\"; exit 43");
+    let start = "WA\n  the checker rejects it\n  the checker says: inansweroutput\n";
+    assert!(reported(&kattis, Detail::Brief).starts_with(start));
+}
+
+#[test]
+fn a_checkers_status_gives_the_verdict() {
+    use {HelperFailure::*, Verdict::*};
+    for (protocol, checker, expected) in [
+        ("testlib", "exit 0", Ok(Accepted)),
+        ("testlib", "exit 1", Ok(WrongAnswer)),
+        ("testlib", "exit 2", Ok(WrongAnswer)),
+        ("testlib", "exit 8", Ok(WrongAnswer)),
+        ("testlib", "echo 'SyntaxError' >&2; exit 1", Ok(WrongAnswer)),
+        ("testlib", "echo 'points 0.5' >&2; exit 7", Ok(PartlyCorrect)),
+        ("testlib", "echo 'partially correct (0)' >&2", Ok(PartlyCorrect)),
+        ("testlib", "echo 'partially correct (50)' >&2; exit 50", Ok(PartlyCorrect)),
+        ("testlib", "exit 3", Err(BlamesItself)),
+        ("testlib", "exit 42", Err(SpeaksKattis)),
+        ("testlib", "exit 5", Err(UnknownStatus(5))),
+        ("testlib", "kill -s KILL $$", Err(Ended(Ending::Exited(ExitStatusExt::from_raw(9))))),
+        ("kattis", "exit 42", Ok(Accepted)),
+        ("kattis", "exit 0", Err(UnknownStatus(0))),
+        ("kattis", "touch \"$3nextpass.in\"; exit 42", Err(WantsAnotherPass)),
+    ] {
+        let found =
+            checked(protocol, checker).map(|it| it.verdict()).map_err(|fault| match fault {
+                Fault::Helper { failure, .. } => failure,
+                Fault::Setup(cause) => panic!("{cause}"),
+            });
+        assert_eq!(found, expected, "{checker}");
+    }
+}
+
+#[test]
+fn a_partial_score_is_shown_and_is_a_failure() {
+    let judged = checked("testlib", "echo 'points 0.5' >&2; exit 7");
+    let start = "PC\n  the checker gives it a partial score\n  the checker says: points 0.5\n";
+    assert!(reported(&judged, Detail::Brief).starts_with(start));
+}
+
+#[test]
+fn a_checkers_failure_is_shown_with_what_it_said() {
+    let report = reported(&checked("testlib", "echo no jury; exit 3"), Detail::Brief);
+    assert_eq!(report, "??? case: the checker reports its own failure\n  it said:\n    no jury\n");
+}
+
+#[test]
+fn a_rejection_without_an_answer_says_so() {
+    let bench = Bench::new(r#""checker": "c""#, "", None);
+    let mentions_it = |checker| {
+        reported(&bench.assess(Some(checker), run(0, "", "")), Detail::Brief)
+            .contains("given an empty one")
+    };
+    assert_eq!([mentions_it("exit 1"), mentions_it("exit 0")], [true, false]);
+}
+
+#[test]
+fn an_exception_in_python_is_the_checkers_own_failure() {
+    let bench = Bench::new("", "", None);
+    let files = HelperFiles::new(bench.settings.protocol, bench.settings.limits, b"", b"").unwrap();
+    let checker = Program::at("check.py".into());
+    let decision = files.decision(Role::Checker, &checker, run(1, "", "SyntaxError"));
+    assert!(matches!(decision, Err(Fault::Helper { failure: HelperFailure::RaisedException, .. })));
+}
+
+#[test]
+fn an_explanation_is_the_report_without_its_first_line() {
+    let judged = Bench::new("", "in", None).assess(None, run(3, "", ""));
+    let explanation = report::explanation(&judged.ok().unwrap());
+    assert_eq!(explanation, "crashed (exit status: 3)\n  input:\n    in\n  actual: (empty)\n");
+}
+
+/// A problem with these settings, in a workspace whose files hold their own names.
+fn problem(settings: &str, files: &[&str]) -> (Scratch, Problem) {
+    let root = Scratch::new().unwrap();
+    let write = |name: &str, text: &str| {
+        let file = root.path().join(name);
+        std::fs::create_dir_all(file.parent().unwrap()).unwrap();
+        std::fs::write(file, text).unwrap();
+    };
+    write("Cargo.toml", "[workspace]\nmembers = ['p']");
+    write("p/Cargo.toml", &format!("[package]\nname = 'p'\n[package.metadata.judge]\n{settings}"));
+    files.iter().chain(&["p/src/main.rs"]).for_each(|name| write(name, name));
+    let problem = Problem::load(root.path(), &root.path().join("p")).unwrap();
+    (root, problem)
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_caveats_are_an_unused_helper_and_a_lowered_stack() {
+    for (settings, starts) in [
+        ("checker = 'tokens'\nstack-size = 512", &[][..]),
+        ("", &["check.py is not used until you put checker = \"check.py\""]),
+        ("checker = 'tokens'\nstack-size = 513", &["the stack is lowered to 512 MiB"]),
+    ] {
+        let (_root, problem) = problem(settings, &["p/check.py"]);
+        let found = caveats(&problem, Linker::Apple).unwrap();
+        assert_eq!(found.len(), starts.len(), "{found:?}");
+        assert!(found.iter().zip(starts).all(|(it, start)| it.starts_with(start)), "{found:?}");
+    }
+}
+
+#[test]
+fn only_a_program_takes_the_ans_beside_another_out() {
+    let files = ["testdata/p/1.in", "testdata/p/1.out", "testdata/p/1.ans", "p/c"];
+    let answer = |settings| {
+        let (_root, problem) = problem(settings, &files);
+        Judge::new(&problem).unwrap().answer(&crate::project::cases::find(&problem).unwrap()[0])
+    };
+    assert_eq!(answer("checker = 'c'").unwrap().unwrap(), b"testdata/p/1.ans");
+    assert!(answer("").unwrap_err().ends_with("that differ"));
+}
+
+#[test]
+fn a_checker_judges_the_log_of_a_dialogue_that_was_accepted() {
+    let bench = Bench::new(r#""interactor": "i", "checker": "c""#, "", None);
+    for (interactor, start) in [
+        ("echo log > \"$2\"", "WA\n  the checker rejects it\n  the checker says: log\n"),
+        ("exit 1", "WA\n  the interactor rejects it\n  input"),
+    ] {
+        let judge = bench.judge(Some("cat \"$2\"; exit 1"), Some(interactor));
+        let report =
+            reported(&judge.judge(&bench.script("solution", ":"), &bench.case), Detail::Brief);
+        assert!(report.starts_with(start), "{report}");
+    }
+}
+
+/// The report of a dialogue, within a limit of one second.
+fn dialogue(interactor: &str, solution: &str) -> String {
+    let bench = Bench::new(r#""interactor": "i", "time-limit": 1"#, "", None);
+    let judge = bench.judge(None, Some(interactor));
+    reported(&judge.judge(&bench.script("solution", solution), &bench.case), Detail::Brief)
+}
+
+#[test]
+fn a_slow_reply_does_not_cost_the_solution_its_time() {
+    assert_eq!(dialogue("read a; sleep 1.5; echo yes", "echo ask; read a"), "AC\n");
+}
+
+#[test]
+fn a_slow_end_does_not_cost_the_solution_its_time() {
+    assert_eq!(dialogue("read a; sleep 1.5", "echo ask; cat"), "AC\n");
+}
+
+#[test]
+fn a_deadlock_gets_the_hint_to_flush() {
+    let report = dialogue("echo go; read a", "read a; read b");
+    assert!(report.starts_with("TLE\n  timed out") && report.contains("flush"), "{report}");
+    assert!(report.ends_with("end of the dialogue:\n    interactor: go\n"), "{report}");
+}
+
+#[test]
+fn a_solution_that_works_too_long_gets_no_hint() {
+    let report = dialogue("read a", "while :; do :; done");
+    assert!(report.starts_with("TLE\n") && !report.contains("flush"), "{report}");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_solution_that_sleeps_gets_no_hint() {
+    let report = dialogue("read a", "exec sleep 600");
+    assert!(report.starts_with("TLE\n") && !report.contains("flush"), "{report}");
+}
+
+#[test]
+fn an_acceptance_does_not_excuse_a_hang() {
+    assert!(dialogue("exit 0", "sleep 600").starts_with("TLE\n"));
+}
+
+#[test]
+fn an_acceptance_does_not_excuse_a_crash() {
+    assert!(dialogue("exit 0", "cat; exit 1").starts_with("RE\n"));
+}
+
+#[test]
+fn a_rejection_comes_before_the_solutions_own_failure() {
+    for solution in ["cat; exit 1", "sleep 600"] {
+        assert!(dialogue("exit 1", solution).starts_with("WA\n  the interactor rejects it\n"));
+    }
+}
+
+#[test]
+fn a_rejection_that_a_crash_has_caused_does_not_count() {
+    assert!(dialogue("read a; exit 1", "exit 1").starts_with("RE\n"));
+}
+
+#[test]
+fn a_solution_that_ends_too_soon_is_the_interactors_to_judge() {
+    assert!(dialogue("read a; exit 1", "exit 0").starts_with("WA\n"));
+}
+
+fn shell(script: &str, limit_millis: u64) -> Process {
+    let mut command = std::process::Command::new("sh");
+    command.args(["-c", script]);
+    let limits = Limits { time: Duration::from_millis(limit_millis), memory_mib: 64, stack_mib: 8 };
+    Process::start(command, Input::Dialogue, limits).unwrap()
+}
+
+#[test]
+fn work_that_is_done_while_the_interactor_talks_counts() {
+    let solution = shell("(ulimit -c 0; ulimit -t 1; while :; do :; done); exit 0", 900);
+    let interactor = shell("while echo; do sleep 0.05; done & cat", 60_000);
+    let talk = interaction::interact(solution, interactor, Ending::is_success).unwrap();
+    assert_eq!(talk.solution.ending, Ending::TimedOut(Duration::from_millis(900)));
+}
+
+/// The interactor has 0.3 s. Returns its ending, if its opinion counts.
+fn with_hasty_limits(interactor: &str, solution: &str) -> Option<Ending> {
+    let talk =
+        interaction::interact(shell(solution, 500), shell(interactor, 300), Ending::is_success);
+    talk.unwrap().interactor.map(|run| run.ending)
+}
+
+#[test]
+fn an_interactor_that_takes_too_long_is_to_blame() {
+    let timed_out = Some(Ending::TimedOut(Duration::from_millis(300)));
+    assert_eq!(with_hasty_limits("sleep 600", "read a"), timed_out);
+    assert_eq!(
+        with_hasty_limits("while read a; do sleep 0.1; echo; done", "while echo; do read a; done"),
+        timed_out
+    );
+}
+
+#[test]
+fn an_interactor_that_only_seemed_to_work_is_not_to_blame() {
+    assert_eq!(with_hasty_limits("cat; exit 1", "read a"), None);
+}

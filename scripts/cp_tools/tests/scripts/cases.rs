@@ -1,0 +1,60 @@
+//! The words that stand for a problem and for its cases.
+
+use crate::workspace::{Outcome, Workspace};
+
+#[test]
+fn a_path_means_that_file_with_its_own_answer() {
+    let workspace = Workspace::with_sum("paths");
+    let test = |case| workspace.on_problem("test", &[case]);
+    workspace.write("other/sample-1.in", "20 22");
+    test("other/sample-1.in").passes(&["not judged", "    42\n"]);
+    workspace.write("other/sample-1.out", "41");
+    test("other/sample-1.in").fails(&["expected \"41\", got \"42\""]);
+    workspace.write("other/in/a.txt", "1 1");
+    workspace.write("other/out/a.txt", "2");
+    test("other/in/a.txt").passes(&["1 of 1"]);
+    test("gone/sample-1.in").refuses(&["no case \"gone/sample-1.in\", and no such file"]);
+}
+
+#[test]
+fn a_stored_case_goes_by_its_name_its_file_or_its_number() {
+    let workspace = Workspace::with_sum("numbered");
+    let words = ["sample-1", "sample-1.in", "1"];
+    assert_eq!(
+        workspace.on_problem("test", &words).verdicts(),
+        "sample-1=AC sample-1=AC sample-1=AC"
+    );
+    workspace.case("1", "2 2", "4");
+    assert_eq!(workspace.on_problem("test", &["1"]).verdicts(), "1=AC");
+}
+
+#[test]
+fn a_dash_reads_standard_input() {
+    let workspace = Workspace::new("piped");
+    workspace.source("main.rs", crate::workspace::SUM);
+    workspace.write("typed", "20 22\n");
+    let typed = std::fs::File::open(workspace.root.join("typed")).unwrap();
+    Outcome::of(workspace.script("test", &["piped", "-"]).stdin(typed))
+        .passes(&["standard input", "    42\n"]);
+}
+
+#[test]
+fn any_file_in_its_folder_names_a_problem() {
+    let workspace = Workspace::with_sum("edited");
+    workspace.write("edited/mine.txt", "20 22");
+    workspace.run("test", &["edited/src/main.rs"]).passes(&["1 of 1"]);
+    workspace.run("bundle", &["edited/mine.txt"]).passes(&["1 of 1"]);
+    workspace.run_in("edited", "test", &["README.md"]).passes(&["1 of 1"]);
+    workspace.run_in("edited", "test", &["mine.txt"]).passes(&["    42\n"]);
+}
+
+#[test]
+fn an_input_without_an_answer_is_run_but_never_passes() {
+    let workspace = Workspace::with_sum("maximal");
+    workspace.write("testdata/maximal/max.in", "9 9");
+    workspace.on_problem("bundle", &[]).passes(&["1 passed, 1 not judged"]);
+    std::fs::remove_file(workspace.root.join("testdata/maximal/sample-1.out")).unwrap();
+    workspace.on_problem("bundle", &[]).passes(&["0 passed, 2 not judged; warning: untested"]);
+    workspace.write("testdata/maximal/max.in", "crash");
+    workspace.on_problem("bundle", &[]).refuses(&["fails max (RE)"]);
+}

@@ -3,7 +3,8 @@
 use crate::bundler::syntax::items::after_preamble;
 use crate::bundler::syntax::token::{edit_lists, remove, Kind, Token, Tokens};
 use crate::bundler::syntax::{
-    attribute, calls_bare_macro, enclosing_macro, find_attribute, inner_attribute, lexer,
+    attribute, calls_bare_macro, enclosing_macro, find_attribute, inner_attribute,
+    is_exported_macro_body, lexer,
 };
 
 const LICENCE_WORDS: [&str; 8] =
@@ -42,7 +43,7 @@ fn tidy_list(tokens: &mut Vec<Token>, is_module: bool) {
             if tokens[index].kind == Kind::Group && enclosing_macro(tokens, index).is_none() {
                 let is_module = tokens.text_before(index, 2) == "mod";
                 tidy_list(&mut tokens[index].inner, is_module);
-            } else if enclosing_macro(tokens, index) == Some("macro_rules") && index >= 3 {
+            } else if is_exported_macro_body(tokens, index) {
                 qualify_inner_macros(tokens, index);
             }
             index += 1;

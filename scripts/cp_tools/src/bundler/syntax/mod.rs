@@ -87,6 +87,7 @@ pub fn find_attribute(tokens: &[Token], keyword: usize, name: &str) -> Option<us
 /// Whether the group at `index` is the body of a `#[macro_export]` macro.
 pub fn is_exported_macro_body(tokens: &[Token], index: usize) -> bool {
     enclosing_macro(tokens, index) == Some("macro_rules")
+        && index >= 3
         && find_attribute(tokens, index - 3, "macro_export").is_some()
 }
 

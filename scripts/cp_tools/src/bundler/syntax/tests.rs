@@ -137,6 +137,11 @@ fn only_a_definition_has_rules() {
 }
 
 #[test]
+fn rules_without_a_name_export_nothing() {
+    assert!(!is_exported_macro_body(&tokens("macro_rules! {}"), 2));
+}
+
+#[test]
 fn a_passed_word_stands_alone() {
     let list = tokens("x; m!(a, b::c, (d), $e, fn); n!(f); m(g)");
     assert_eq!(passed_words(&list, &|name| name == "m"), ["a", "d"]);

@@ -52,12 +52,10 @@ pub fn build(recipe: &Recipe) -> Result<Program> {
 
 /// Returns its standard output and its standard error.
 fn run(cargo: &mut Command) -> Result<(String, String)> {
-    let output = process::output_of(cargo)?;
+    let output =
+        process::checked_output(cargo, |errors| format!("and cargo does not build it:\n{errors}"))?;
     let [stdout, stderr] =
         [output.stdout, output.stderr].map(|it| String::from_utf8_lossy(&it).into_owned());
-    if !output.status.success() {
-        return Err(format!("and cargo does not build it:\n{stderr}"));
-    }
     Ok((stdout, stderr))
 }
 

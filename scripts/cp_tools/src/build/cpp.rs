@@ -31,9 +31,5 @@ fn compiler() -> Command {
 }
 
 fn output_of(compiler: &mut Command) -> Result<Vec<u8>> {
-    let output = process::output_of(compiler)?;
-    if !output.status.success() {
-        return Err(format!("the compiler says:\n{}", String::from_utf8_lossy(&output.stderr)));
-    }
-    Ok(output.stdout)
+    Ok(process::checked_output(compiler, |errors| format!("the compiler says:\n{errors}"))?.stdout)
 }

@@ -67,10 +67,9 @@ pub fn packages(dir: &Path, workdir: &Path) -> Result<Vec<Package>> {
     let mut command = cargo("metadata", dir);
     command.current_dir(workdir).env_remove("RUST_BACKTRACE");
     command.args(["--no-deps", "--format-version=1", "--color=never"]).env_remove("RUSTC");
-    let output = process::output_of(&mut command)?;
-    if !output.status.success() {
-        return Err(format!("cargo says: {}", one_line(&String::from_utf8_lossy(&output.stderr))));
-    }
+    let output = process::checked_output(&mut command, |errors| {
+        format!("cargo says: {}", one_line(errors))
+    })?;
     let json = Json::parse(&String::from_utf8_lossy(&output.stdout))?;
     Ok(json["packages"].items().iter().map(Package::read).collect())
 }

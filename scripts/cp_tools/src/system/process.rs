@@ -249,3 +249,15 @@ pub fn output_of(command: &mut Command) -> Result<std::process::Output> {
     let program = PathBuf::from(command.get_program());
     command.output().map_err(cannot("run", &program))
 }
+
+/// Like `output_of`, but a failure is an error, which `complaint` makes of standard error.
+pub fn checked_output(
+    command: &mut Command,
+    complaint: fn(&str) -> String,
+) -> Result<std::process::Output> {
+    let output = output_of(command)?;
+    if !output.status.success() {
+        return Err(complaint(&String::from_utf8_lossy(&output.stderr)));
+    }
+    Ok(output)
+}

@@ -22,7 +22,7 @@ mod refusals;
 mod tests;
 
 use super::read::Crate;
-use super::syntax::imports::{all_bindings, bindings, crate_aliases};
+use super::syntax::imports::{all_bindings, bindings};
 use super::syntax::token::{render, words, Token, Tokens};
 use super::syntax::{cfg, has_global_attribute, items, lexer, macro_definitions, reachable};
 use crate::Result;
@@ -162,22 +162,13 @@ impl Context {
         let module = (index > 0).then(|| format!("{prefix}{}", home(index).module));
         let mut homes =
             BTreeMap::from_iter(each.externs.iter().map(|(name, &it)| (name.clone(), home(it))));
-        // At the root, `extern crate .. as alias` makes the alias a crate's name everywhere.
         let own_path =
             module.as_ref().map_or("crate::".into(), |module| format!("crate::{module}::"));
-        let mut aliases = BTreeSet::new();
-        for (alias, name) in crate_aliases(&each.tokens) {
-            if let Some(&index) =
-                if name == "self" { Some(&index) } else { each.externs.get(&name) }
-            {
-                homes.insert(
-                    alias.clone(),
-                    Home { index, parent: own_path.clone(), module: alias.clone() },
-                );
-                aliases.insert(alias);
-            }
+        let mut shadowed = all_bindings(&each.tokens);
+        for (alias, index) in each.aliases(index) {
+            shadowed.remove(&alias);
+            homes.insert(alias.clone(), Home { index, parent: own_path.clone(), module: alias });
         }
-        let mut shadowed = &all_bindings(&each.tokens) - &aliases;
         shadowed.retain(|name| {
             !exports.iter().any(|it| it.name.text == *name)
                 || macros::is_renamed_to(&each.tokens, name)

@@ -69,10 +69,7 @@ impl<'a> Resolver<'a> {
             }
         }
         for (root, each) in crates.iter().enumerate() {
-            for (alias, name) in crate::bundler::syntax::imports::crate_aliases(&each.tokens) {
-                let named = if name == "self" { Some(&root) } else { each.externs.get(&name) };
-                resolver.externs[root].extend(named.map(|&named| (alias, named)));
-            }
+            resolver.externs[root].extend(each.aliases(root));
         }
         resolver.settle(globs);
         resolver

@@ -1,5 +1,6 @@
 //! The packages that a program depends on, with the features that cargo would give them.
 
+use crate::bundler::syntax::reachable;
 use crate::project::metadata::{Dependency, Package, Target, TargetKind};
 use crate::project::problem::Problem;
 use crate::Result;
@@ -110,19 +111,16 @@ fn obstacle(package: &Package) -> Option<&'static str> {
 }
 
 fn with_implied(package: &Package, requested: &[String]) -> BTreeSet<String> {
-    let (mut enabled, mut pending) = (BTreeSet::new(), requested.to_vec());
-    while let Some(feature) = pending.pop() {
+    let implied_by = |feature: &String| {
         // `library/feature` also turns on the feature that stands for an optional library.
         let library = feature.split_once('/').map(|(library, _)| library.to_string());
-        let implied = package.features.get(&feature);
-        if (implied.is_some() || feature != "default") && enabled.insert(feature) {
-            pending.extend(implied.into_iter().flatten().cloned());
-            pending.extend(library.filter(|name| {
-                package.dependencies.iter().any(|it| it.optional && it.key() == name)
-            }));
-        }
-    }
-    enabled
+        let is_optional =
+            |name: &String| package.dependencies.iter().any(|it| it.optional && it.key() == name);
+        let listed = package.features.get(feature).into_iter().flatten().cloned();
+        listed.chain(library.filter(is_optional)).collect()
+    };
+    let exists = |feature: &String| feature != "default" || package.features.contains_key(feature);
+    reachable(requested, implied_by).into_iter().filter(exists).collect()
 }
 
 /// The features that a dependency gets from a package with these; `None` if it is left out.

@@ -7,6 +7,7 @@ mod tests;
 mod tidy;
 
 use crate::bundler::syntax::expand::expand;
+use crate::bundler::syntax::imports::crate_aliases;
 use crate::bundler::syntax::token::{walk, words, Token, Tokens};
 use crate::bundler::syntax::{
     is_exported_macro_body, items, macro_definitions, passed_words, path_starts,
@@ -28,6 +29,19 @@ pub struct Crate {
     pub externs: BTreeMap<String, usize>,
     /// The dependencies that cannot be part of one file, each with the reason.
     pub unavailable: BTreeMap<String, String>,
+}
+
+impl Crate {
+    /// The names that `extern crate .. as alias` at its root gives to itself or to a library,
+    /// each with that crate's index. They hold in every module.
+    pub fn aliases(&self, own_index: usize) -> Vec<(String, usize)> {
+        let index_of = |name: &str| match name {
+            "self" => Some(own_index),
+            _ => self.externs.get(name).copied(),
+        };
+        let aliases = crate_aliases(&self.tokens).into_iter();
+        aliases.filter_map(|(alias, name)| Some((alias, index_of(&name)?))).collect()
+    }
 }
 
 #[derive(Default)]

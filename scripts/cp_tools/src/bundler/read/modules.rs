@@ -47,7 +47,9 @@ impl Loader<'_> {
     /// The file's own modules are in `children`, or else beside it.
     fn load_file(&mut self, file: &Path, children: Option<PathBuf>) -> Result<Vec<Token>> {
         let mut tokens = lex(&files::read_text(file)?, &self.shown(file))?;
-        if !self.is_library {
+        if self.is_library {
+            cfg::fix_features(&mut tokens, self.features)?;
+        } else {
             // Nobody else can call the program's macros, so their features are its own.
             let own_macros = macro_definitions(&tokens).into_iter().flat_map(|it| it.rules);
             let mut all = Vec::from_iter(tokens.iter().chain(own_macros).cloned());
@@ -55,7 +57,6 @@ impl Loader<'_> {
                 return Err(test.error("a default cargo feature will be off on the judge"));
             }
         }
-        cfg::fix_features(&mut tokens, self.features)?;
         self.strip(&mut tokens);
         let real = file.canonicalize().map_err(files::cannot("find", file))?;
         self.sources.push(real.clone());

@@ -141,7 +141,7 @@ fn a_feature_may_turn_on_an_optional_library_and_its_features() {
             .library(name, "", FEATURES)
             .manifest(name, "[features]\na = []\nb = []\nc = []");
     }
-    project.manifest("z", "").edit("z", |text| text + "default = []").runs_as_under_cargo();
+    project.edit("z", |text| text + "default = []").runs_as_under_cargo();
 }
 
 #[test]

@@ -44,7 +44,17 @@ impl<'a> Arguments<'a> {
                 return Err(self.misuse("name a problem, or run this inside its folder"))
             }
         };
-        Ok((Problem::load(root, &dir)?, rest))
+        let problem = Problem::load(root, &dir)?;
+        // An editor passes its current file, which may be another solution.
+        let named_file = operands.first().map(Path::new).filter(|it| it.is_file());
+        let is_other = |file: &&Path| !files::is_same(file, &problem.binary.source);
+        if let Some(file) = named_file.filter(|it| rest.len() < operands.len() && is_other(it)) {
+            let (solution, file) = (problem.shown(&problem.binary.source), file.display());
+            console::note(&format!(
+                "note: using the solution {solution}; {file} only names its problem"
+            ));
+        }
+        Ok((problem, rest))
     }
 
     /// Inside a problem's folder, a file that is no source and no manual is an input.

@@ -58,3 +58,36 @@ fn an_input_without_an_answer_is_run_but_never_passes() {
     workspace.write("testdata/maximal/max.in", "crash");
     workspace.on_problem("bundle", &[]).refuses(&["fails max (RE)"]);
 }
+
+#[test]
+fn a_number_may_be_padded_with_zeros() {
+    let workspace = Workspace::with_sum("padded");
+    for name in ["02", "12", "20", "max"] {
+        workspace.case(name, "2 2", "4");
+    }
+    assert_eq!(workspace.on_problem("test", &["2", "01"]).verdicts(), "02=AC sample-1=AC");
+    workspace.on_problem("test", &["0"]).refuses(&["no case \"0\""]);
+}
+
+#[test]
+fn an_answer_in_a_folder_of_its_own_is_compared() {
+    let workspace = Workspace::with_sum("foldered");
+    workspace.write("testdata/foldered/test_input/1", "2 2");
+    workspace.write("testdata/foldered/test_output/1", "5");
+    workspace.on_problem("bundle", &[]).refuses(&["fails test_input/1 (WA)"]);
+    workspace.on_problem("test", &["testdata/foldered/test_input/1"]).fails(&["expected \"5\""]);
+}
+
+#[test]
+fn the_solution_is_named_when_another_file_stood_for_it() {
+    let workspace = Workspace::with_sum("aside");
+    workspace.source("bin/slow.rs", "fn main() {}");
+    for script in ["test", "bundle"] {
+        workspace
+            .run(script, &["aside/src/bin/slow.rs"])
+            .passes(&["using the solution aside/src/main.rs;"]);
+    }
+    for word in ["../aside", "src/main.rs", "../testdata/aside/sample-1.in"] {
+        assert_eq!(workspace.run_in("aside", "test", &[word]).passes(&["1 of 1"]).stderr, "");
+    }
+}

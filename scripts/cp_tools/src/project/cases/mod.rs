@@ -1,6 +1,8 @@
 //! The cases of a problem, which lie in `testdata/<problem>/`.
 
 mod naming;
+#[cfg(test)]
+mod naming_tests;
 pub mod selection;
 
 use super::problem::Problem;

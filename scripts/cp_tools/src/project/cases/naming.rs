@@ -2,45 +2,32 @@
 
 use super::Case;
 use crate::system::files;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 /// What problem packages keep beside their cases, and nobody means as one.
 const NOT_CASES: &str = "md yaml yml desc hint png jpg jpeg svg pdf";
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Eq, Ord, PartialEq, PartialOrd)]
 pub enum Role {
     Input,
     Answer,
 }
 
+/// For the path of each file that belongs to a case, its role and the name of that case.
+type Places<'a> = BTreeMap<&'a str, (Role, String)>;
+
 /// The cases in the order to run them, and the files that might have been meant as one.
 pub fn pair_up(found: Vec<PathBuf>, base: &Path) -> (Vec<Case>, Vec<PathBuf>) {
-    let (mut by_name, mut unknown) = (BTreeMap::<String, Case>::new(), Vec::new());
-    for file in found {
-        match identify(&files::shown(&file, base)) {
+    let paths = Vec::from_iter(found.iter().map(|file| files::shown(file, base)));
+    let mut places = by_judges_names(&paths);
+    pair_by_words(&paths, &mut places);
+    let (mut by_name, mut strays) = (BTreeMap::<String, Case>::new(), Vec::new());
+    for (file, path) in found.into_iter().zip(&paths) {
+        match places.remove(path.as_str()) {
             Some((role, name)) => by_name.entry(name).or_default().add(role, file),
-            None => unknown.push(file),
-        }
-    }
-    let mut by_word = BTreeMap::<String, Case>::new();
-    let mut strays = Vec::new();
-    for file in unknown {
-        let path = files::shown(&file, base);
-        match (by_name.get_mut(&path), by_role_word(&path)) {
-            // Polygon's `NAME` beside `NAME.a`.
-            (Some(case), _) if case.inputs.is_empty() => case.add(Role::Input, file),
-            _ if is_no_case(&file) => {}
-            (_, Some((role, name))) => by_word.entry(name).or_default().add(role, file),
-            (_, None) => strays.push(file),
-        }
-    }
-    // A word is weaker evidence than an extension: `out.txt` alone may be anything.
-    for (name, case) in by_word {
-        if case.inputs.is_empty() || case.answers.is_empty() || by_name.contains_key(&name) {
-            strays.extend(case.files().cloned());
-        } else {
-            by_name.insert(name, case);
+            None if is_no_case(&file) => {}
+            None => strays.push(file),
         }
     }
     let mut cases = Vec::from_iter(by_name.into_iter().map(|(name, case)| Case { name, ..case }));
@@ -56,13 +43,92 @@ pub fn pair_up(found: Vec<PathBuf>, base: &Path) -> (Vec<Case>, Vec<PathBuf>) {
 /// Where the other half of a file's case can be.
 pub fn folders_of_partners(file: &Path) -> Vec<PathBuf> {
     let dir = file.with_file_name("");
-    let has_role = |dir: &Path| word_role(&files::name(dir)).is_some();
+    let (shape, roles) = take_role_words(&files::name(&dir));
+    let is_alike = |it: &PathBuf| it.is_dir() && take_role_words(&files::name(it)).0 == shape;
     match dir.parent().map(files::list) {
-        Some(Ok(siblings)) if has_role(&dir) => {
-            siblings.into_iter().filter(|it| it.is_dir() && has_role(it)).collect()
-        }
+        Some(Ok(siblings)) if !roles.is_empty() => siblings.into_iter().filter(is_alike).collect(),
         _ => vec![dir],
     }
+}
+
+/// Places the files whose names tell their role even when the other half is missing.
+fn by_judges_names(paths: &[String]) -> Places<'_> {
+    let mut places = Places::from_iter(paths.iter().filter_map(|it| Some((&**it, identify(it)?))));
+    let halves = BTreeSet::from_iter(places.values().cloned());
+    for path in paths {
+        // Polygon's `NAME` beside `NAME.a`.
+        let has = |role: Role| halves.contains(&(role, path.clone()));
+        if has(Role::Answer) && !has(Role::Input) {
+            places.entry(path).or_insert((Role::Input, path.clone()));
+        }
+    }
+    places
+}
+
+/// Makes one case of the paths that differ only in words such as `in` and `ans`. It sees
+/// every file, whether or not that has a place already.
+fn pair_by_words<'a>(paths: &'a [String], places: &mut Places<'a>) {
+    let halves = BTreeSet::from_iter(places.values().cloned());
+    let mut by_shape = BTreeMap::<String, Vec<(&str, Vec<Role>)>>::new();
+    for path in paths.iter().filter(|path| !is_no_case(path.as_ref())) {
+        let (shape, roles) = shape_of(path);
+        by_shape.entry(shape).or_default().push((path, roles));
+    }
+    for group in by_shape.values() {
+        let Some((inputs, answers)) = split_by_role(group) else { continue };
+        let is_paired = |path: &&str| {
+            let has = |role: Role, name: &String| halves.contains(&(role, name.clone()));
+            places.get(path).is_some_and(|(_, it)| has(Role::Input, it) && has(Role::Answer, it))
+        };
+        // Words may add an answer to a whole case, but never merge it with another:
+        // `no-input.in` and `no-answer.in` have one shape.
+        let only_adds_answers = inputs.len() == 1 && is_paired(&inputs[0]);
+        if inputs.iter().chain(&answers).any(is_paired) && !only_adds_answers {
+            continue;
+        }
+        let name = match places.get(inputs[0]) {
+            Some((_, name)) => name.clone(),
+            None => take_role_words(inputs[0].strip_suffix(".txt").unwrap_or(inputs[0])).0,
+        };
+        places.extend(inputs.into_iter().map(|path| (path, (Role::Input, name.clone()))));
+        places.extend(answers.into_iter().map(|path| (path, (Role::Answer, name.clone()))));
+    }
+}
+
+/// The inputs and the answers among paths of one shape, if there are both. The last word
+/// in which they differ decides, so a word that they share means nothing.
+fn split_by_role<'a>(group: &[(&'a str, Vec<Role>)]) -> Option<(Vec<&'a str>, Vec<&'a str>)> {
+    let first = &group[0].1;
+    let differs = |&index: &usize| group.iter().any(|(_, roles)| roles[index] != first[index]);
+    let deciding = (0..first.len()).rfind(differs)?;
+    let (mut inputs, mut answers) = (Vec::new(), Vec::new());
+    for (path, roles) in group {
+        // `large-output.in` is an input, but `output/1.in` is not.
+        let folder = path.rsplit('/').nth(1).and_then(word_role);
+        let is_marked_input =
+            files::extension(without_txt(path).as_ref()) == "in" && folder != Some(Role::Answer);
+        if roles[deciding] == Role::Input || is_marked_input {
+            inputs.push(*path);
+        } else {
+            answers.push(*path);
+        }
+    }
+    (!answers.is_empty()).then_some((inputs, answers))
+}
+
+/// What the files of one case share, and the role of each word in which they may differ.
+/// The last role is that of the extension, and a file without one counts as an input there.
+fn shape_of(path: &str) -> (String, Vec<Role>) {
+    let path = without_txt(path);
+    let extension_role = |extension: &str| match extension {
+        "a" | "A" => Some(Role::Answer),
+        word => word_role(word),
+    };
+    let marked = path.rsplit_once('.').and_then(|(stem, end)| Some((stem, extension_role(end)?)));
+    let (stem, last_role) = marked.unwrap_or((path, Role::Input));
+    let (shape, mut roles) = take_role_words(stem);
+    roles.push(last_role);
+    (shape, roles)
 }
 
 /// A file's role and its case's name, from a path with `/` between its parts.
@@ -74,10 +140,7 @@ fn identify(path: &str) -> Option<(Role, String)> {
         *part = "in";
         Some(role)
     });
-    let without_txt = match file.rsplit_once('.') {
-        Some((start, end)) if end.eq_ignore_ascii_case("txt") => start,
-        _ => file,
-    };
+    let without_txt = without_txt(file);
     let (stem, extension) = without_txt.rsplit_once('.').unwrap_or((without_txt, ""));
     let is_number = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
     let (role, name) = match (&*stem.to_lowercase(), &*extension.to_lowercase()) {
@@ -93,17 +156,24 @@ fn identify(path: &str) -> Option<(Role, String)> {
     Some((role, parts.join("/")))
 }
 
-/// The last word such as `in` or `ans` anywhere in a path gives the role. With each of
-/// them spelled `in`, the path is the case's name.
-fn by_role_word(path: &str) -> Option<(Role, String)> {
-    let characters = Vec::from_iter(path.strip_suffix(".txt").unwrap_or(path).chars());
-    let (mut role, mut name) = (None, String::new());
+/// The text with every word such as `input` or `ans` spelled `in`, and the roles of those.
+fn take_role_words(text: &str) -> (String, Vec<Role>) {
+    let characters = Vec::from_iter(text.chars());
+    let (mut shape, mut roles) = (String::new(), Vec::new());
     for run in characters.chunk_by(|left, right| left.is_alphabetic() == right.is_alphabetic()) {
         let word = String::from_iter(run);
-        role = word_role(&word).or(role);
-        name += if word_role(&word).is_some() { "in" } else { &word };
+        let role = word_role(&word);
+        shape += if role.is_some() { "in" } else { &word };
+        roles.extend(role);
     }
-    Some((role?, name))
+    (shape, roles)
+}
+
+fn without_txt(path: &str) -> &str {
+    match path.rsplit_once('.') {
+        Some((start, end)) if end.eq_ignore_ascii_case("txt") => start,
+        _ => path,
+    }
 }
 
 fn word_role(word: &str) -> Option<Role> {
@@ -138,53 +208,4 @@ fn numeric_key(name: &str) -> Vec<u8> {
         key.extend(run);
     }
     key
-}
-
-#[cfg(test)]
-mod tests {
-    /// Each case as `name=input>answer`, and then each stray as `?file`.
-    fn paired(files: &str) -> String {
-        let (cases, strays) =
-            super::pair_up(files.split(' ').map(Into::into).collect(), "".as_ref());
-        let list = |files: &[std::path::PathBuf]| {
-            Vec::from_iter(files.iter().map(|file| file.to_str().unwrap())).join("+")
-        };
-        let cases = cases
-            .iter()
-            .map(|case| format!("{}={}>{}", case.name, list(&case.inputs), list(&case.answers)));
-        Vec::from_iter(cases.chain(strays.iter().map(|file| format!("?{}", file.display()))))
-            .join(" ")
-    }
-
-    #[test]
-    fn every_judges_names_are_paired() {
-        for (files, cases) in [
-            ("a/b/1.IN a/b/1.Ans", "a/b/1=a/b/1.IN>a/b/1.Ans"),
-            ("01 01.a big big.A", "01=01>01.a big=big>big.A"),
-            ("I.1 O.1 1.in 1.out", "1=1.in>1.out I.1=I.1>O.1"),
-            ("in/x.txt out/x.txt in/7 out/7", "in/7=in/7>out/7 in/x=in/x.txt>out/x.txt"),
-            ("in/e_0.in out/e_0.out", "in/e_0=in/e_0.in>out/e_0.out"),
-            ("w.in.txt w.out.TXT", "w=w.in.txt>w.out.TXT"),
-            ("a.b.in a.b.out a.b.ans", "a.b=a.b.in>a.b.out+a.b.ans"),
-            ("in_1.txt out_1.txt", "in_1=in_1.txt>out_1.txt"),
-            ("in1.txt ans1.txt", "in1=in1.txt>ans1.txt"),
-            ("A.in1 A.ans1", "A.in1=A.in1>A.ans1"),
-            ("input/input0.txt output/output0.txt", "in/in0=input/input0.txt>output/output0.txt"),
-        ] {
-            assert_eq!(paired(files), cases);
-        }
-    }
-
-    #[test]
-    fn nothing_that_could_be_a_case_is_dropped() {
-        let files = "02 x.out input1.txt 1.interaction main.txt README.md in/a.yaml 1.desc";
-        assert_eq!(paired(files), "02=02> x=>x.out ?1.interaction ?main.txt ?input1.txt");
-    }
-
-    #[test]
-    fn samples_come_first_and_numbers_count() {
-        let order = paired("10.in 2.in g10/1.in g9/1.in sample-10.in sample-9.in");
-        let names = Vec::from_iter(order.split(' ').map(|case| case.split('=').next().unwrap()));
-        assert_eq!(names, ["sample-9", "sample-10", "2", "10", "g9/1", "g10/1"]);
-    }
 }

@@ -32,11 +32,16 @@ impl<'a> Selector<'a> {
                 || case_dir.join(&case.name).ends_with(path)
                 || case.files().any(|file| file.ends_with(path))
         };
+        let ends_in_number = |case: &Case| {
+            let digits = case.name.rsplit(|c: char| !c.is_ascii_digit()).next().unwrap_or_default();
+            let [theirs, wanted] = [digits, word].map(|it| it.trim_start_matches('0'));
+            !digits.is_empty() && theirs == wanted
+        };
         let readings: [&dyn Fn(&Case) -> bool; 4] = [
             &|case| case.name == word,
             &is_part_of_path,
             &|case| case.name == format!("sample-{word}"),
-            &|case| case.name.rsplit(|c: char| !c.is_ascii_digit()).next() == Some(word),
+            &ends_in_number,
         ];
         for is_meant in readings {
             let meant = Vec::from_iter(self.stored.iter().filter(|case| is_meant(case)).cloned());

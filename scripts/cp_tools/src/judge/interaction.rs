@@ -92,7 +92,7 @@ impl Relay {
     fn start(solution: &mut Process, interactor: &mut Process) -> Self {
         let (mut to_solution, from_solution) = solution.take_pipes();
         let (mut to_interactor, from_interactor) = interactor.take_pipes();
-        let dialogue = Arc::new(Mutex::new(Dialogue::new()));
+        let dialogue = Arc::new(Mutex::new(Dialogue::new(solution.started)));
         let (hold_open, released) = mpsc::channel();
         let (speaking, silenced) = mpsc::channel();
         let (questions, asking) = (dialogue.clone(), speaking.clone());
@@ -133,8 +133,8 @@ fn lock(dialogue: &Mutex<Dialogue>) -> MutexGuard<'_, Dialogue> {
 }
 
 impl Dialogue {
-    fn new() -> Self {
-        Dialogue { lines: VecDeque::new(), last_heard: Instant::now(), settled: Clock::default() }
+    fn new(start: Instant) -> Self {
+        Dialogue { lines: VecDeque::new(), last_heard: start, settled: Clock::default() }
     }
 
     fn clock(&self) -> Clock {
@@ -173,7 +173,7 @@ mod tests {
 
     #[test]
     fn pieces_of_a_line_are_joined_until_the_other_side_speaks() {
-        let mut dialogue = Dialogue::new();
+        let mut dialogue = Dialogue::new(Instant::now());
         dialogue.record(Speaker::Solution, b"? ");
         dialogue.record(Speaker::Solution, b"1\r\n? 2");
         dialogue.record(Speaker::Interactor, b"<\n");
@@ -182,7 +182,7 @@ mod tests {
 
     #[test]
     fn only_the_last_lines_are_kept() {
-        let mut dialogue = Dialogue::new();
+        let mut dialogue = Dialogue::new(Instant::now());
         dialogue.record(Speaker::Solution, format!("first\n{}", "x\n".repeat(12)).as_bytes());
         assert_eq!(dialogue.transcript(), b"solution:   x\n".repeat(12));
     }

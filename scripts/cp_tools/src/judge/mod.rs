@@ -18,14 +18,15 @@ use crate::project::cases::Case;
 use crate::project::problem::Problem;
 use crate::project::settings::{Checker, Comparison, Settings};
 use crate::system::os::{self, Linker};
-use crate::system::process::{Input, Limits, Process, Run};
+use crate::system::process::{Ending, Input, Limits, Process, Run};
 use crate::system::{console, files};
 use crate::Result;
-use execution::Stdin;
+use execution::{Execution, Stdin};
 use outcome::{Decision, Role, Ruling};
 pub use outcome::{Finding, Judged, Outcome, Verdict};
 use protocol::HelperFiles;
 use std::path::Path;
+use std::time::Duration;
 
 const BOM: &[u8] = "\u{feff}".as_bytes();
 
@@ -55,23 +56,38 @@ impl<'a> Judge<'a> {
         })
     }
 
+    /// Ctrl-Z, a virus scanner or a busy machine can hold up a run, and only the clock shows
+    /// that. So a solution that ran out of time without working gets a second run.
     pub fn judge(&self, solution: &Program, case: &Case) -> Judged {
+        let first = self.judge_once(solution, case)?;
+        if first.verdict() != Verdict::TimeLimit || !was_held_up(&first.run, self.limits.time) {
+            return Ok(first);
+        }
+        drop(first);
+        Ok(Outcome { is_second_run: true, ..self.judge_once(solution, case)? })
+    }
+
+    fn judge_once(&self, solution: &Program, case: &Case) -> Judged {
         let mut outcome = match &self.interactor {
             Some(interactor) => self.converse(solution, interactor, case)?,
             None => {
                 let (command, input) = (solution.command(), case.input()?);
-                let execution = execution::execute(
+                let Execution { mut run, missing_file } = execution::execute(
                     self.settings,
                     command,
                     input,
                     self.limits,
                     Stdin::of(self.settings),
                 )?;
-                match execution.missing_file {
-                    Some(file) if execution.run.ending.is_success() => {
-                        self.outcome(case, execution.run, Finding::NoOutputFile(file))?
+                // It was not killed in time if we were stopped ourselves.
+                if matches!(run.ending, Ending::Exited(_)) && run.time > self.limits.time {
+                    run.ending = Ending::TimedOut(self.limits.time);
+                }
+                match missing_file {
+                    Some(file) if run.ending.is_success() => {
+                        self.outcome(case, run, Finding::NoOutputFile(file))?
                     }
-                    _ => self.assess(case, execution.run)?,
+                    _ => self.assess(case, run)?,
                 }
             }
         };
@@ -144,7 +160,15 @@ impl<'a> Judge<'a> {
 
     fn outcome(&self, case: &Case, run: Run, finding: Finding) -> Judged {
         let (input, answer) = (files::read(case.input()?)?, self.answer(case)?);
-        Ok(Outcome { finding, run, input, answer, decisions: Vec::new(), dialogue: None })
+        Ok(Outcome {
+            finding,
+            run,
+            input,
+            answer,
+            decisions: Vec::new(),
+            dialogue: None,
+            is_second_run: false,
+        })
     }
 
     fn answer(&self, case: &Case) -> Result<Option<Vec<u8>>> {
@@ -160,6 +184,11 @@ impl<'a> Judge<'a> {
             answer.unwrap_or_default(),
         )
     }
+}
+
+/// Whether its CPU time is within the limit, and well under its time on the clock.
+fn was_held_up(run: &Run, limit: Duration) -> bool {
+    run.cpu_time <= limit && run.cpu_time < run.time * 3 / 4
 }
 
 /// How the verdicts may fall short of what the user expects.

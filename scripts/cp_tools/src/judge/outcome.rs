@@ -32,6 +32,8 @@ pub struct Outcome {
     pub decisions: Vec<Decision>,
     /// The last lines that the solution and the interactor said.
     pub dialogue: Option<Vec<u8>>,
+    /// Whether a first run was set aside, as it seemed to have been held up.
+    pub is_second_run: bool,
 }
 
 /// What settles the verdict.

@@ -116,6 +116,12 @@ fn reasons(outcome: &Outcome) -> Vec<String> {
             reasons.push("the case has no answer, so the checker was given an empty one".into());
         }
     }
+    if outcome.is_second_run {
+        reasons.push(
+            "this is a second run; the first was over the limit, but little of that was CPU time"
+                .into(),
+        );
+    }
     if outcome.verdict().is_failure() && outcome.input.starts_with(BOM) {
         reasons.push("the input starts with a BOM, which no judge sends".into());
     }

@@ -5,10 +5,8 @@ use super::report::{self, Detail, Tally};
 use super::*;
 use crate::system::files::Scratch;
 use crate::system::json::Json;
-use crate::system::process::Ending;
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::ExitStatusExt;
-use std::time::Duration;
 
 /// One case, with the settings to judge it by.
 struct Bench {
@@ -198,6 +196,29 @@ fn a_problems_files_stand_in_for_the_streams() {
         let judged =
             bench.judge(None, None).judge(&bench.script("solution", solution), &bench.case);
         assert!(reported(&judged, Detail::Brief).starts_with(start), "{solution}");
+    }
+}
+
+#[test]
+fn a_first_run_that_is_held_up_does_not_count() {
+    for interactor in [None, Some("read a")] {
+        let settings = if interactor.is_some() { r#", "interactor": "i""# } else { "" };
+        let bench = Bench::new(&format!(r#""time-limit": 2{settings}"#), "", Some("1"));
+        let solution = bench.script("solution", "mkdir \"$0.ran\" && sleep 600; echo 1");
+        let report =
+            reported(&bench.judge(None, interactor).judge(&solution, &bench.case), Detail::Brief);
+        assert!(report.starts_with("AC\n  this is a second run;"), "{report}");
+    }
+}
+
+#[test]
+fn only_a_run_with_little_cpu_time_was_held_up() {
+    for (clock, cpu, expected) in
+        [(1000, 749, true), (1000, 750, false), (5000, 1000, true), (5000, 1001, false)]
+    {
+        let [time, cpu_time] = [clock, cpu].map(Duration::from_millis);
+        let run = Run { time, cpu_time, ..run(0, "", "") };
+        assert_eq!(was_held_up(&run, Duration::from_secs(1)), expected, "{clock} {cpu}");
     }
 }
 

@@ -19,7 +19,8 @@ const APPLE_STACK_BYTES: u64 = 512 << 20;
 pub struct Exit {
     pub status: ExitStatus,
     pub cpu_time: Duration,
-    pub peak_bytes: u64,
+    /// `None` if the system's figure is not the process's own.
+    pub peak_bytes: Option<u64>,
 }
 
 /// The ways in which a program gets its stack.
@@ -81,18 +82,24 @@ mod platform {
     use super::Exit;
     use std::ffi::{c_int, c_long, c_ulong};
     use std::fs::File;
-    use std::io;
+    use std::io::{self, Read, Write};
     use std::os::fd::AsRawFd;
+    use std::os::unix::net::UnixStream;
     use std::os::unix::process::{CommandExt, ExitStatusExt};
     use std::path::Path;
     use std::process::{Child, Command, ExitStatus, Stdio};
-    use std::time::Duration;
+    use std::time::{Duration, Instant};
 
     const WNOHANG: c_int = 1;
+    const RUSAGE_SELF: c_int = 0;
     const RLIMIT_STACK: c_int = 3;
     const LOCK_EX: c_int = 2;
     const SIGKILL: c_int = 9;
     const MAX_RSS_UNIT: u64 = if cfg!(target_os = "macos") { 1 } else { 1024 };
+    /// A child that inherits no more than this is within any limit that a judge sets.
+    const HARMLESS_BYTES: u64 = 3 << 20;
+    /// What a child may still touch between our reading and its exec.
+    const EXEC_BYTES: u64 = 1 << 20;
 
     /// C's `timeval`. Its second field is narrower on macOS, where the rest is padding.
     #[repr(C)]
@@ -121,6 +128,7 @@ mod platform {
 
     extern "C" {
         fn wait4(process: c_int, status: &mut c_int, options: c_int, usage: &mut Usage) -> c_int;
+        fn getrusage(who: c_int, usage: &mut Usage) -> c_int;
         fn flock(file: c_int, operation: c_int) -> c_int;
         fn dup2(from: c_int, to: c_int) -> c_int;
         fn kill(process: c_int, signal: c_int) -> c_int;
@@ -175,22 +183,41 @@ mod platform {
 
     /// A process with all that it starts. Ctrl-C does not reach another group, so its
     /// leader is a shell that kills it when our end of a pipe closes, however we die.
-    pub struct Group(Child);
+    pub struct Group {
+        leader: Child,
+        /// How much of our own memory the process had between fork and exec.
+        inherited_bytes: u64,
+    }
 
     impl Group {
-        pub fn spawn(command: &mut Command) -> io::Result<(Group, Child)> {
+        /// The instant is taken just before the child can run, as we may be stopped after that.
+        pub fn spawn(command: &mut Command) -> io::Result<(Group, Child, Instant)> {
             let mut shell = Command::new("/bin/sh");
             shell.args(["-c", "read line; kill -s KILL 0"]).process_group(0);
             shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
-            let group = Group(shell.spawn()?);
+            let mut group = Group { leader: shell.spawn()?, inherited_bytes: 0 };
             // SAFETY: it takes no pointer. Linux counts the pages that a child inherits
             // towards its peak, and std cannot give freed pages back to the system.
             #[cfg(target_env = "gnu")]
             unsafe {
                 malloc_trim(0);
             }
-            let child = command.process_group(group.0.id() as c_int).spawn()?;
-            Ok((group, child))
+            let (mut ours, mut theirs) = UnixStream::pair()?;
+            // SAFETY: neither call takes a lock, so they may run between fork and exec, and
+            // the reference outlives its call. Only the child knows what it has inherited.
+            unsafe {
+                command.pre_exec(move || {
+                    let mut usage = Usage::default();
+                    getrusage(RUSAGE_SELF, &mut usage);
+                    theirs.write_all(&(usage.max_rss as u64 * MAX_RSS_UNIT).to_ne_bytes())
+                });
+            }
+            let started = Instant::now();
+            let child = command.process_group(group.leader.id() as c_int).spawn()?;
+            let mut reading = [0; 8];
+            ours.read_exact(&mut reading)?;
+            group.inherited_bytes = u64::from_ne_bytes(reading);
+            Ok((group, child, started))
         }
 
         /// Like `Child::try_wait`, which must not be called as well.
@@ -204,10 +231,15 @@ mod platform {
             }
             let duration =
                 |time: &Time| Duration::new(time.seconds as u64, time.microseconds as u32 * 1000);
+            let peak_bytes = usage.max_rss as u64 * MAX_RSS_UNIT;
+            // Linux reports the larger of what the child inherited and its own peak.
+            let is_ours = cfg!(target_os = "linux")
+                && self.inherited_bytes > HARMLESS_BYTES
+                && peak_bytes <= self.inherited_bytes + EXEC_BYTES;
             Ok(Some(Exit {
                 status: ExitStatus::from_raw(status),
                 cpu_time: usage.user_and_system.iter().map(duration).sum(),
-                peak_bytes: usage.max_rss as u64 * MAX_RSS_UNIT,
+                peak_bytes: if is_ours { None } else { Some(peak_bytes) },
             }))
         }
 
@@ -221,14 +253,14 @@ mod platform {
         pub fn kill(&self) {
             // SAFETY: it takes no pointer, and the number is ours until we have waited
             // for the leader. std cannot signal a group.
-            unsafe { kill(-(self.0.id() as c_int), SIGKILL) };
+            unsafe { kill(-(self.leader.id() as c_int), SIGKILL) };
         }
     }
 
     impl Drop for Group {
         fn drop(&mut self) {
             self.kill();
-            let _ = self.0.wait();
+            let _ = self.leader.wait();
         }
     }
 }
@@ -244,7 +276,7 @@ mod platform {
     use std::os::windows::process::CommandExt;
     use std::path::Path;
     use std::process::{Child, Command};
-    use std::time::Duration;
+    use std::time::{Duration, Instant};
 
     const CREATE_SUSPENDED: u32 = 0x4;
     const DELETE_ON_CLOSE: u32 = 0x0400_0000;
@@ -326,7 +358,8 @@ mod platform {
     pub struct Group(OwnedHandle);
 
     impl Group {
-        pub fn spawn(command: &mut Command) -> io::Result<(Group, Child)> {
+        /// The instant is taken just before the child can run, as we may be stopped after that.
+        pub fn spawn(command: &mut Command) -> io::Result<(Group, Child, Instant)> {
             // SAFETY: null asks for the defaults. std has no jobs.
             let job = unsafe { CreateJobObjectW(std::ptr::null(), std::ptr::null()) };
             if job.is_null() {
@@ -339,6 +372,7 @@ mod platform {
                 (JobLimits { flags, ..JobLimits::default() }, size_of::<JobLimits>());
             // Suspended, so that it cannot start anything before it is in the job.
             let mut child = command.creation_flags(CREATE_SUSPENDED).spawn()?;
+            let started = Instant::now();
             // SAFETY: both handles are open, and `limits` outlives the call.
             let is_running = unsafe {
                 SetInformationJobObject(job, EXTENDED_LIMIT_INFORMATION, &limits, size as u32) != 0
@@ -350,7 +384,7 @@ mod platform {
                 let _ = child.kill();
                 return Err(error);
             }
-            Ok((group, child))
+            Ok((group, child, started))
         }
 
         pub fn reap(&self, child: &mut Child) -> io::Result<Option<Exit>> {
@@ -361,7 +395,7 @@ mod platform {
                 GetProcessTimes(child.as_raw_handle(), &mut start, &mut end, &mut kernel, &mut user)
             };
             let cpu_time = Duration::from_nanos(100 * (kernel + user));
-            Ok(Some(Exit { status, cpu_time, peak_bytes: self.peak_bytes(child).unwrap_or(0) }))
+            Ok(Some(Exit { status, cpu_time, peak_bytes: self.peak_bytes(child) }))
         }
 
         /// Resident memory, as on the other platforms. A job's own figure is committed

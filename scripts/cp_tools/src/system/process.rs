@@ -102,7 +102,7 @@ pub struct Process {
     group: Group,
     child: Child,
     pub limits: Limits,
-    started: Instant,
+    pub started: Instant,
     exit: Option<Exit>,
     /// The highest reading: those during and after a run can differ.
     peak_bytes: u64,
@@ -130,8 +130,9 @@ impl Process {
         }
         os::set_stack(&mut command, limits.stack_mib << 20);
         let program = PathBuf::from(command.get_program());
-        let (group, child) = Group::spawn(&mut command).map_err(cannot("run", &program))?;
-        let (started, outputs) = (Instant::now(), outputs.into());
+        let (group, child, started) =
+            Group::spawn(&mut command).map_err(cannot("run", &program))?;
+        let outputs = outputs.into();
         Ok(Process { group, child, limits, started, exit: None, peak_bytes: 0, outputs, scratch })
     }
 
@@ -149,7 +150,7 @@ impl Process {
     pub fn poll(&mut self) -> Result<Option<Ending>> {
         let exit = self.reap()?;
         let reading =
-            exit.map(|exit| exit.peak_bytes).or_else(|| self.group.peak_bytes(&self.child));
+            exit.map_or_else(|| self.group.peak_bytes(&self.child), |exit| exit.peak_bytes);
         self.peak_bytes = self.peak_bytes.max(reading.unwrap_or(0));
         if self.peak_bytes > self.limits.memory_mib << 20 {
             return Ok(Some(Ending::OutOfMemory { limit_mib: self.limits.memory_mib }));
@@ -210,7 +211,8 @@ impl Process {
         if !ending.is_success() && last_words.contains("memory allocation of ") {
             ending = Ending::AllocationFailed;
         }
-        let (cpu_time, peak_bytes) = (exit.cpu_time, exit.peak_bytes.max(self.peak_bytes));
+        let (cpu_time, peak_bytes) =
+            (exit.cpu_time, exit.peak_bytes.unwrap_or(0).max(self.peak_bytes));
         Ok(Run { ending, stdout, stderr, time, cpu_time, peak_bytes })
     }
 

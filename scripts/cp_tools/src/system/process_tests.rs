@@ -81,12 +81,19 @@ fn a_flood_ends_at_the_limit_on_output() {
 
 #[test]
 fn memory_is_measured_and_limited() {
-    // It includes what the other tests hold at the moment of the fork.
     assert!(run("hold", LIMITS).peak_bytes >= 100 << 20);
     assert_eq!(
         run("hold", Limits { memory_mib: 99, ..LIMITS }).ending,
         Ending::OutOfMemory { limit_mib: 99 }
     );
+}
+
+#[test]
+fn our_own_memory_is_not_charged_to_a_program() {
+    let _ballast = black_box(vec![1_u8; 60 << 20]);
+    let run = run("fail", Limits { memory_mib: 50, ..LIMITS });
+    assert_eq!(run.ending.code(), Some(3));
+    assert!(run.peak_bytes < 50 << 20, "{}", run.peak_bytes);
 }
 
 #[test]

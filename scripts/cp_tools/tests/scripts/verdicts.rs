@@ -203,3 +203,20 @@ fn nothing_outlives_a_run() {
     script.wait().unwrap();
     assert!(eventually(is_dead));
 }
+
+#[cfg(unix)]
+#[test]
+fn a_solution_that_ends_while_the_judge_is_stopped_is_still_too_slow() {
+    let workspace = Workspace::with_sum("suspended");
+    workspace.settings("time-limit = 0.5");
+    // What Ctrl-Z and `fg` do. The judge goes on only after the solution has ended.
+    let main = r#"fn main() {
+        let judge = std::os::unix::process::parent_id();
+        let pause = format!("kill -s STOP {judge}; sleep 1.5; kill -s CONT {judge}");
+        std::process::Command::new("sh").args(["-c", &pause]).spawn().unwrap();
+        std::thread::sleep(std::time::Duration::from_secs(1));
+        print!("3");
+    }"#;
+    workspace.source("main.rs", main);
+    assert_eq!(workspace.on_problem("test", &[]).verdicts(), "sample-1=TLE");
+}

@@ -98,8 +98,9 @@ mod platform {
     const MAX_RSS_UNIT: u64 = if cfg!(target_os = "macos") { 1 } else { 1024 };
     /// A child that inherits no more than this is within any limit that a judge sets.
     const HARMLESS_BYTES: u64 = 3 << 20;
-    /// What a child may still touch between our reading and its exec.
-    const EXEC_BYTES: u64 = 1 << 20;
+    /// Allows for what a child touches between our reading and its exec, which can be code in
+    /// pages of 2 MiB, and for the lag of the kernel's counters.
+    const EXEC_BYTES: u64 = 8 << 20;
 
     /// C's `timeval`. Its second field is narrower on macOS, where the rest is padding.
     #[repr(C)]

@@ -92,7 +92,7 @@ fn memory_is_measured_and_limited() {
 fn our_own_memory_is_not_charged_to_a_program() {
     let _ballast = black_box(vec![1_u8; 60 << 20]);
     let run = run("fail", Limits { memory_mib: 50, ..LIMITS });
-    assert_eq!(run.ending.code(), Some(3));
+    assert_eq!(run.ending.code(), Some(3), "{} at {}", run.ending, run.peak_bytes);
     assert!(run.peak_bytes < 50 << 20, "{}", run.peak_bytes);
 }
 

@@ -1,11 +1,12 @@
 //! Keeps built programs, each under a hash of all that went into it. An entry appears in
-//! one step, and its program never changes.
+//! one step, and its program never changes. One that is found damaged is built again.
 
 use crate::system::files::{self, cannot, Scratch};
+use crate::system::os;
 use crate::Result;
 use std::env::consts::EXE_SUFFIX;
 use std::fs::{self, File};
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::Hash;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -13,6 +14,8 @@ use std::time::SystemTime;
 const MAX_ENTRIES: usize = 64;
 /// What the compiler said. The file's time is that of the entry's last use.
 const MESSAGES: &str = "messages";
+/// The checksum that the program had when it was built.
+const CHECKSUM: &str = "checksum";
 
 pub struct Entry {
     pub dir: PathBuf,
@@ -25,18 +28,16 @@ impl Entry {
         key: impl Hash,
         make: impl FnOnce(&Entry) -> std::result::Result<String, E>,
     ) -> std::result::Result<Self, E> {
-        let target = std::env::var_os("CARGO_TARGET_DIR").filter(|dir| !dir.is_empty());
-        let cache = root.join(target.unwrap_or("target".into())).join("cp_tools/programs");
-        let mut hasher = DefaultHasher::new();
-        key.hash(&mut hasher);
-        let entry = Entry { dir: cache.join(format!("{:016x}", hasher.finish())) };
-        if !entry.dir.join(MESSAGES).exists() {
+        let cache = files::cache_dir(root).join("programs");
+        let entry = Entry { dir: cache.join(files::digest(key)) };
+        if !entry.is_whole() {
             files::create_dir(&cache)?;
             let scratch = Scratch::inside(&cache)?;
             let draft = Entry { dir: scratch.path().into() };
             let messages = make(&draft)?;
             files::create(&draft.dir.join(MESSAGES), messages.as_bytes())?;
-            entry.take_over(&draft)?;
+            files::create(&draft.dir.join(CHECKSUM), draft.checksum().as_bytes())?;
+            entry.take_over(&draft, &cache)?;
             evict(&cache)?;
         }
         entry.touch();
@@ -56,13 +57,32 @@ impl Entry {
         let _ = file.and_then(|file| file.set_modified(SystemTime::now()));
     }
 
-    fn take_over(&self, draft: &Entry) -> Result<()> {
-        match fs::rename(&draft.dir, &self.dir) {
-            // Another script has built the same meanwhile.
-            Err(_) if self.dir.join(MESSAGES).exists() => Ok(()),
-            moved => moved.map_err(cannot("create", &self.dir)),
-        }
+    fn checksum(&self) -> String {
+        let permissions = self.program().metadata().map(|it| format!("{:?}", it.permissions()));
+        files::digest((fs::read(self.program()).ok(), permissions.ok()))
     }
+
+    fn is_whole(&self) -> bool {
+        self.dir.join(MESSAGES).exists()
+            && files::read_text(&self.dir.join(CHECKSUM)).is_ok_and(|it| it == self.checksum())
+    }
+
+    fn take_over(&self, draft: &Entry, cache: &Path) -> Result<()> {
+        let _lock = os::lock_folder(cache).map_err(cannot("lock", cache))?;
+        // Another script may have built the same meanwhile.
+        if self.is_whole() {
+            return Ok(());
+        }
+        discard(&self.dir, cache)?;
+        fs::rename(&draft.dir, &self.dir).map_err(cannot("create", &self.dir))
+    }
+}
+
+/// Moves the folder first, so that half of an entry is never left under its name.
+fn discard(dir: &Path, cache: &Path) -> Result<()> {
+    let bin = Scratch::inside(cache)?;
+    let _ = fs::rename(dir, bin.path().join("old"));
+    Ok(())
 }
 
 /// Removes what was used longest ago, and that includes the drafts of interrupted builds.
@@ -70,18 +90,37 @@ fn evict(cache: &Path) -> Result<()> {
     let last_use = |dir: &PathBuf| dir.join(MESSAGES).metadata().or(dir.metadata())?.modified();
     let mut entries = files::list(cache)?;
     entries.sort_by_cached_key(|dir| std::cmp::Reverse(last_use(dir).ok()));
-    for dir in entries.iter().skip(MAX_ENTRIES) {
-        // Moved first, so that half of an entry is never left under its name.
-        let bin = Scratch::inside(cache)?;
-        let _ = fs::rename(dir, bin.path().join("old"));
-    }
-    Ok(())
+    entries.iter().skip(MAX_ENTRIES).try_for_each(|dir| discard(dir, cache))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use std::time::Duration;
+
+    #[test]
+    fn a_damaged_entry_is_built_again() {
+        let (root, builds) = (Scratch::new().unwrap(), std::cell::Cell::new(0));
+        let find = || {
+            let make = |draft: &Entry| {
+                builds.set(builds.get() + 1);
+                files::create(&draft.program(), b"program").map(|()| String::new())
+            };
+            Entry::find_or_make(root.path(), root.path(), make).unwrap()
+        };
+        let damages: [fn(&Entry) -> std::io::Result<()>; 5] = [
+            |entry| fs::write(entry.program(), ""),
+            |entry| fs::write(entry.program(), [0; 7]),
+            |entry| fs::remove_file(entry.program()),
+            |entry| fs::remove_file(entry.dir.join(MESSAGES)),
+            |entry| fs::remove_file(entry.dir.join(CHECKSUM)),
+        ];
+        for (damage, expected) in damages.into_iter().zip(2..) {
+            damage(&find()).unwrap();
+            assert_eq!(fs::read(find().program()).unwrap(), b"program");
+            assert_eq!(builds.get(), expected);
+        }
+    }
 
     #[test]
     fn the_entries_used_longest_ago_go() {

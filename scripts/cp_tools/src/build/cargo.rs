@@ -1,13 +1,14 @@
 //! Builds with cargo what cannot be one file, as much like a judge as cargo allows.
 
 use super::cache::Entry;
+use super::receipt::Receipt;
 use super::{Profile, Program, Recipe, ONLINE_JUDGE};
 use crate::project::metadata::cargo;
 use crate::system::files::{self, cannot};
 use crate::system::json::Json;
 use crate::system::{os, process};
 use crate::Result;
-use std::path::{Path, PathBuf, MAIN_SEPARATOR};
+use std::path::{PathBuf, MAIN_SEPARATOR};
 use std::process::Command;
 
 pub fn build(recipe: &Recipe) -> Result<Program> {
@@ -15,15 +16,12 @@ pub fn build(recipe: &Recipe) -> Result<Program> {
     // They overrule RUSTFLAGS and every profile, which no judge sees.
     let mut flags = recipe.judges_flags();
     let has_checks = if recipe.profile == Profile::Optimised { "no" } else { "yes" };
-    flags.push(format!(
-        "-Copt-level={}",
-        if recipe.profile == Profile::Unoptimised { 0 } else { 3 }
-    ));
+    let level = if recipe.profile == Profile::Unoptimised { 0 } else { 3 };
+    flags.push(format!("-Copt-level={level}"));
     flags.extend(
         ["debug-assertions", "overflow-checks"].map(|check| format!("-C{check}={has_checks}")),
     );
 
-    // Only crates from registries are reused from here.
     let target = Entry::find_or_make(root, (root, &flags), |_| Result::Ok(String::new()))?.dir;
     let _lock = os::lock_folder(&target).map_err(cannot("lock", &target))?;
     let command = |subcommand: &str| {
@@ -34,20 +32,37 @@ pub fn build(recipe: &Recipe) -> Result<Program> {
         command
     };
 
-    // Cargo goes by the times of files, and would miss one that was moved into place.
+    let build = || -> Result<Built> {
+        let mut build = command("rustc");
+        build.args(["--release", "--message-format=json-render-diagnostics"]);
+        // Build scripts, such as those that compile C, take the level from the profile.
+        build.arg(format!("--config=profile.release.package.'*'.opt-level={level}"));
+        build.args([if recipe.is_solution() { "--bin" } else { "--example" }, &recipe.target.name]);
+        let (artifacts, warnings) = run(build.arg("--").args(recipe.stack_argument()))?;
+        // The target is reported last, after any binary that it needed.
+        let path_in =
+            |line: &str| Some(PathBuf::from(Json::parse(line).ok()?["executable"].text()?));
+        let path = artifacts.lines().rev().find_map(path_in).ok_or("cargo has built no program")?;
+        Ok(Built { path, warnings })
+    };
+
+    // Cargo goes by the times of files, and would miss one that was moved into place. So the
+    // user's packages are cleaned, unless a helper and its sources are as they were last time.
+    let receipt = Receipt::of(&recipe.target.source, &target);
+    if !recipe.is_solution() && receipt.has_same_sources() {
+        if let Some(built) = build().ok().filter(|built| receipt.has_same_program(&built.path)) {
+            return built.keep(recipe);
+        }
+    }
     let (tree, _) = run(command("tree").args(["--prefix=none", "--no-dedupe"]))?;
     let is_local = |line: &&str| line.contains(MAIN_SEPARATOR) && !line.contains("://");
     let local = tree.lines().filter(is_local).filter_map(|line| line.split(' ').next());
-    run(command("clean").arg("--release").args(local.map(|name| format!("--package={name}"))))?;
-
-    let mut build = command("rustc");
-    build.args(["--release", "--message-format=json-render-diagnostics"]);
-    build.args([if recipe.is_solution() { "--bin" } else { "--example" }, &recipe.target.name]);
-    let (artifacts, warnings) = run(build.arg("--").args(recipe.stack_argument()))?;
-    // The target is reported last, after any binary that it needed.
-    let path_in = |line: &str| Some(PathBuf::from(Json::parse(line).ok()?["executable"].text()?));
-    let built = artifacts.lines().rev().find_map(path_in).ok_or("cargo has built no program")?;
-    Ok(Program::cached(keep(root, &built, warnings)?, recipe))
+    // Users do not edit cp_tools, and optimising it takes half a minute.
+    let packages = local.filter(|&name| name != "cp_tools").map(|name| format!("--package={name}"));
+    run(command("clean").arg("--release").args(packages))?;
+    let built = build()?;
+    receipt.write(&built.path)?;
+    built.keep(recipe)
 }
 
 /// Returns its standard output and its standard error.
@@ -59,9 +74,20 @@ fn run(cargo: &mut Command) -> Result<(String, String)> {
     Ok((stdout, stderr))
 }
 
-fn keep(root: &Path, built: &Path, warnings: String) -> Result<Entry> {
-    Entry::find_or_make(root, (files::read(built)?, &warnings), |draft| {
-        std::fs::copy(built, draft.program()).map_err(cannot("copy", built))?;
-        Ok(warnings.clone())
-    })
+struct Built {
+    path: PathBuf,
+    warnings: String,
+}
+
+impl Built {
+    /// Copies it into the cache, as cargo's next build may replace it.
+    fn keep(&self, recipe: &Recipe) -> Result<Program> {
+        let Built { path, warnings } = self;
+        let entry =
+            Entry::find_or_make(&recipe.problem.root, (files::read(path)?, warnings), |draft| {
+                std::fs::copy(path, draft.program()).map_err(cannot("copy", path))?;
+                Result::Ok(warnings.clone())
+            })?;
+        Ok(Program::cached(entry, recipe))
+    }
 }

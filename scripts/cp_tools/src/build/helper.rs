@@ -1,6 +1,6 @@
 //! Finds and builds a problem's checker, interactor, generator and reference.
 
-use super::{cpp, Program, Recipe};
+use super::{cpp, Failure, Program, Recipe};
 use crate::project::metadata::{Target, TargetKind};
 use crate::project::problem::Problem;
 use crate::system::files;
@@ -12,17 +12,19 @@ pub const SOURCE_EXTENSIONS: [&str; 5] = ["rs", "py", "cpp", "cc", "cxx"];
 /// `file` is a source file or an executable, from the problem's folder.
 pub fn build(problem: &Problem, role: &str, file: impl AsRef<Path>) -> Result<Program> {
     let source = problem.package.dir.join(file);
-    let shown = problem.shown(&source);
-    let title = format!("the {role} {shown}");
+    let title = format!("the {role} {}", problem.shown(&source));
     let built = match &*files::extension(&source) {
         _ if !source.is_file() => return Err(format!("{title} is missing")),
         "rs" => build_rust(problem, source),
-        "cpp" | "cc" | "cxx" => cpp::build(problem, &source),
+        "cpp" | "cc" | "cxx" => cpp::build(problem, &source).map_err(Failure::Other),
         _ => Ok(Program::at(source)),
     };
-    let without_name = |cause: String| cause.replacen(&format!("{shown} does not compile:"), "", 1);
-    let mut program =
-        built.map_err(|cause| format!("{title} does not build: {}", without_name(cause)))?;
+    let mut program = built.map_err(|failure| match failure {
+        Failure::Compiler { errors, .. } => {
+            format!("{title} does not build:\n{}", errors.trim_end())
+        }
+        other => format!("{title} does not build: {other}"),
+    })?;
     program.title = title;
     Ok(program)
 }
@@ -83,7 +85,7 @@ fn how_to_add(problem: &Problem, role: &str, stem: &str, job: &str) -> String {
 }
 
 /// Bundled like a solution, so that it can use the problem's libraries.
-fn build_rust(problem: &Problem, source: PathBuf) -> Result<Program> {
+fn build_rust(problem: &Problem, source: PathBuf) -> std::result::Result<Program, Failure> {
     let mut examples = problem.package.targets_of(TargetKind::Example);
     let example = examples.find(|example| files::is_same(&example.source, &source)).cloned();
     let target =

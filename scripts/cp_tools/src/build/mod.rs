@@ -5,16 +5,19 @@ mod cache;
 mod cargo;
 mod cpp;
 mod diagnostics;
+mod failure;
 pub mod helper;
 mod program;
+mod receipt;
 mod rustc;
 
-use crate::bundler::{Bundle, Libraries};
+use crate::bundler::{self, Bundle, Libraries};
 use crate::project::metadata::{Target, TargetKind};
 use crate::project::problem::Problem;
 use crate::system::files;
 use crate::system::os::Linker;
-use crate::Result;
+pub use failure::Failure;
+use failure::Suspect;
 pub use program::Program;
 
 /// The `cfg` and the variable by which a program can tell that it is being judged.
@@ -41,14 +44,6 @@ pub struct Recipe<'a> {
     pub profile: Profile,
 }
 
-/// Why a bundle gave no program.
-enum Failure {
-    /// The program itself is wrong.
-    Mistake(String),
-    /// Cargo might build it all the same.
-    NotOneFile(String),
-}
-
 impl<'a> Recipe<'a> {
     /// The solution, as a judge builds it.
     pub fn of(problem: &'a Problem) -> Self {
@@ -57,39 +52,34 @@ impl<'a> Recipe<'a> {
     }
 
     /// The file to paste, without compiling it.
-    pub fn bundle(&self) -> Result<Bundle> {
-        let bundle = Bundle::of(self.problem, &self.target.source, self.libraries)?;
-        bundle.check_edition(self.edition)?;
+    pub fn bundle(&self) -> Result<Bundle, Failure> {
+        let bundle = self.unchecked_bundle()?;
+        bundle.check_edition(self.edition).map_err(Failure::NotOneFile)?;
         Ok(bundle)
     }
 
-    /// The file to paste, and the program that it compiles to.
-    pub fn compile(&self) -> Result<(Bundle, Program)> {
-        self.try_as_one_file().map_err(|(Failure::Mistake(it) | Failure::NotOneFile(it))| it)
-    }
-
     /// Like `compile`, but what cannot be one file is left to cargo.
-    pub fn build(&self) -> Result<Program> {
+    pub fn build(&self) -> Result<Program, Failure> {
+        let failure = match self.compile() {
+            Ok((_, program)) => return Ok(program),
+            Err(failure) => failure,
+        };
         let is_known_to_cargo = self.problem.package.targets.contains(self.target);
-        match self.try_as_one_file() {
-            Ok((_, program)) => Ok(program),
-            Err(Failure::NotOneFile(cause)) if is_known_to_cargo => {
-                let mut program = cargo::build(self).map_err(|error| {
-                    format!("{}\n{}", cause.lines().next().unwrap_or_default(), error)
-                })?;
-                let cause = Vec::from_iter(cause.lines().take(3).map(str::trim)).join(" ");
-                program
-                    .notes
-                    .push(format!("note: built by cargo, and cannot be submitted: {cause}"));
-                program.notes.extend(self.note_on_judges(&self.whole_text()));
-                Ok(program)
-            }
-            Err(Failure::Mistake(cause) | Failure::NotOneFile(cause)) => Err(cause),
-        }
+        let (Some(reason), true) = (failure.reason_to_try_cargo(), is_known_to_cargo) else {
+            return Err(failure);
+        };
+        let mut program = cargo::build(self).map_err(|error| match failure {
+            // Cargo would only say the same again.
+            Failure::Compiler { suspect: Suspect::Library, .. } => failure,
+            _ => Failure::Other(format!("{reason}\n{error}")),
+        })?;
+        program.notes.push(format!("note: built by cargo, and cannot be submitted: {reason}"));
+        program.notes.extend(self.note_on_judges(&self.whole_text()));
+        Ok(program)
     }
 
     /// A program that does nothing, built in the same way.
-    pub fn empty_program(&self) -> Result<Program> {
+    pub fn empty_program(&self) -> crate::Result<Program> {
         let entry = rustc::compile(self, "fn main() {}", (), || Ok(()));
         entry.map(|entry| Program::cached(entry, self)).map_err(|error| error.to_string())
     }
@@ -100,9 +90,9 @@ impl<'a> Recipe<'a> {
         self.stack_argument().is_some() || self.note_on_judges(&self.whole_text()).is_some()
     }
 
-    fn try_as_one_file(&self) -> std::result::Result<(Bundle, Program), Failure> {
-        let bundle = Bundle::of(self.problem, &self.target.source, self.libraries)
-            .map_err(Failure::NotOneFile)?;
+    /// The file to paste, and the program that it compiles to.
+    pub fn compile(&self) -> Result<(Bundle, Program), Failure> {
+        let bundle = self.unchecked_bundle()?;
         let check_edition = || bundle.check_edition(self.edition);
         let errors = match rustc::compile(self, &bundle.text, bundle.editions(), check_edition) {
             Ok(entry) => {
@@ -112,7 +102,7 @@ impl<'a> Recipe<'a> {
                 return Ok((bundle, program));
             }
             Err(rustc::Error::Refused(cause)) => return Err(Failure::NotOneFile(cause)),
-            Err(rustc::Error::System(cause)) => return Err(Failure::Mistake(cause)),
+            Err(rustc::Error::System(cause)) => return Err(Failure::Other(cause)),
             Err(rustc::Error::Compiler(errors)) => errors,
         };
         let is_in_library =
@@ -121,22 +111,41 @@ impl<'a> Recipe<'a> {
             diagnostics::missing_names(&errors).any(|name| bundle.dropped.contains(name));
         if self.libraries == Libraries::Pruned && (is_in_library || misses_an_item) {
             if let Ok((whole, mut program)) =
-                (Recipe { libraries: Libraries::Whole, ..*self }).try_as_one_file()
+                (Recipe { libraries: Libraries::Whole, ..*self }).compile()
             {
                 let note = "note: the pruned bundle does not compile, so this one carries its libraries whole";
                 program.notes.push(note.into());
                 return Ok((whole, program));
             }
         }
-        let source = self.problem.shown(&self.target.source);
-        let message = format!(
-            "{source} does not compile:\n{}",
-            diagnostics::relocate(&errors, &bundle.origins)
-        );
-        if is_in_library || bundle.may_lack_a_crate && errors.contains(" crate") {
-            return Err(Failure::NotOneFile(message));
-        }
-        Err(Failure::Mistake(message))
+        let suspect = if bundle.may_lack_a_crate && errors.contains(" crate") {
+            Suspect::MissingCrate
+        } else if is_in_library {
+            Suspect::Library
+        } else {
+            Suspect::Source
+        };
+        let file = match diagnostics::error_lines(&errors).find_map(|it| bundle.origins.of(it)) {
+            Some((file, _)) => file.into(),
+            None => self.problem.shown(&self.target.source),
+        };
+        let errors = diagnostics::relocate(&errors, &bundle.origins);
+        Err(Failure::Compiler { file, errors, suspect })
+    }
+
+    fn unchecked_bundle(&self) -> Result<Bundle, Failure> {
+        Bundle::of(self.problem, &self.target.source, self.libraries).map_err(|error| {
+            let bundler::Error { cause, malformed_file } = error;
+            // rustc can often tell which bracket is missing, and we cannot.
+            match malformed_file.and_then(|file| Some((rustc::token_errors(self, &file)?, file))) {
+                Some((errors, file)) => Failure::Compiler {
+                    file: self.problem.shown(&file),
+                    errors,
+                    suspect: Suspect::Source,
+                },
+                None => Failure::NotOneFile(cause),
+            }
+        })
     }
 
     fn is_solution(&self) -> bool {

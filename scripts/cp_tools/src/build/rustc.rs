@@ -7,6 +7,7 @@ use crate::system::{files, process};
 use std::ffi::OsString;
 use std::fmt::{self, Display};
 use std::hash::Hash;
+use std::path::Path;
 use std::process::Command;
 
 pub enum Error {
@@ -60,10 +61,8 @@ pub fn compile(
             check().map_err(Error::Refused)?;
             let file = draft.dir.join(FILE);
             files::create(&file, source.as_bytes())?;
-            let mut hide_folder = OsString::from("--remap-path-prefix=");
-            hide_folder.extend([draft.dir.as_os_str(), "=".as_ref()]);
             let output = process::output_of(
-                rustc.arg(hide_folder).arg(file).arg("-o").arg(draft.program()),
+                rustc.arg(hide_folder(&draft.dir)).arg(file).arg("-o").arg(draft.program()),
             )?;
             let messages = String::from_utf8_lossy(&output.stderr).into_owned();
             if output.status.success() {
@@ -73,6 +72,20 @@ pub fn compile(
             }
         },
     )
+}
+
+/// What rustc says of unbalanced brackets, strings and comments in a file. To find the
+/// crate's name it splits the file into tokens, and does no more.
+pub fn token_errors(recipe: &Recipe, file: &Path) -> Option<String> {
+    let mut rustc = command(recipe);
+    rustc.args(["--edition", recipe.edition, "--crate-name=tokens", "--print=crate-name"]);
+    let output = rustc.arg(hide_folder(&recipe.problem.root)).arg(file).output().ok()?;
+    (!output.status.success()).then(|| String::from_utf8_lossy(&output.stderr).into_owned())
+}
+
+/// The flag that leaves a folder out of the paths in messages.
+fn hide_folder(dir: &Path) -> OsString {
+    OsString::from_iter(["--remap-path-prefix=".as_ref(), dir.as_os_str(), "=".as_ref()])
 }
 
 fn command(recipe: &Recipe) -> Command {

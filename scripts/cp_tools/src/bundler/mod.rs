@@ -19,7 +19,6 @@ mod tests;
 mod write;
 
 use crate::project::problem::Problem;
-use crate::Result;
 use link::Linked;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -33,12 +32,25 @@ pub enum Libraries {
     Whole,
 }
 
+/// Why there is no bundle.
+#[derive(Debug)]
+pub struct Error {
+    pub cause: String,
+    /// The file that could not be split into tokens, if that is the cause.
+    pub malformed_file: Option<PathBuf>,
+}
+
+impl From<String> for Error {
+    fn from(cause: String) -> Self {
+        Error { cause, malformed_file: None }
+    }
+}
+
 pub struct Bundle {
     pub text: String,
     pub origins: Origins,
-    /// The files it was made from, and the folders of their packages.
+    /// The files it was made from.
     pub sources: Vec<PathBuf>,
-    pub folders: Vec<PathBuf>,
     pub warnings: Vec<String>,
     /// Whether the program depends on a crate that it might know by another name.
     pub may_lack_a_crate: bool,
@@ -49,7 +61,7 @@ pub struct Bundle {
 
 impl Bundle {
     /// `main` is the problem's solution, or another program that may use its libraries.
-    pub fn of(problem: &Problem, main: &Path, libraries: Libraries) -> Result<Self> {
+    pub fn of(problem: &Problem, main: &Path, libraries: Libraries) -> Result<Self, Error> {
         let read::Loaded { mut crates, sources, folders } = read::load(problem, main)?;
         let is_own = |(_, folder): &(_, &PathBuf)| **folder == problem.package.dir;
         let own_crates = crates.iter().zip(&folders).filter(is_own).map(|(each, _)| each);
@@ -64,7 +76,7 @@ impl Bundle {
         let linked = link::link(crates)?;
         let write::Text { text, origins, .. } =
             write::text(&linked, &linked.with_needs(&linked.roots));
-        Ok(Bundle { text, origins, sources, folders, warnings, may_lack_a_crate, dropped, linked })
+        Ok(Bundle { text, origins, sources, warnings, may_lack_a_crate, dropped, linked })
     }
 
     /// Those of its libraries.
@@ -73,7 +85,7 @@ impl Bundle {
     }
 
     /// Fails if a library would mean something else in this edition than in its own.
-    pub fn check_edition(&self, edition: &str) -> Result<()> {
+    pub fn check_edition(&self, edition: &str) -> crate::Result<()> {
         write::editions::check(&self.linked, edition)
     }
 }

@@ -11,6 +11,7 @@ use crate::system::files::{self, cannot};
 use crate::system::process::{Ending, Run};
 use crate::system::{console, os};
 use crate::{Result, Scratch};
+use std::fmt::Display;
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -80,7 +81,7 @@ pub fn check_program_with(crate_dir: &str, locate: fn(&str) -> PathBuf, runner: 
             return Ok(outcome);
         }
         // A judge's build has no overflow checks, and smaller stack frames.
-        let optimised = judge_with(&recipe.build()?, case)?;
+        let optimised = judge_with(&recipe.build().map_err(String::from)?, case)?;
         let cause = match Panic::of(&outcome.run.stderr) {
             Some(panic) => report::catch(&Catch::Panic(panic)),
             None => format!("with checks on: {}", outcome.run.ending),
@@ -174,7 +175,7 @@ fn check_every_case(problem: &Problem, judge: impl Fn(&Case) -> Judged) {
     assert!(tally.failed == 0 && tally.passed > 0, "{tally}\n{reports}");
 }
 
-fn must<T>(result: Result<T>) -> T {
+fn must<T>(result: std::result::Result<T, impl Display>) -> T {
     result.unwrap_or_else(|message| panic!("{message}"))
 }
 

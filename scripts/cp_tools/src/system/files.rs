@@ -2,6 +2,7 @@
 
 use crate::Result;
 use std::fs::{self, File};
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -112,6 +113,19 @@ pub fn replace(path: &Path, contents: &[u8]) -> Result<()> {
         let _ = fs::remove_file(&draft);
         cannot("write", path)(error)
     })
+}
+
+/// Where the scripts keep what they can do without. `launch.sh` names the same folder.
+pub fn cache_dir(root: &Path) -> PathBuf {
+    let target = std::env::var_os("CARGO_TARGET_DIR").filter(|dir| !dir.is_empty());
+    root.join(target.unwrap_or("target".into())).join("cp_tools")
+}
+
+/// A hash that can be a file's name. It may change with the version of Rust.
+pub fn digest(value: impl Hash) -> String {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    format!("{:016x}", hasher.finish())
 }
 
 /// An empty temporary folder, removed when dropped.

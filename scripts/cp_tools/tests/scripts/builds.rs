@@ -103,6 +103,71 @@ fn cargo_does_not_take_an_older_library_for_its_last_build() {
     assert_eq!(workspace.on_problem("test", &[]).verdicts(), "sample-1=TLE");
 }
 
+#[cfg(unix)]
+#[test]
+fn cargo_builds_a_helper_again_only_when_it_has_changed() {
+    let workspace = Workspace::with_sum("helped");
+    // It stands in for the real one, which takes long to optimise.
+    workspace.library("cp_tools", "", "");
+    workspace.edit_manifest(
+        "assert_cmd.workspace = true\ncp_tools.workspace = true",
+        "cp_tools.path = '../cp_tools'",
+    );
+    workspace.write("helped/input", "1 2");
+    workspace.write("helped/answer", "3");
+    workspace.example("generator", r#"fn main() { print!(include_str!("../input")) }"#);
+    workspace.example("reference", r#"fn main() { print!(include_str!("../answer")) }"#);
+    let log = workspace.root.join("compiled");
+    workspace.shell_script("compiler", &format!("echo \"$2\" >> {log:?}; exec rustc \"$@\""));
+    let stress = || {
+        workspace.write("compiled", "");
+        let mut script = workspace.script("stress", &["helped", "--runs=1"]);
+        Outcome::of(script.env("RUSTC", "./compiler"))
+    };
+    let has_compiled = |name| workspace.read("compiled").contains(name);
+    // The first build of the reference cleans the generator away, which is built once more.
+    for _ in 0..2 {
+        stress().passes(&["1 runs"]);
+    }
+    workspace.source("main.rs", &format!("{SUM}// edited"));
+    stress().passes(&["1 runs"]);
+    assert!(!has_compiled("helped_") && !has_compiled("cp_tools"));
+    workspace.write_as_old("helped/answer", "4");
+    stress().fails(&["expected \"4\""]);
+    assert!(has_compiled("helped_reference") && !has_compiled("cp_tools"));
+}
+
+#[test]
+fn an_unclosed_brace_gets_rustcs_own_message_and_no_build_by_cargo() {
+    let workspace = Workspace::with_sum("unclosed");
+    let main = "fn main() {\n    if true {\n}\n";
+    let rustc_says = "might not be properly closed";
+    workspace.source("main.rs", main);
+    workspace.example("generator", main);
+    for (script, heading) in [
+        ("test", "error: unclosed/src/main.rs does not compile:\n"),
+        ("bundle", "error: unclosed/src/main.rs does not compile:\n"),
+        ("stress", "unclosed_generator.rs does not build:\nerror"),
+    ] {
+        let said =
+            workspace.on_problem(script, &[]).fails(&[heading, rustc_says, "--> unclosed/"]).stderr;
+        assert!(!said.contains("cargo"), "{said}");
+    }
+}
+
+#[test]
+fn a_typo_in_a_library_is_headed_by_its_own_file() {
+    let workspace = Workspace::with_sum("misspelt");
+    workspace.library("algo", "", "pub fn run() { typo }");
+    workspace.edit_manifest("cp_io.workspace = true", "algo.path = '../algo'");
+    workspace.source("main.rs", "fn main() { algo::run() }");
+    for script in ["test", "bundle"] {
+        workspace
+            .on_problem(script, &[])
+            .refuses(&["error: algo/src/lib.rs does not compile:\nerror[E0425]"]);
+    }
+}
+
 #[test]
 fn errors_warnings_and_panics_name_the_users_own_line() {
     let workspace = Workspace::with_sum("placed");
@@ -120,11 +185,11 @@ fn errors_warnings_and_panics_name_the_users_own_line() {
 
 /// Counts the compiler's runs on a bundle.
 #[cfg(unix)]
-fn builds_for(workspace: &Workspace, scripts: &[&str]) -> usize {
+fn builds_for(workspace: &Workspace, scripts: &[&str], check: fn(Outcome) -> Outcome) -> usize {
     workspace.shell_script("compiler", "[ \"$1\" = -vV ] || echo >> ../builds; exec rustc \"$@\"");
     workspace.write("builds", "");
     for script in scripts {
-        Outcome::of(workspace.script(script, &[workspace.name]).env("RUSTC", "./compiler"));
+        check(Outcome::of(workspace.script(script, &[workspace.name]).env("RUSTC", "./compiler")));
     }
     workspace.read("builds").len()
 }
@@ -134,7 +199,7 @@ fn builds_for(workspace: &Workspace, scripts: &[&str]) -> usize {
 fn bundle_sh_finds_what_test_sh_has_built() {
     let workspace = Workspace::with_sum("once");
     workspace.source("main.rs", &format!("{SUM}// {:?}", std::time::SystemTime::now()));
-    assert_eq!(builds_for(&workspace, &["test", "bundle", "test"]), 1);
+    assert_eq!(builds_for(&workspace, &["test", "bundle", "test"], |it| it.passes(&["1 of 1"])), 1);
 }
 
 #[cfg(unix)]
@@ -142,7 +207,7 @@ fn bundle_sh_finds_what_test_sh_has_built() {
 fn a_typo_costs_one_build() {
     let workspace = Workspace::with_sum("typo");
     workspace.source("main.rs", "fn main() { cp_io::input! { n: usize } let m: u8 = n; typo }");
-    assert_eq!(builds_for(&workspace, &["test"]), 1);
+    assert_eq!(builds_for(&workspace, &["test"], |it| it.fails(&["cannot find value `typo`"])), 1);
 }
 
 #[test]

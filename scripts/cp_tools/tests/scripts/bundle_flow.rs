@@ -48,6 +48,22 @@ fn a_failure_keeps_the_old_file_and_names_the_ways_out() {
 }
 
 #[test]
+fn a_checker_is_advised_only_where_an_output_differs() {
+    let workspace = Workspace::with_sum("advised");
+    for (settings, main, cause) in [
+        ("", "fn main() { panic!() }", "(RE)"),
+        ("time-limit = 0.1", "fn main() { loop {} }", "(TLE)"),
+        ("checker = 'gone.py'", SUM, "gone.py is missing"),
+        ("output-file = 'a.out'", SUM, "it did not write a.out"),
+    ] {
+        workspace.settings(settings);
+        workspace.source("main.rs", main);
+        let said = workspace.on_problem("bundle", &[]).fails(&[cause, "--force"]).stderr;
+        assert!(!said.contains("set a checker"), "{said}");
+    }
+}
+
+#[test]
 fn a_failure_says_that_nothing_was_copied() {
     let workspace = Workspace::with_sum("uncopied");
     for main in [&wrong_sum(), "fn main() { typo }", "mod gone;"] {
@@ -112,6 +128,61 @@ fn replaces_a_submission_an_earlier_bundle_or_a_file_elsewhere() {
         workspace.on_problem("bundle", &["--no-verify", "-o", file]).passes(&[]);
         assert_eq!(workspace.read(file), SUM);
     }
+}
+
+#[test]
+fn a_file_that_only_holds_a_bundle_or_has_a_like_name_is_not_replaced() {
+    let workspace = Workspace::with_sum("quoted");
+    workspace.run("new", &["pasted"]).passes(&[]);
+    workspace.source("main.rs", SUM_WITH_CP_IO);
+    let earlier = workspace.on_problem("bundle", &["--no-verify"]).stdout;
+    workspace.source("main.rs", SUM);
+    workspace.on_problem("bundle", &["--no-verify"]).passes(&[]);
+    workspace.source("main.rs", &wrong_sum());
+    for (file, text) in [
+        ("pasted/src/main.rs", &*earlier),
+        ("README.md", &format!("# Mine\n{earlier}")),
+        ("backup.rs", SUM),
+        ("submit.sh", "mine"),
+        ("pasted/src/submit.rs", "mine"),
+        ("testdata/pasted/in/submit.txt", "mine"),
+    ] {
+        workspace.write(file, text);
+        workspace.on_problem("bundle", &["--no-verify", "-o", file]).refuses(&["would overwrite"]);
+        assert_eq!(workspace.read(file), text);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn linked_cases_and_the_libraries_of_other_problems_are_not_replaced() {
+    let workspace = Workspace::with_sum("linked");
+    let _ = std::fs::remove_dir_all(workspace.root.join("../linked cases"));
+    workspace.rename("testdata/linked", "../linked cases");
+    std::os::unix::fs::symlink("../../linked cases", workspace.root.join("testdata/linked"))
+        .unwrap();
+    workspace.library("../linked_library", "[workspace]", "");
+    workspace.library("other", "[dependencies]\nlinked_library.path = '../../linked_library'", "");
+    for file in [
+        "testdata/linked/sample-1.in",
+        "../linked cases/sample-1.out",
+        "../linked_library/src/lib.rs",
+    ] {
+        workspace.on_problem("bundle", &["--no-verify", "-o", file]).refuses(&["would overwrite"]);
+    }
+}
+
+#[test]
+fn its_own_output_is_replaced_until_somebody_edits_it() {
+    let workspace = Workspace::with_sum("rewritten");
+    let write = || workspace.on_problem("bundle", &["--no-verify", "-o", "out.rs"]);
+    for main in [&wrong_sum(), SUM] {
+        workspace.source("main.rs", main);
+        write().passes(&[]);
+        assert_eq!(workspace.read("out.rs"), main);
+    }
+    workspace.edit("out.rs", "a + b", "b + a");
+    write().refuses(&["would overwrite"]);
 }
 
 #[test]

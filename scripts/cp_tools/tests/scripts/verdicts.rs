@@ -220,3 +220,13 @@ fn a_solution_that_ends_while_the_judge_is_stopped_is_still_too_slow() {
     workspace.source("main.rs", main);
     assert_eq!(workspace.on_problem("test", &[]).verdicts(), "sample-1=TLE");
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_tokens_of_a_long_solution_are_not_charged_to_it() {
+    let workspace = Workspace::with_sum("tabled");
+    workspace.settings("memory-limit = 12");
+    let table = "    (1, 2),\n".repeat(20_000);
+    workspace.source("main.rs", &format!("{SUM}pub const TABLE: &[(u8, u8)] = &[\n{table}];"));
+    workspace.on_problem("bundle", &[]).passes(&["1 of 1"]);
+}

@@ -12,8 +12,8 @@ use crate::bundler::syntax::token::{walk, words, Token, Tokens};
 use crate::bundler::syntax::{
     is_exported_macro_body, items, macro_definitions, passed_words, path_starts,
 };
+use crate::bundler::Error;
 use crate::project::problem::Problem;
-use crate::Result;
 use graph::Node;
 use modules::Loader;
 use std::collections::{BTreeMap, BTreeSet};
@@ -53,7 +53,7 @@ pub struct Loaded {
     pub sources: Vec<PathBuf>,
 }
 
-pub fn load(problem: &Problem, main: &Path) -> Result<Loaded> {
+pub fn load(problem: &Problem, main: &Path) -> Result<Loaded, Error> {
     let nodes = graph::resolve(problem, main)?;
     let mut reader = Reader {
         root: &problem.root,
@@ -85,7 +85,7 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn load(&mut self, node: usize) -> Result<usize> {
+    fn load(&mut self, node: usize) -> Result<usize, Error> {
         if let Some(&index) = self.crate_of_node.get(&node) {
             return Ok(index);
         }

@@ -7,8 +7,8 @@ use crate::bundler::syntax::token::{remove, walk, words, Kind, Token, Tokens};
 use crate::bundler::syntax::{
     attribute, enclosing_macro, find_attribute, item_start, macro_definitions,
 };
+use crate::bundler::Error;
 use crate::system::files;
-use crate::Result;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
@@ -28,7 +28,7 @@ struct Folders {
 }
 
 impl Loader<'_> {
-    pub fn load_crate(mut self, file: &Path) -> Result<Vec<Token>> {
+    pub fn load_crate(mut self, file: &Path) -> Result<Vec<Token>, Error> {
         let mut tokens = self.load_file(file, None)?;
         // Only now can a module file with `#![cfg(test)]` be seen together with its `mod`.
         self.strip(&mut tokens);
@@ -45,8 +45,9 @@ impl Loader<'_> {
     }
 
     /// The file's own modules are in `children`, or else beside it.
-    fn load_file(&mut self, file: &Path, children: Option<PathBuf>) -> Result<Vec<Token>> {
-        let mut tokens = lex(&files::read_text(file)?, &self.shown(file))?;
+    fn load_file(&mut self, file: &Path, children: Option<PathBuf>) -> Result<Vec<Token>, Error> {
+        let mut tokens = lex(&files::read_text(file)?, &self.shown(file))
+            .map_err(|cause| Error { cause, malformed_file: Some(file.into()) })?;
         if self.is_library {
             cfg::fix_features(&mut tokens, self.features)?;
         } else {
@@ -54,7 +55,7 @@ impl Loader<'_> {
             let own_macros = macro_definitions(&tokens).into_iter().flat_map(|it| it.rules);
             let mut all = Vec::from_iter(tokens.iter().chain(own_macros).cloned());
             if let Some(test) = cfg::fix_features(&mut all, self.features)? {
-                return Err(test.error("a default cargo feature will be off on the judge"));
+                return Err(test.error("a default cargo feature will be off on the judge").into());
             }
         }
         self.strip(&mut tokens);
@@ -69,7 +70,7 @@ impl Loader<'_> {
         Ok(tokens)
     }
 
-    fn inline_modules(&mut self, tokens: &mut Vec<Token>, folders: &Folders) -> Result<()> {
+    fn inline_modules(&mut self, tokens: &mut Vec<Token>, folders: &Folders) -> Result<(), Error> {
         let mut index = 0;
         while index < tokens.len() {
             match [0, 1, 2].map(|offset| tokens.text(index + offset)) {
@@ -95,7 +96,7 @@ impl Loader<'_> {
         tokens: &mut [Token],
         path: Option<String>,
         folders: &Folders,
-    ) -> Result<()> {
+    ) -> Result<(), Error> {
         let name = tokens[0].name().to_string();
         let body = &mut tokens[1];
         let dir = folders.by_name.join(&name);
@@ -111,7 +112,7 @@ impl Loader<'_> {
         };
         let refuse = |cause: &str| {
             let names = Vec::from_iter(candidates.iter().map(|file| self.shown(file)));
-            Err(body.error(&format!("module `{name}` {cause}: {}", names.join(" or "))))
+            Err(body.error(&format!("module `{name}` {cause}: {}", names.join(" or "))).into())
         };
         let file = match Vec::from_iter(candidates.iter().filter(|file| file.is_file()))[..] {
             [] => return refuse("has a missing file"),
@@ -140,7 +141,7 @@ fn is_switched_off(tokens: &[Token], keyword: usize) -> bool {
 }
 
 /// Which file a macro's `mod` means depends on where and how the macro expands.
-fn refuse_module_files(macro_input: &[Token]) -> Result<()> {
+fn refuse_module_files(macro_input: &[Token]) -> crate::Result<()> {
     let mut outcome = Ok(());
     walk(macro_input, &mut |list, index| {
         if let ["mod", "$", _, ";"] | ["mod", _, ";", _] =
@@ -157,7 +158,10 @@ fn refuse_module_files(macro_input: &[Token]) -> Result<()> {
 }
 
 /// Removes the `#[path]` of the `mod` at `keyword`, which moves with it.
-fn take_path_attribute(tokens: &mut Vec<Token>, keyword: &mut usize) -> Result<Option<String>> {
+fn take_path_attribute(
+    tokens: &mut Vec<Token>,
+    keyword: &mut usize,
+) -> crate::Result<Option<String>> {
     let (outer, body) = (item_start(tokens, *keyword)..*keyword, &tokens[*keyword + 2].inner);
     let is_conditional = |inside: &[Token]| {
         inside.text(0) == "cfg_attr"

@@ -79,7 +79,8 @@ impl Project {
 
     fn try_bundle(&self) -> Result<Bundle> {
         let problem = Problem::load(self.dir.path(), &self.dir.path().join("app"))?;
-        let bundle = Bundle::of(&problem, &problem.binary.source, Libraries::Pruned)?;
+        let bundle = Bundle::of(&problem, &problem.binary.source, Libraries::Pruned)
+            .map_err(|error| error.cause)?;
         bundle.check_edition(&problem.binary.edition).map(|()| bundle)
     }
 

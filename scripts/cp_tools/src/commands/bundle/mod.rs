@@ -1,21 +1,22 @@
 //! `bundle.sh`: makes the file to paste, tests it, and only then hands it out.
 
+mod destination;
+
 use super::{Arguments, Spec};
-use crate::build::{Program, Recipe};
-use crate::bundler::{self, Bundle, Libraries};
+use crate::build::{Failure, Program, Recipe};
+use crate::bundler::{Bundle, Libraries};
 use crate::judge::overflow::Hunt;
 use crate::judge::report::{self, Detail, Tally};
-use crate::judge::Judge;
+use crate::judge::{Finding, Judge};
 use crate::project::cases;
-use crate::system::console::{self, note, warn};
-use crate::system::{clipboard, files};
-use crate::Result;
-use std::path::Path;
+use crate::system::clipboard;
+use crate::system::console::{note, warn};
+use std::path::{Path, PathBuf};
 
 /// Codeforces has the lowest known limit.
 const SOURCE_LIMIT_BYTES: usize = 64 * 1024;
-const WAYS_OUT: &str = "if other answers are right too, set a checker (scripts/judging.md); \
-    --force hands the file out unverified";
+const TRY_A_CHECKER: &str = "if other answers are right too, set a checker (scripts/judging.md)";
+const TRY_FORCE: &str = "--force hands the file out unverified";
 
 pub const SPEC: Spec = Spec {
     help: "\
@@ -45,21 +46,65 @@ enum OnFailure {
     GoOn,
 }
 
-fn run(arguments: &Arguments) -> Result<()> {
+/// Why no file is handed out.
+enum Refusal {
+    Error(String),
+    /// The compiler's errors, which take many lines.
+    Compiler(Failure),
+    /// A case has failed or could not be judged, and that has been reported.
+    Unverified {
+        might_need_checker: bool,
+    },
+}
+
+impl From<String> for Refusal {
+    fn from(cause: String) -> Self {
+        Refusal::Error(cause)
+    }
+}
+
+impl From<Failure> for Refusal {
+    fn from(failure: Failure) -> Self {
+        match failure {
+            Failure::Compiler { .. } => Refusal::Compiler(failure),
+            other => Refusal::Error(other.into()),
+        }
+    }
+}
+
+/// A bundle without its tokens, which would otherwise be in memory while the solution runs.
+struct Submission {
+    text: String,
+    sources: Vec<PathBuf>,
+}
+
+impl From<Bundle> for Submission {
+    fn from(Bundle { text, sources, .. }: Bundle) -> Self {
+        Submission { text, sources }
+    }
+}
+
+fn run(arguments: &Arguments) -> crate::Result<()> {
+    let Err(refusal) = hand_out(arguments) else { return Ok(()) };
     // The clipboard still holds what it held, and that is easily pasted.
-    hand_out(arguments).map_err(|cause| match cause.trim_end() {
-        cause if !arguments.has("--copy") => cause.into(),
-        cause if cause.ends_with(WAYS_OUT) => format!("nothing was copied; {cause}"),
-        cause if cause.contains('\n') => format!("{cause}\nerror: nothing was copied"),
-        cause => format!("{cause}; nothing was copied"),
+    let uncopied = arguments.has("--copy").then_some("nothing was copied");
+    let join = |parts: &[Option<&str>], glue: &str| {
+        Vec::from_iter(parts.iter().flatten().copied()).join(glue)
+    };
+    Err(match refusal {
+        Refusal::Error(cause) => join(&[Some(&cause), uncopied], "; "),
+        Refusal::Compiler(failure) => join(&[Some(&failure.to_string()), uncopied], "\nerror: "),
+        Refusal::Unverified { might_need_checker } => {
+            join(&[uncopied, might_need_checker.then_some(TRY_A_CHECKER), Some(TRY_FORCE)], "; ")
+        }
     })
 }
 
-fn hand_out(arguments: &Arguments) -> Result<()> {
+fn hand_out(arguments: &Arguments) -> Result<(), Refusal> {
     let problem = arguments.problem()?;
     let edition = arguments.value("--edition").unwrap_or(&problem.binary.edition);
     if edition.len() != 4 || edition.parse::<u16>().is_err() {
-        return Err(format!("--edition takes a year such as 2021, not {edition:?}"));
+        return Err(format!("--edition takes a year such as 2021, not {edition:?}").into());
     }
     let libraries = if arguments.has("--no-prune") { Libraries::Whole } else { Libraries::Pruned };
     let recipe = Recipe { edition, libraries, ..Recipe::of(&problem) };
@@ -68,21 +113,20 @@ fn hand_out(arguments: &Arguments) -> Result<()> {
     } else if arguments.has("--no-verify") {
         let bundle = recipe.bundle()?;
         bundle.warnings.iter().for_each(|warning| warn(warning));
-        (bundle, "not verified".into())
+        (bundle.into(), "not verified".into())
     } else {
         verified(recipe, OnFailure::Stop)?
     };
     let file = arguments.value("-o").map(Path::new);
     if let Some(file) = file {
-        check_destination(file, &problem.root, &bundle)?;
-        files::replace(file, bundle.text.as_bytes())?;
+        destination::write(file, &problem, &bundle)?;
         summary += &format!(", written to {}", file.display());
     }
     if arguments.has("--copy") {
         clipboard::copy(&bundle.text)?;
         summary += ", copied to the clipboard";
     } else if file.is_none() {
-        console::print(&bundle.text)?;
+        destination::print(&problem, &bundle)?;
     }
     note(&format!("{}: {} bytes, {summary}", problem.name, bundle.text.len()));
     if bundle.text.len() > SOURCE_LIMIT_BYTES {
@@ -92,19 +136,20 @@ fn hand_out(arguments: &Arguments) -> Result<()> {
 }
 
 /// Returns the bundle with a summary.
-fn verified(recipe: Recipe, on_failure: OnFailure) -> Result<(Bundle, String)> {
+fn verified(recipe: Recipe, on_failure: OnFailure) -> Result<(Submission, String), Refusal> {
     let (bundle, program) = recipe.compile()?;
+    let bundle = Submission::from(bundle);
     program.print_notes();
     let summary = match (run_cases(recipe, &program, on_failure), on_failure) {
-        (Ok(Tally { failed: 1.., .. }), OnFailure::Stop) => return Err(WAYS_OUT.into()),
-        (Err(cause), OnFailure::Stop) => {
+        (Err(Refusal::Error(cause)), OnFailure::Stop) => {
             note(&format!("error: {}", cause.trim_end()));
-            return Err(WAYS_OUT.into());
+            return Err(Refusal::Unverified { might_need_checker: false });
         }
-        (Ok(tally @ Tally { failed: 1.., .. }), OnFailure::GoOn) => {
-            format!("NOT VERIFIED: {tally}")
+        (Err(Refusal::Error(cause)), OnFailure::GoOn) => {
+            format!("NOT VERIFIED: {}", cause.trim_end())
         }
-        (Err(cause), OnFailure::GoOn) => format!("NOT VERIFIED: {}", cause.trim_end()),
+        (Err(refusal), _) => return Err(refusal),
+        (Ok(tally @ Tally { failed: 1.., .. }), _) => format!("NOT VERIFIED: {tally}"),
         (Ok(Tally { passed: 0, unjudged: 0, .. }), _) => {
             warn(&cases::none_yet(recipe.problem));
             "compiled but untested".into()
@@ -118,7 +163,7 @@ fn verified(recipe: Recipe, on_failure: OnFailure) -> Result<(Bundle, String)> {
 }
 
 /// Reports each failure as it comes.
-fn run_cases(recipe: Recipe, program: &Program, on_failure: OnFailure) -> Result<Tally> {
+fn run_cases(recipe: Recipe, program: &Program, on_failure: OnFailure) -> Result<Tally, Refusal> {
     let (judge, cases) = (Judge::new(recipe.problem)?, cases::find(recipe.problem)?);
     let (mut tally, mut noisy_case) = (Tally::default(), None);
     for case in &cases {
@@ -128,7 +173,7 @@ fn run_cases(recipe: Recipe, program: &Program, on_failure: OnFailure) -> Result
             _ if on_failure == OnFailure::GoOn => {
                 note(report::entry(&case.name, &judged, Detail::Brief).trim_end())
             }
-            Err(fault) => return Err(format!("{}: {fault}", case.name)),
+            Err(fault) => return Err(format!("{}: {fault}", case.name).into()),
             Ok(outcome) if outcome.verdict().is_failure() => {
                 let (name, verdict) = (&case.name, outcome.verdict());
                 note(
@@ -139,7 +184,8 @@ fn run_cases(recipe: Recipe, program: &Program, on_failure: OnFailure) -> Result
                     .trim_end(),
                 );
                 report::catch(&Hunt::new(recipe).run(&judge, case, verdict)).lines().for_each(note);
-                break;
+                let might_need_checker = matches!(outcome.finding, Finding::Differs { .. });
+                return Err(Refusal::Unverified { might_need_checker });
             }
             Ok(_) => {}
         }
@@ -153,20 +199,4 @@ fn run_cases(recipe: Recipe, program: &Program, on_failure: OnFailure) -> Result
         ));
     }
     Ok(tally)
-}
-
-/// Inside the workspace or a library, `-o` replaces only `submit*` or an earlier bundle.
-fn check_destination(file: &Path, root: &Path, bundle: &Bundle) -> Result<()> {
-    let Some(real) = file.canonicalize().ok().filter(|real| real.is_file()) else { return Ok(()) };
-    let holds_it = |dir: &Path| dir.canonicalize().is_ok_and(|dir| real.starts_with(dir));
-    let is_inside = holds_it(root) || bundle.folders.iter().any(|dir| holds_it(dir));
-    let text = files::read_text(&real).unwrap_or_default();
-    let is_replaceable = files::name(&real).starts_with("submit")
-        || text == bundle.text
-        || bundler::carries_a_library(&text);
-    if bundle.sources.contains(&real) || is_inside && !is_replaceable {
-        let cause = "which is part of the workspace; choose a name such as submit.rs";
-        return Err(format!("-o would overwrite {}, {cause}", file.display()));
-    }
-    Ok(())
 }

@@ -1,0 +1,92 @@
+//! Writes the bundle, and keeps `-o` from destroying anything that somebody else wrote.
+
+use super::Submission;
+use crate::bundler;
+use crate::project::problem::Problem;
+use crate::system::{console, files};
+use crate::Result;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+pub fn write(file: &Path, problem: &Problem, bundle: &Submission) -> Result<()> {
+    if let Some(real) = file.canonicalize().ok().filter(|real| real.is_file()) {
+        let cause = if bundle.sources.contains(&real) {
+            Some("which is a source of the bundle; choose")
+        } else if !is_replaceable(&real, problem, bundle)? && is_protected(&real, problem) {
+            Some("which bundle.sh does not know as its own output; delete it, or choose")
+        } else {
+            None
+        };
+        if let Some(cause) = cause {
+            return Err(format!(
+                "-o would overwrite {}, {cause} a name such as submit.rs in the workspace's root",
+                file.display()
+            ));
+        }
+    }
+    files::replace(file, bundle.text.as_bytes())?;
+    remember(problem, file, &bundle.text);
+    Ok(())
+}
+
+pub fn print(problem: &Problem, bundle: &Submission) -> Result<()> {
+    console::print(&bundle.text)?;
+    // The shell may have put it into a file in this folder. Without a library, such a file
+    // could just as well be the user's own copy of the solution.
+    if bundler::carries_a_library(&bundle.text) {
+        remember(problem, ".".as_ref(), &bundle.text);
+    }
+    Ok(())
+}
+
+/// An empty file whose existence says that this text was written to this file or folder.
+fn marker(problem: &Problem, place: &Path, text: &[u8]) -> PathBuf {
+    let name = files::digest((place.canonicalize().ok(), text));
+    files::cache_dir(&problem.root).join("written").join(name)
+}
+
+/// A failure here loses nothing: a later `-o` is refused, and says why.
+fn remember(problem: &Problem, place: &Path, text: &str) {
+    let marker = marker(problem, place, text.as_bytes());
+    let _ =
+        files::create_dir(&marker.with_file_name("")).and_then(|()| files::create(&marker, b""));
+}
+
+/// Whether it is named as a submission, or holds nothing but a bundle that we put there.
+fn is_replaceable(real: &Path, problem: &Problem, bundle: &Submission) -> Result<bool> {
+    let dir = real.with_file_name("");
+    // A module or a case can have such a name too.
+    let is_named_so = files::name(real).starts_with("submit")
+        && matches!(&*files::extension(real), "rs" | "txt")
+        && !is_module(real)
+        && !leads_to(&problem.root.join("testdata"), real, &mut BTreeSet::new());
+    if is_named_so {
+        return Ok(true);
+    }
+    let text = files::read(real)?;
+    let is_ours = [real, &dir].iter().any(|place| marker(problem, place, &text).exists());
+    Ok(is_ours || text == bundle.text.as_bytes())
+}
+
+fn is_module(real: &Path) -> bool {
+    real.ancestors().any(|dir| dir.ends_with("src") && dir.with_file_name("Cargo.toml").exists())
+}
+
+/// Whether it lies in the workspace, among its cases or in one of its libraries.
+fn is_protected(real: &Path, problem: &Problem) -> bool {
+    let mut seen = BTreeSet::new();
+    let mut dirs = [problem.root.clone()].into_iter().chain(problem.catalog.folders());
+    dirs.any(|dir| leads_to(&dir, real, &mut seen))
+}
+
+/// Whether the file lies under `path`, or under a place that a link there points to.
+fn leads_to(path: &Path, real: &Path, seen: &mut BTreeSet<PathBuf>) -> bool {
+    let Ok(place) = path.canonicalize() else { return false };
+    if real.starts_with(&place) {
+        return true;
+    } else if place.ends_with("target") || place.ends_with(".git") || !seen.insert(place.clone()) {
+        return false;
+    }
+    let entries = files::list(&place).unwrap_or_default();
+    entries.iter().any(|it| (it.is_dir() || it.is_symlink()) && leads_to(it, real, seen))
+}

@@ -5,6 +5,8 @@
 set -eu
 
 here=$(CDPATH='' cd -- "$(dirname "$0")" && pwd)
+# The whole folder of scripts may have been linked under another name.
+[[ $here = */scripts/cp_tools ]] || here=$(cd "$here" && pwd -P)
 root=${here%/scripts/cp_tools}
 cache=${CARGO_TARGET_DIR:-$root/target}/cp_tools
 # Named for its source, as clones of other versions may share the folder.
@@ -24,14 +26,28 @@ build_in() (
         --cap-lints allow -o "$scratch/cp_tools.exe" "$here/src/lib.rs" >&2
 )
 
-if [ ! -x "$tool" ]; then
+refuse_old_rust() {
+    local needed found
+    needed=$(sed -n 's/^rust-version = "\(.*\)".*/\1/p' "$here/Cargo.toml")
+    found=$(cd "$root" && rustc -V | cut -d ' ' -f 2)
+    if [ -n "$found" ] && [ "$(echo "$found" | cut -d . -f 2)" -lt "${needed#1.}" ]; then
+        echo "error: the scripts need Rust $needed or later, and rustc is $found; run rustup update" >&2
+        exit 1
+    fi
+}
+
+# An empty file would run as a script that does nothing, and succeed.
+if [ ! -x "$tool" ] || [ ! -s "$tool" ]; then
     if ! command -v rustc >/dev/null; then
         echo "error: rustc is not on PATH; install Rust from https://rustup.rs" >&2
         exit 1
     fi
     echo "Building the scripts' tool, which is needed once and takes about 15 s" >&2
     # First away from the workspace, whose rust-toolchain.toml may name a judge's old compiler.
-    build_in "$scratch" 2>/dev/null || build_in "$root"
+    if ! build_in "$scratch" 2>/dev/null; then
+        refuse_old_rust
+        build_in "$root"
+    fi
     mkdir -p "$cache"
     find "$cache" -name 'tool-*' -mmin +60 -exec rm -f {} +
     mv "$scratch/cp_tools.exe" "$tool.$$"

@@ -54,17 +54,20 @@ impl Catalog {
 /// Describes a copy of the package, in a scratch workspace that has no other member.
 fn without_neighbours(dir: &Path) -> Result<Vec<Package>> {
     let manifest_in = |dir: &Path| files::read_text(&dir.join("Cargo.toml"));
-    let is_root = |dir: &&Path| manifest_in(dir).is_ok_and(|text| text.contains("[workspace"));
+    let is_root = |dir: &&Path| {
+        manifest_in(dir)
+            .is_ok_and(|text| text.lines().any(|it| key_of(it).starts_with("[workspace")))
+    };
     let root = dir.ancestors().find(is_root).unwrap_or(dir);
-    let member = Path::new(".").join(dir.strip_prefix(root).unwrap_or(dir));
+    let member = dir.strip_prefix(root).unwrap_or(dir);
 
     // As deep as the original, so that a path such as `../../algo` can be mapped back.
     let scratch = Scratch::new()?;
     let copy_root = root.iter().fold(scratch.path().to_path_buf(), |path, _| path.join("_"));
-    let copy = copy_root.join(&member);
+    let copy = copy_root.join(member);
     files::create_dir(&copy)?;
     files::replace(&copy.join("Cargo.toml"), manifest_in(dir)?.as_bytes())?;
-    let manifest = with_one_member(&manifest_in(root)?, &files::shown(&member, "".as_ref()));
+    let manifest = with_one_member(&manifest_in(root)?, &files::shown(member, "".as_ref()));
     files::replace(&copy_root.join("Cargo.toml"), manifest.as_bytes())?;
     // Cargo finds targets by the names of their files.
     let mut sources = files::list(dir)?;
@@ -122,16 +125,24 @@ fn with_stand_ins(dir: &Path, scratch: &Path) -> Result<Vec<Package>> {
 
 /// The root manifest with its own lists of members renamed, which makes cargo ignore them.
 fn with_one_member(manifest: &str, member: &str) -> String {
-    let table = format!("[workspace]\nmembers = [{member:?}]\n");
-    let edit = |line: &str| match line.split(['=', '#']).next().unwrap_or_default().trim() {
+    // The root's own package is a member anyway, and cargo's line numbers then stay true.
+    let members =
+        if member.is_empty() { String::new() } else { format!("members = [{member:?}]\n") };
+    let table = format!("[workspace]\n{members}");
+    let edit = |line: &str| match &*key_of(line) {
         "[workspace]" => table.clone(),
         "members" | "default-members" | "exclude" => format!("unused-{}\n", line.trim()),
         _ => format!("{line}\n"),
     };
     let edited: String = manifest.trim_start_matches('\u{feff}').lines().map(edit).collect();
-    if edited.contains(&table) {
+    if manifest.lines().any(|line| key_of(line) == "[workspace]") {
         edited
     } else {
         edited + &table
     }
+}
+
+/// The key or the heading of a manifest's line, without blanks, a BOM or a comment.
+fn key_of(line: &str) -> String {
+    line.split(['=', '#']).next().unwrap_or_default().replace([' ', '\t', '\u{feff}'], "")
 }

@@ -1,5 +1,6 @@
 //! Finds a problem: a folder of the workspace with a binary crate.
 
+use super::cases::folders;
 use super::catalog::Catalog;
 use super::metadata::{Package, Target, TargetKind};
 use super::settings::Settings;
@@ -16,6 +17,8 @@ pub struct Problem {
     /// The submission.
     pub binary: Target,
     pub settings: Settings,
+    /// The folders of `testdata` that are its own. There are several only after a move.
+    pub case_dirs: Vec<PathBuf>,
 }
 
 impl Problem {
@@ -30,8 +33,9 @@ impl Problem {
         let in_manifest = |cause: String| format!("{name}/Cargo.toml: {cause}");
         let binary = submission(&package).map_err(in_manifest)?.clone();
         let settings = Settings::read(&package.judge).map_err(in_manifest)?;
-        let problem = Problem { name, root: root.into(), catalog, package, binary, settings };
-        problem.refuse_if_copied()?;
+        let case_dirs = folders::owned_by(root, &catalog, &package, names(&name, &package))?;
+        let problem =
+            Problem { name, root: root.into(), catalog, package, binary, settings, case_dirs };
         if let Some(cause) = &problem.catalog.breakage {
             console::note(&format!("note: `cargo test` cannot load the workspace; {cause}"));
         }
@@ -40,15 +44,12 @@ impl Problem {
 
     /// The names that its cases and examples may go by. They differ once its folder is moved.
     pub fn names(&self) -> [&str; 3] {
-        [&self.name, self.name.rsplit('/').next().unwrap_or_default(), &self.package.name]
+        names(&self.name, &self.package)
     }
 
-    /// The first of its names that has cases and is not another problem's.
+    /// Where new cases go.
     pub fn case_dir(&self) -> PathBuf {
-        let testdata = self.root.join("testdata");
-        let is_ours = |name: &&str| *name == self.name || !self.root.join(name).exists();
-        let mut dirs = self.names().into_iter().filter(is_ours).map(|name| testdata.join(name));
-        dirs.find(|dir| dir.is_dir()).unwrap_or(testdata.join(&self.name))
+        self.case_dirs.first().cloned().unwrap_or(self.root.join("testdata").join(&self.name))
     }
 
     /// Where its settings go, as messages say it.
@@ -60,25 +61,10 @@ impl Problem {
     pub fn shown(&self, path: &Path) -> String {
         files::shown(path, &self.root)
     }
+}
 
-    /// A copied folder has the original's package name, which would lead to its cases.
-    fn refuse_if_copied(&self) -> Result<()> {
-        let (name, package) = (&self.name, &self.package.name);
-        if name == package || self.root.join("testdata").join(name).is_dir() {
-            return Ok(());
-        }
-        let is_twin = |dir: &PathBuf| {
-            files::read_text(&dir.join("Cargo.toml")).is_ok_and(|text| text.contains(package))
-                && !files::is_same(dir, &self.package.dir)
-                && self.catalog.package(dir).is_ok_and(|other| other.name == *package)
-        };
-        let Some(twin) = files::list(&self.root)?.into_iter().find(is_twin) else { return Ok(()) };
-        Err(format!(
-            "{name} and {} are both the package {package}: change `name` in {name}/Cargo.toml, \
-             and save its cases in testdata/{name}",
-            files::name(&twin)
-        ))
-    }
+fn names<'a>(path: &'a str, package: &'a Package) -> [&'a str; 3] {
+    [path, path.rsplit('/').next().unwrap_or_default(), &package.name]
 }
 
 /// The crate that a word stands for: its name, or the path of its folder or of a file in it.

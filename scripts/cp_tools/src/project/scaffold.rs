@@ -3,10 +3,13 @@
 use super::cases;
 use super::catalog::Catalog;
 use crate::system::files::{self, cannot};
-use crate::system::os;
+use crate::system::{console, os};
 use crate::Result;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
+
+/// A template may be a repository, but git would store nothing of a problem that is one too.
+const REPOSITORIES: [&str; 4] = [".git", ".hg", ".jj", ".svn"];
 
 /// What is known of a problem before it has a folder.
 #[derive(Default)]
@@ -35,53 +38,65 @@ impl Scaffold {
         Ok(Scaffold { root: root.into(), catalog: Catalog::load(root), _lock })
     }
 
-    /// Fails if a folder or a package has the name.
+    /// Fails if a folder or a package has the name, or if another problem uses its cases.
     pub fn check_free(&self, name: &str) -> Result<()> {
-        for path in [name.to_string(), format!("testdata/{name}")] {
-            if self.root.join(&path).symlink_metadata().is_ok() {
-                return Err(format!("{path} already exists"));
-            }
+        let case_dir = self.root.join("testdata").join(name);
+        if self.root.join(name).symlink_metadata().is_ok() {
+            return Err(format!("{name} already exists"));
+        } else if case_dir.symlink_metadata().is_ok() && !case_dir.is_dir() {
+            return Err(format!("testdata/{name} already exists, and is no folder"));
         }
-        // A renamed folder keeps its package's name.
-        match self.catalog.find(|package| package.name == name) {
-            Some(package) => {
-                Err(format!("{name} already exists, in {}", files::shown(&package.dir, &self.root)))
+        // A renamed folder keeps its package's name, and an archived one keeps its cases.
+        let mut owner = self.catalog.find(|package| package.name == name).map(|it| it.dir);
+        if owner.is_none() && case_dir.is_dir() {
+            owner = cases::folders::claimants(&self.root, &self.catalog, name).pop();
+        }
+        match owner {
+            Some(dir) => {
+                Err(format!("{name} already exists, in {}", files::shown(&dir, &self.root)))
             }
             None => Ok(()),
         }
     }
 
+    /// The cases that a deleted problem of that name has left are taken over, with a note.
     pub fn create(&self, draft: &Draft) -> Result<()> {
-        self.check_free(&draft.name)?;
+        let name = &draft.name;
+        self.check_free(name)?;
+        let (dir, case_dir) = (self.root.join(name), self.root.join("testdata").join(name));
+        let (had_folder, had_cases) = (case_dir.exists(), !files::list(&case_dir)?.is_empty());
         // Put together aside, so that cargo never sees half of a crate. What an interrupted
         // run has left there is nobody's, as we hold the lock.
         let staging = self.root.join(".new-problem");
         let _ = fs::remove_dir_all(&staging);
-        let homes = [self.root.join("testdata").join(&draft.name), self.root.join(&draft.name)];
-        let placed = self.place(draft, &staging, &homes);
+        let created = self
+            .place(draft, &staging, &dir, &case_dir)
+            .and_then(|()| self.enrol(name).inspect_err(|_| drop(fs::remove_dir_all(&dir))));
         let _ = fs::remove_dir_all(&staging);
-        placed?;
-        self.enrol(&draft.name)
-            .inspect_err(|_| homes.iter().for_each(|it| drop(fs::remove_dir_all(it))))
+        if created.is_err() && !had_folder {
+            let _ = fs::remove_dir_all(&case_dir);
+        } else if created.is_ok() && had_cases {
+            console::note(&format!(
+                "note: {name} takes over the cases in testdata/{name}; delete any that are another problem's"
+            ));
+        }
+        created
     }
 
-    fn place(&self, draft: &Draft, staging: &Path, [case_dir, dir]: &[PathBuf; 2]) -> Result<()> {
-        let (new_crate, new_cases) = (staging.join("crate"), staging.join("cases"));
+    fn place(&self, draft: &Draft, staging: &Path, dir: &Path, case_dir: &Path) -> Result<()> {
         let template = self.root.join("scripts/template");
         if files::list(&template)?.is_empty() {
             return Err(format!("the template {} is missing or empty", template.display()));
         }
-        copy_template(&template, &new_crate, draft, |file| files::extension(file) == "tpl")?;
-        copy_template(&template.with_extension("local"), &new_crate, draft, |_| true)?;
-        files::create_dir(&new_cases)?;
+        copy_template(&template, staging, draft, |file| files::extension(file) == "tpl")?;
+        copy_template(&template.with_extension("local"), staging, draft, |_| true)?;
+        let is_new = !case_dir.exists();
+        files::create_dir(case_dir)?;
+        let put = if is_new { cases::write } else { cases::store };
         for ((input, answer), number) in draft.samples.iter().zip(1..) {
-            let name = format!("sample-{number}");
-            cases::write(&new_cases, &name, input.as_bytes(), Some(answer.as_bytes()))?;
+            put(case_dir, &format!("sample-{number}"), input.as_bytes(), Some(answer.as_bytes()))?;
         }
-        files::create_dir(&self.root.join("testdata"))?;
-        fs::rename(&new_cases, case_dir).map_err(cannot("create", case_dir))?;
-        let moved = fs::rename(&new_crate, dir).map_err(cannot("create", dir));
-        moved.inspect_err(|_| drop(fs::rename(case_dir, &new_cases)))
+        fs::rename(staging, dir).map_err(cannot("create", dir))
     }
 
     /// Adds the problem to the workspace's members, if they are a plain list that lacks it.
@@ -139,7 +154,9 @@ fn copy_template(
     for source in files::list(from)? {
         let name = files::name(&source).replace("{{name}}", &draft.name);
         let name = name.strip_suffix(".tpl").unwrap_or(&name);
-        if source.is_dir() {
+        if REPOSITORIES.contains(&name) {
+            continue;
+        } else if source.is_dir() {
             copy_template(&source, &to.join(name), draft, is_wanted)?;
         } else if is_wanted(&source) {
             // Copied first for its permissions: it may be an executable.

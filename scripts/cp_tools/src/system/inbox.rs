@@ -5,6 +5,7 @@ use crate::Result;
 use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
 use std::net::{Ipv4Addr, Ipv6Addr, TcpListener, TcpStream};
 use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -30,6 +31,7 @@ impl<T: Send + 'static> Inbox<T> {
             second => second.ok(),
         };
         let (sender, arrivals) = mpsc::channel();
+        let sender = Arc::new(Mutex::new(sender));
         for listener in second.into_iter().chain([first]) {
             let sender = sender.clone();
             thread::spawn(move || {
@@ -48,18 +50,21 @@ impl<T: Send + 'static> Inbox<T> {
     }
 }
 
-fn serve<T>(mut stream: &TcpStream, read: fn(&str) -> Result<T>, arrivals: &Sender<T>) {
+fn serve<T>(mut stream: &TcpStream, read: fn(&str) -> Result<T>, arrivals: &Mutex<Sender<T>>) {
     let mut request =
         BufReader::new(TimedStream { stream, deadline: Instant::now() + MAX_REQUEST_TIME });
     let outcome = body_of(&mut request).and_then(|body| read(&body).map_err(malformed));
     let status = outcome.as_ref().map_or_else(|refusal| refusal.status, |_| "200 OK");
-    // Answered before any work, as the extension waits only half a second.
     let response = format!("HTTP/1.1 {status}\r\nContent-Length: 0\r\nConnection: close\r\n\r\n");
+    // The answer comes first, as the extension waits only half a second and the script may end
+    // with this problem. The lock keeps the next request, which the answer sets off, behind us.
+    let queue = arrivals.lock();
     let _ = stream.write_all(response.as_bytes());
     match outcome {
-        Ok(value) => drop(arrivals.send(value)),
+        Ok(value) => drop(queue.map(|queue| queue.send(value))),
         Err(refusal) => {
             console::warn(&format!("refused a request: {}", refusal.cause));
+            drop(queue);
             // Closing with unread data would reset the connection, and lose the response.
             let _ = stream.shutdown(std::net::Shutdown::Write);
             let _ = io::copy(&mut request, &mut io::sink());
@@ -143,5 +148,27 @@ impl Read for TimedStream<'_> {
         }
         self.stream.set_read_timeout(Some(left))?;
         self.stream.read(buffer)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_request_is_not_answered_before_the_one_ahead_is_queued() {
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap();
+        let mut client = TcpStream::connect(listener.local_addr().unwrap()).unwrap();
+        client.write_all(b"POST / HTTP/1.1\r\nContent-Length: 6\r\n\r\nsecond").unwrap();
+        let (sender, arrivals) = mpsc::channel();
+        let (sender, stream) = (Mutex::new(sender), listener.accept().unwrap().0);
+        thread::scope(|scope| {
+            let ahead = sender.lock().unwrap();
+            scope.spawn(|| serve(&stream, |body| Ok(body.to_string()), &sender));
+            client.set_read_timeout(Some(Duration::from_millis(200))).unwrap();
+            assert!(client.read(&mut [0]).is_err());
+            ahead.send("first".into()).unwrap();
+        });
+        assert_eq!(Vec::from_iter(arrivals.try_iter()), ["first", "second"]);
     }
 }

@@ -124,6 +124,19 @@ fn only_the_same_problem_is_refused_as_there_already() {
     let created = said.lines().filter_map(|line| line.strip_prefix("Created ")?.split(' ').next());
     assert_eq!(Vec::from_iter(created), ["cf1a", "cf1a_2", "a_b", "a_b_2"]);
     assert!(said.contains("Not created: cf1a already exists"), "{said}");
+    assert!(said.contains("a_b_2: it has a number because a_b already exists"), "{said}");
+}
+
+#[test]
+fn the_samples_join_the_cases_that_a_deleted_problem_has_left() {
+    let workspace = Workspace::empty("again_sent");
+    workspace.case("sample-1", "1 2\n", "3\n");
+    workspace.case("sample-2", "mine", "mine");
+    let said = import(&workspace, &[r#""name":"Again sent""#]);
+    assert!(said.contains("again_sent takes over the cases"), "{said}");
+    let input = |case| workspace.read(&format!("testdata/again_sent/{case}.in"));
+    assert_eq!(["sample-2", "sample-2-2"].map(input), ["mine", "é\n"]);
+    assert!(!workspace.root.join("testdata/again_sent/sample-1-2.in").exists());
 }
 
 #[test]

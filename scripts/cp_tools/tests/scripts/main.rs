@@ -7,6 +7,8 @@ mod cases;
 #[cfg(unix)]
 mod checkers;
 mod import;
+#[cfg(unix)]
+mod launching;
 mod neighbours;
 mod starting;
 mod stress;

@@ -90,6 +90,30 @@ fn a_local_template_is_laid_over_the_usual_one() {
 }
 
 #[test]
+fn a_local_templates_repository_stays_behind() {
+    let workspace = Workspace::empty("versioned");
+    for file in [".git/HEAD", "lib/.git", ".gitignore"] {
+        workspace.write(&format!("scripts/template.local/{file}"), "");
+    }
+    workspace.run("new", &["mine"]).passes(&[]);
+    let exists = |file| workspace.root.join("mine").join(file).exists();
+    assert_eq!([".git", "lib/.git", ".gitignore"].map(exists), [false, false, true]);
+}
+
+#[test]
+fn the_cases_of_a_deleted_problem_are_taken_over_but_not_those_of_an_archived_one() {
+    let workspace = Workspace::with_sum("reborn");
+    workspace.rename("reborn", "archive/reborn");
+    workspace.run("new", &["reborn"]).refuses(&["reborn already exists, in archive/reborn"]);
+    fs::remove_dir_all(workspace.root.join("archive")).unwrap();
+    workspace.write("scripts/template.local/Cargo.toml", "faulty");
+    workspace.run("new", &["reborn"]).refuses(&["cargo says"]);
+    fs::remove_dir_all(workspace.root.join("scripts/template.local")).unwrap();
+    workspace.run("new", &["reborn"]).passes(&["takes over the cases in testdata/reborn"]);
+    assert_eq!(workspace.read("testdata/reborn/sample-1.in"), "1 2\n");
+}
+
+#[test]
 fn what_an_interrupted_run_has_left_is_cleared_away() {
     let workspace = Workspace::empty("leftover");
     workspace.write(".new-problem/crate/half.rs", "");

@@ -152,6 +152,28 @@ fn assert_cmd_itself_runs_the_binary() {
 }
 
 #[test]
+fn the_checks_that_earlier_releases_offered_still_tell_right_from_wrong() {
+    let workspace = Workspace::with_sum("released");
+    let tests = r#"use cp_tools::testing::{check_binary, check_program};
+        #[test]
+        fn program() {
+            check_program(env!("CARGO_MANIFEST_DIR"), |name| assert_cmd::cargo::cargo_bin(name));
+        }
+        #[test]
+        fn binary() {
+            check_binary(env!("CARGO_MANIFEST_DIR"), |input, dir, limit| {
+                let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_released"));
+                command.current_dir(dir).timeout(limit).write_stdin(input).output()
+            });
+        }"#;
+    workspace.write("released/tests/cases.rs", tests);
+    workspace.cargo_test().passes(&["2 passed"]);
+    workspace.case("sample-1", "1 2", "4");
+    let failure = workspace.cargo_test().fails(&["2 failed"]);
+    assert_eq!(failure.stdout.matches("expected \"4\", got \"3\"").count(), 2);
+}
+
+#[test]
 fn a_problem_may_read_and_write_files() {
     let workspace = Workspace::with_sum("filed");
     workspace.settings("input-file = 'sum.in'\noutput-file = 'sum.out'\ngenerator = 'gen.rs'\nreference = 'brute.rs'");

@@ -62,7 +62,7 @@ impl Graph<'_> {
         for dependency in package.dependencies.iter().filter(is_usable) {
             let Some(wanted) = features_for(dependency, &features) else { continue };
             let name = dependency.key().replace('-', "_");
-            match dependency.dir.as_ref().map(|dir| self.problem.catalog.package(dir)) {
+            match dependency.dir.as_ref().map(|dir| self.package_in(dir, dependency.key())) {
                 Some(Ok(library)) => {
                     found.extend(self.library_of(&library, dependency.rename.as_deref(), &wanted))
                 }
@@ -74,6 +74,17 @@ impl Graph<'_> {
         }
         self.nodes[index].dependencies.extend(found);
         index
+    }
+
+    fn package_in(&self, dir: &Path, key: &str) -> Result<Package> {
+        if dir.exists() {
+            return self.problem.catalog.package(dir);
+        }
+        Err(format!(
+            "there is no folder {}; to survive a move, write `{key}.workspace = true`, and put \
+             its path under [workspace.dependencies] in the root's Cargo.toml",
+            self.problem.shown(dir)
+        ))
     }
 
     fn library_of(

@@ -78,6 +78,9 @@ fn create(root: &Path, delivery: &mut Delivery) -> Result<()> {
         number += 1;
         draft.name = format!("{first_choice}_{number}");
     }
+    if let Err(cause) = scaffold.check_free(&first_choice) {
+        warnings.push(format!("it has a number because {cause}"));
+    }
     scaffold.create(draft)?;
     let name = &draft.name;
     if *is_interactive {

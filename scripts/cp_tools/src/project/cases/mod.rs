@@ -1,5 +1,6 @@
 //! The cases of a problem, which lie in `testdata/<problem>/`.
 
+pub mod folders;
 mod naming;
 #[cfg(test)]
 mod naming_tests;
@@ -63,7 +64,19 @@ impl Case {
 
 /// Samples first, and then in numeric order. Warns of files that belong to no case.
 pub fn find(problem: &Problem) -> Result<Vec<Case>> {
-    let (cases, strays) = scan(&problem.case_dir())?;
+    let (mut cases, mut strays) = scan(&problem.case_dir())?;
+    for dir in problem.case_dirs.iter().skip(1) {
+        let (older, more_strays) = scan(dir)?;
+        let prefix = files::name(dir);
+        console::note(&format!(
+            "note: the cases in testdata/{prefix} count too, as {} also goes by that name",
+            problem.name
+        ));
+        cases.extend(
+            older.into_iter().map(|it| Case { name: format!("{prefix}/{}", it.name), ..it }),
+        );
+        strays.extend(more_strays);
+    }
     if !strays.is_empty() {
         let names = Vec::from_iter(strays.iter().map(|file| problem.shown(file)));
         console::warn(&format!(
@@ -100,21 +113,33 @@ fn scan(dir: &Path) -> Result<(Vec<Case>, Vec<PathBuf>)> {
 /// Stores the case, under a numbered name if its own is taken, and returns the path of
 /// its input. A case that is stored already is not stored twice.
 pub fn save(problem: &Problem, case: &Case) -> Result<PathBuf> {
-    let contents = |case: &Case| -> Result<(Vec<u8>, Option<Vec<u8>>)> {
-        Ok((files::read(case.input()?)?, case.answer(false)?.map(files::read).transpose()?))
-    };
-    let dir = problem.case_dir();
-    let (stored, _) = scan(&dir)?;
-    let new = contents(case)?;
-    if let Some(same) = stored.iter().find(|old| contents(old).is_ok_and(|old| old == new)) {
+    let (input, answer) = contents(case)?;
+    store(&problem.case_dir(), &case.name, &input, answer.as_deref())
+}
+
+/// Like `save`, for a case that is in memory.
+pub fn store(
+    dir: &Path,
+    wanted_name: &str,
+    input: &[u8],
+    answer: Option<&[u8]>,
+) -> Result<PathBuf> {
+    let (stored, _) = scan(dir)?;
+    let is_same =
+        |old: &&Case| contents(old).is_ok_and(|old| (&*old.0, old.1.as_deref()) == (input, answer));
+    if let Some(same) = stored.iter().find(is_same) {
         return Ok(same.input()?.into());
     }
-    let (mut name, mut number) = (case.name.clone(), 1);
+    let (mut name, mut number) = (wanted_name.to_string(), 1);
     while stored.iter().any(|old| old.name == name) {
         number += 1;
-        name = format!("{}-{number}", case.name);
+        name = format!("{wanted_name}-{number}");
     }
-    write(&dir, &name, &new.0, new.1.as_deref())
+    write(dir, &name, input, answer)
+}
+
+fn contents(case: &Case) -> Result<(Vec<u8>, Option<Vec<u8>>)> {
+    Ok((files::read(case.input()?)?, case.answer(false)?.map(files::read).transpose()?))
 }
 
 /// Writes both files or neither, and returns the path of the input.

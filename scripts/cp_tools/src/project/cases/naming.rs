@@ -70,7 +70,8 @@ fn by_judges_names(paths: &[String]) -> Places<'_> {
 fn pair_by_words<'a>(paths: &'a [String], places: &mut Places<'a>) {
     let halves = BTreeSet::from_iter(places.values().cloned());
     let mut by_shape = BTreeMap::<String, Vec<(&str, Vec<Role>)>>::new();
-    for path in paths.iter().filter(|path| !is_no_case(path.as_ref())) {
+    let has_word = |path: &str| !take_role_words(path).1.is_empty();
+    for path in paths.iter().filter(|path| has_word(path) && !is_no_case(path.as_ref())) {
         let (shape, roles) = shape_of(path);
         by_shape.entry(shape).or_default().push((path, roles));
     }

@@ -105,6 +105,7 @@ fn a_further_answer_joins_its_case() {
 fn a_word_in_a_cases_own_name_merges_nothing() {
     for (files, cases) in [
         ("x-in.in x-in.out x-out.in x-out.out", "x-in=x-in.in>x-in.out x-out=x-out.in>x-out.out"),
+        ("x.input x.expected x.txt", "x.in=x.input>x.expected ?x.txt"),
         ("x-in.in x-out.in", "x-in=x-in.in> x-out=x-out.in>"),
         ("in/x-in in/x-out out/x-in", "in/x-in=in/x-in>out/x-in in/x-out=in/x-out>"),
         ("in/x-in in/x-out out/x-out", "in/x-in=in/x-in> in/x-out=in/x-out>out/x-out"),

@@ -36,7 +36,8 @@ pub fn build(recipe: &Recipe) -> Result<Program> {
         let mut build = command("rustc");
         build.args(["--release", "--message-format=json-render-diagnostics"]);
         // Build scripts, such as those that compile C, take the level from the profile.
-        build.arg(format!("--config=profile.release.package.'*'.opt-level={level}"));
+        let tables = ["release", "release.package.'*'"];
+        build.args(tables.map(|table| format!("--config=profile.{table}.opt-level={level}")));
         build.args([if recipe.is_solution() { "--bin" } else { "--example" }, &recipe.target.name]);
         let (artifacts, warnings) = run(build.arg("--").args(recipe.stack_argument()))?;
         // The target is reported last, after any binary that it needed.

@@ -43,3 +43,27 @@ fn digest_of_sources(list: &str) -> Result<String> {
     let contents = list.split(' ').map(|path| files::read(path.replace('\0', " ").as_ref()));
     Ok(files::digest(contents.collect::<Result<Vec<_>>>()?))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::fs;
+
+    #[test]
+    fn a_receipt_matches_only_its_own_sources_and_program() {
+        let dir = files::Scratch::new().unwrap();
+        let [source, program] = ["a source.rs", "program"].map(|name| dir.path().join(name));
+        let rule = format!("program: {}\n", source.to_str().unwrap().replace(' ', "\\ "));
+        fs::write(program.with_extension("d"), rule).unwrap();
+        let matches_with = |source_text, program_text| {
+            fs::write(&source, source_text).unwrap();
+            fs::write(&program, program_text).unwrap();
+            let receipt = Receipt::of(&source, dir.path());
+            [receipt.has_same_sources(), receipt.has_same_program(&program)]
+        };
+        assert_eq!(matches_with("a", "a"), [false, false]);
+        Receipt::of(&source, dir.path()).write(&program).unwrap();
+        assert_eq!(matches_with("a", "b"), [true, false]);
+        assert_eq!(matches_with("b", "a"), [false, true]);
+    }
+}

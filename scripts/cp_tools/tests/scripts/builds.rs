@@ -95,6 +95,22 @@ fn what_cannot_be_bundled_runs_through_cargo_as_a_judge_would_build_it() {
 }
 
 #[test]
+fn a_build_script_is_told_to_optimise_whatever_the_profile_says() {
+    let workspace = unbundlable("levelled", "pub fn main() { print!(env!(\"LEVEL\")) }");
+    let profile = "[profile.release.package.'*']\nopt-level = 0\n[workspace]";
+    workspace.edit("Cargo.toml", "[workspace]", profile);
+    workspace.edit(
+        "Cargo.toml",
+        "[profile.test]",
+        "[profile.release]\nopt-level = 0\n[profile.test]",
+    );
+    let build =
+        r#"fn main() { print!("cargo:rustc-env=LEVEL={}", std::env::var("OPT_LEVEL").unwrap()) }"#;
+    workspace.write("built/build.rs", build);
+    workspace.on_problem("test", &[]).passes(&["1 of 1"]);
+}
+
+#[test]
 fn cargo_does_not_take_an_older_library_for_its_last_build() {
     let workspace = unbundlable("stale", &format!("pub {SUM}"));
     workspace.on_problem("test", &[]).passes(&[]);

@@ -9,20 +9,16 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 pub fn write(file: &Path, problem: &Problem, bundle: &Submission) -> Result<()> {
-    if let Some(real) = file.canonicalize().ok().filter(|real| real.is_file()) {
-        let cause = if bundle.sources.contains(&real) {
-            Some("which is a source of the bundle; choose")
-        } else if !is_replaceable(&real, problem, bundle)? && is_protected(&real, problem) {
-            Some("which bundle.sh does not know as its own output; delete it, or choose")
-        } else {
-            None
-        };
-        if let Some(cause) = cause {
-            return Err(format!(
-                "-o would overwrite {}, {cause} a name such as submit.rs in the workspace's root",
-                file.display()
-            ));
-        }
+    let would_be_lost = |real: PathBuf| {
+        bundle.sources.contains(&real)
+            || !is_replaceable(&real, problem, bundle) && is_protected(&real, problem)
+    };
+    if file.is_file() && file.canonicalize().is_ok_and(would_be_lost) {
+        return Err(format!(
+            "-o would overwrite {}, which bundle.sh does not know as its own output; choose a \
+             new file, or submit.rs in the workspace's root",
+            file.display()
+        ));
     }
     files::replace(file, bundle.text.as_bytes())?;
     remember(problem, file, &bundle.text);
@@ -48,26 +44,26 @@ fn marker(problem: &Problem, place: &Path, text: &[u8]) -> PathBuf {
 /// A failure here loses nothing: a later `-o` is refused, and says why.
 fn remember(problem: &Problem, place: &Path, text: &str) {
     let marker = marker(problem, place, text.as_bytes());
-    let _ =
-        files::create_dir(&marker.with_file_name("")).and_then(|()| files::create(&marker, b""));
+    let _ = files::create_dir(&marker.with_file_name(""));
+    let _ = files::create(&marker, b"");
 }
 
 /// Whether it is named as a submission, or holds nothing but a bundle that we put there.
-fn is_replaceable(real: &Path, problem: &Problem, bundle: &Submission) -> Result<bool> {
+fn is_replaceable(real: &Path, problem: &Problem, bundle: &Submission) -> bool {
     let dir = real.with_file_name("");
     // A module or a case can have such a name too.
     let is_named_so = files::name(real).starts_with("submit")
         && matches!(&*files::extension(real), "rs" | "txt")
         && !is_module(real)
         && !leads_to(&problem.root.join("testdata"), real, &mut BTreeSet::new());
-    if is_named_so {
-        return Ok(true);
-    }
-    let text = files::read(real)?;
-    let is_ours = [real, &dir].iter().any(|place| marker(problem, place, &text).exists());
-    Ok(is_ours || text == bundle.text.as_bytes())
+    let is_ours = |text: Vec<u8>| {
+        text == bundle.text.as_bytes()
+            || [real, &dir].iter().any(|place| marker(problem, place, &text).exists())
+    };
+    is_named_so || files::read(real).is_ok_and(is_ours)
 }
 
+/// Whether it lies in the `src` folder of a crate.
 fn is_module(real: &Path) -> bool {
     real.ancestors().any(|dir| dir.ends_with("src") && dir.with_file_name("Cargo.toml").exists())
 }

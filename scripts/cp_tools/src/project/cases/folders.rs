@@ -11,7 +11,10 @@ use std::path::{Path, PathBuf};
 #[derive(Eq, Ord, PartialEq, PartialOrd)]
 enum Claim {
     Path,
-    FolderName { has_other_cases: bool },
+    /// Of two archived problems with one name, the one without cases elsewhere comes first.
+    FolderName {
+        has_other_cases: bool,
+    },
     PackageName,
 }
 

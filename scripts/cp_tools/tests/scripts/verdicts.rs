@@ -88,6 +88,8 @@ fn bundle_sh_warns_of_standard_error_on_a_passing_case() {
     workspace
         .on_problem("bundle", &[])
         .passes(&["warning: the solution writes to standard error on chat,"]);
+    workspace.case("crash", "crash", "");
+    workspace.on_problem("bundle", &[]).refuses(&["(RE)", "standard error on chat,"]);
 }
 
 #[cfg(target_os = "linux")]

@@ -165,7 +165,7 @@ fn verified(recipe: Recipe, on_failure: OnFailure) -> Result<(Submission, String
 /// Reports each failure as it comes.
 fn run_cases(recipe: Recipe, program: &Program, on_failure: OnFailure) -> Result<Tally, Refusal> {
     let (judge, cases) = (Judge::new(recipe.problem)?, cases::find(recipe.problem)?);
-    let (mut tally, mut noisy_case) = (Tally::default(), None);
+    let (mut tally, mut noisy_case, mut refusal) = (Tally::default(), None, None);
     for case in &cases {
         let judged = judge.judge(program, case);
         tally.count(&judged);
@@ -185,7 +185,8 @@ fn run_cases(recipe: Recipe, program: &Program, on_failure: OnFailure) -> Result
                 );
                 report::catch(&Hunt::new(recipe).run(&judge, case, verdict)).lines().for_each(note);
                 let might_need_checker = matches!(outcome.finding, Finding::Differs { .. });
-                return Err(Refusal::Unverified { might_need_checker });
+                refusal = Some(Refusal::Unverified { might_need_checker });
+                break;
             }
             Ok(_) => {}
         }
@@ -198,5 +199,5 @@ fn run_cases(recipe: Recipe, program: &Program, on_failure: OnFailure) -> Result
             "the solution writes to standard error on {name}, which takes time on a judge too"
         ));
     }
-    Ok(tally)
+    refusal.map_or(Ok(tally), Err)
 }

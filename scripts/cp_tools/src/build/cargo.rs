@@ -49,8 +49,8 @@ pub fn build(recipe: &Recipe) -> Result<Program> {
 
     // Cargo goes by the times of files, and would miss one that was moved into place. So the
     // user's packages are cleaned, unless a helper and its sources are as they were last time.
-    let receipt = Receipt::of(&recipe.target.source, &target);
-    if !recipe.is_solution() && receipt.has_same_sources() {
+    let receipt = (!recipe.is_solution()).then(|| Receipt::of(&recipe.target.source, &target));
+    if let Some(receipt) = receipt.as_ref().filter(|it| it.has_same_sources()) {
         if let Some(built) = build().ok().filter(|built| receipt.has_same_program(&built.path)) {
             return built.keep(recipe);
         }
@@ -62,7 +62,9 @@ pub fn build(recipe: &Recipe) -> Result<Program> {
     let packages = local.filter(|&name| name != "cp_tools").map(|name| format!("--package={name}"));
     run(command("clean").arg("--release").args(packages))?;
     let built = build()?;
-    receipt.write(&built.path)?;
+    if let Some(receipt) = receipt {
+        receipt.write(&built.path)?;
+    }
     built.keep(recipe)
 }
 

@@ -47,6 +47,12 @@ impl Display for Failure {
     }
 }
 
+impl From<String> for Failure {
+    fn from(cause: String) -> Self {
+        Failure::Other(cause)
+    }
+}
+
 impl From<Failure> for String {
     fn from(failure: Failure) -> Self {
         failure.to_string()

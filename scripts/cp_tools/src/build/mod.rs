@@ -79,9 +79,9 @@ impl<'a> Recipe<'a> {
     }
 
     /// A program that does nothing, built in the same way.
-    pub fn empty_program(&self) -> crate::Result<Program> {
+    pub fn empty_program(&self) -> Result<Program, Failure> {
         let entry = rustc::compile(self, "fn main() {}", (), || Ok(()));
-        entry.map(|entry| Program::cached(entry, self)).map_err(|error| error.to_string())
+        entry.map(|entry| Program::cached(entry, self))
     }
 
     /// Whether cargo's test build lacks something that the judge's has: a `cfg`, or a
@@ -101,9 +101,8 @@ impl<'a> Recipe<'a> {
                 program.notes.extend(self.note_on_judges(&bundle.text));
                 return Ok((bundle, program));
             }
-            Err(rustc::Error::Refused(cause)) => return Err(Failure::NotOneFile(cause)),
-            Err(rustc::Error::System(cause)) => return Err(Failure::Other(cause)),
-            Err(rustc::Error::Compiler(errors)) => errors,
+            Err(Failure::Compiler { errors, .. }) => errors,
+            Err(failure) => return Err(failure),
         };
         let is_in_library =
             diagnostics::error_lines(&errors).any(|line| bundle.origins.is_in_library(line));

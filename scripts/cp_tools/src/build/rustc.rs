@@ -2,33 +2,13 @@
 
 use super::cache::Entry;
 use super::diagnostics::FILE;
+use super::failure::{Failure, Suspect};
 use super::{Profile, Recipe, ONLINE_JUDGE};
 use crate::system::{files, process};
 use std::ffi::OsString;
-use std::fmt::{self, Display};
 use std::hash::Hash;
 use std::path::Path;
 use std::process::Command;
-
-pub enum Error {
-    Compiler(String),
-    /// By the caller's check.
-    Refused(String),
-    System(String),
-}
-
-impl From<String> for Error {
-    fn from(cause: String) -> Self {
-        Error::System(cause)
-    }
-}
-
-impl Display for Error {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (Error::Compiler(text) | Error::Refused(text) | Error::System(text)) = self;
-        formatter.write_str(text)
-    }
-}
 
 /// `check` runs before a build, but not again for the same `subject` of it.
 pub fn compile(
@@ -36,7 +16,7 @@ pub fn compile(
     source: &str,
     subject: impl Hash,
     check: impl FnOnce() -> crate::Result<()>,
-) -> Result<Entry, Error> {
+) -> Result<Entry, Failure> {
     let mut rustc = command(recipe);
     rustc
         .args(["--edition", recipe.edition])
@@ -58,7 +38,7 @@ pub fn compile(
         &recipe.problem.root,
         (source, subject, version, words, variables),
         |draft| {
-            check().map_err(Error::Refused)?;
+            check().map_err(Failure::NotOneFile)?;
             let file = draft.dir.join(FILE);
             files::create(&file, source.as_bytes())?;
             let output = process::output_of(
@@ -68,7 +48,11 @@ pub fn compile(
             if output.status.success() {
                 Ok(messages)
             } else {
-                Err(Error::Compiler(messages))
+                Err(Failure::Compiler {
+                    file: FILE.into(),
+                    errors: messages,
+                    suspect: Suspect::Source,
+                })
             }
         },
     )

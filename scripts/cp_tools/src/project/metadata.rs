@@ -79,6 +79,10 @@ impl Package {
         self.targets.iter().filter(move |target| target.kind == kind)
     }
 
+    pub fn has_binary(&self) -> bool {
+        self.targets_of(TargetKind::Binary).next().is_some()
+    }
+
     pub fn paths(&mut self) -> impl Iterator<Item = &mut PathBuf> {
         let sources = self.targets.iter_mut().map(|target| &mut target.source);
         let libraries = self.dependencies.iter_mut().filter_map(|it| it.dir.as_mut());

@@ -27,7 +27,7 @@ impl Problem {
         let name = files::shown(dir, root);
         let catalog = Catalog::load(root);
         let package = catalog.package(dir)?;
-        if package.targets_of(TargetKind::Binary).next().is_none() {
+        if !package.has_binary() {
             return Err(unknown(root, &name));
         }
         let in_manifest = |cause: String| format!("{name}/Cargo.toml: {cause}");

@@ -68,13 +68,18 @@ pub fn list(dir: &Path) -> Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
+/// Whether the path is a link to a folder that holds it.
+pub fn is_loop(path: &Path) -> bool {
+    path.ancestors().skip(1).any(|ancestor| is_same(ancestor, path))
+}
+
 /// The files at any depth of a folder, without hidden ones.
 pub fn list_deeply(dir: &Path) -> Result<Vec<PathBuf>> {
     let mut found = Vec::new();
     for path in list(dir)?.into_iter().filter(|path| !name(path).starts_with('.')) {
         if !path.is_dir() {
             found.push(path);
-        } else if dir.ancestors().any(|ancestor| is_same(ancestor, &path)) {
+        } else if is_loop(&path) {
             return Err(format!("{} is a link to a folder that holds it", path.display()));
         } else {
             found.extend(list_deeply(&path)?);

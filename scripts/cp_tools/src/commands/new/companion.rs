@@ -74,12 +74,14 @@ fn create(root: &Path, delivery: &mut Delivery) -> Result<()> {
     }
     let scaffold = Scaffold::open(root)?;
     let (first_choice, mut number) = (draft.name.clone(), 1);
-    while scaffold.check_free(&draft.name).is_err() && !is_there_already(root, draft) {
+    while let Err(cause) = scaffold.check_free(&draft.name) {
+        if is_there_already(root, draft) {
+            return Err(cause);
+        } else if number == 1 {
+            warnings.push(format!("it has a number because {cause}"));
+        }
         number += 1;
         draft.name = format!("{first_choice}_{number}");
-    }
-    if let Err(cause) = scaffold.check_free(&first_choice) {
-        warnings.push(format!("it has a number because {cause}"));
     }
     scaffold.create(draft)?;
     let name = &draft.name;

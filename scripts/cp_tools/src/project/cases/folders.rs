@@ -1,7 +1,7 @@
 //! Decides which folders of `testdata` are a problem's, also after it was moved or copied.
 
 use crate::project::catalog::Catalog;
-use crate::project::metadata::{Package, TargetKind};
+use crate::project::metadata::Package;
 use crate::system::{console, files};
 use crate::Result;
 use std::cmp::Ordering;
@@ -27,9 +27,9 @@ pub fn owned_by(
     names: [&str; 3],
 ) -> Result<Vec<PathBuf>> {
     let (path, mut owned) = (names[0], Vec::new());
-    for name in names {
+    for (index, name) in names.into_iter().enumerate() {
         let cases = root.join("testdata").join(name);
-        if owned.contains(&cases) || !cases.is_dir() {
+        if names[..index].contains(&name) || !cases.is_dir() {
             continue;
         } else if name == path {
             owned.push(cases);
@@ -62,10 +62,7 @@ pub fn claimants(root: &Path, catalog: &Catalog, name: &str) -> Vec<PathBuf> {
         // Asking cargo about every problem of an archive would take long.
         let manifest = files::read_text(&dir.join("Cargo.toml")).unwrap_or_default();
         let may_have_name = dir.ends_with(name) || manifest.split(['"', '\'']).any(|it| it == name);
-        let has_name = |package: Package| {
-            (dir.ends_with(name) || package.name == name)
-                && package.targets_of(TargetKind::Binary).next().is_some()
-        };
+        let has_name = |it: Package| (dir.ends_with(name) || it.name == name) && it.has_binary();
         may_have_name && catalog.package(dir).map_or(true, has_name)
     };
     crates_under(root).into_iter().filter(is_claimant).collect()
@@ -86,12 +83,11 @@ fn crates_under(dir: &Path) -> Vec<PathBuf> {
     let mut found = Vec::new();
     for entry in files::list(dir).unwrap_or_default() {
         let name = files::name(&entry);
-        let is_loop = || dir.ancestors().any(|ancestor| files::is_same(ancestor, &entry));
         if name.starts_with('.') || !entry.is_dir() {
             continue;
         } else if entry.join("Cargo.toml").is_file() {
             found.push(entry);
-        } else if !["target", "testdata"].contains(&&*name) && !is_loop() {
+        } else if !["target", "testdata"].contains(&&*name) && !files::is_loop(&entry) {
             found.extend(crates_under(&entry));
         }
     }

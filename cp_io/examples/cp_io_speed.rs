@@ -1,4 +1,4 @@
-//! Times cp_io against what contestants write instead. Every program is one file with
+//! Times cp_io against what contestants write instead. Every program is one crate with
 //! cp_io as a module, built with plain `rustc -O`, and prints a checksum of its input.
 
 use cp_tools::{Rng, Scratch};
@@ -101,7 +101,7 @@ fn compare(readers: &[Reader], inputs: &[(String, String)]) {
 }
 
 fn build(body: &str, program: &Path) -> PathBuf {
-    let library = include_str!("../src/lib.rs").replace("crate::", "crate::cp_io::");
+    let library = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/lib.rs");
     let source = format!(
         "#![allow(warnings)]
         use std::{{hint::black_box, io::*}};
@@ -110,7 +110,8 @@ fn build(body: &str, program: &Path) -> PathBuf {
             {body}
             println!(\"{{sum}}\");
         }}
-        pub mod cp_io {{\n{library}\npub use crate::input; }}"
+        #[path = {library:?}] mod cp_io;
+        use cp_io::declared;"
     );
     let file = program.with_extension("rs");
     fs::write(&file, source).unwrap();

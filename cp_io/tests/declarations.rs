@@ -119,3 +119,26 @@ fn the_least_isize_has_none_below_it() {
         |number: isize| Isize1::read_from(&mut Scanner::new(number.to_string().as_bytes())).ok();
     assert_eq!([isize::MIN, isize::MIN + 1].map(read), [None, Some(isize::MIN)]);
 }
+
+/// Reads a tree in which each node is its number of children, and gives its depth.
+fn read_depth() -> usize {
+    input! { children: usize }
+    let mut depth = 0;
+    for _ in 0..children {
+        depth = depth.max(read_depth());
+    }
+    depth + 1
+}
+
+#[test]
+fn a_recursive_read_goes_100_000_deep_on_a_stack_of_8_mib() {
+    if std::env::var_os(IS_CHILD).is_some() {
+        let reader = std::thread::Builder::new().stack_size(8 << 20).spawn(read_depth);
+        eprint!("{}", reader.unwrap().join().unwrap());
+        std::process::exit(0);
+    }
+    let mut child = start_child("a_recursive_read");
+    // A child that overflows its stack stops reading, and says so below.
+    let _ = child.stdin.take().unwrap().write_all(("1 ".repeat(99_999) + "0").as_bytes());
+    assert_eq!(String::from_utf8(child.wait_with_output().unwrap().stderr).unwrap(), "100000");
+}

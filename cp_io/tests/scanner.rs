@@ -76,7 +76,7 @@ fn never_waits_for_input_it_does_not_need() {
     let reply = |text: &str| Scanner::new(Pieces(vec![Ok(text.into())].into_iter()));
     assert_eq!(reply("5\n").read::<u8>().unwrap(), 5);
     assert_eq!(reply("5\r").read::<u8>().unwrap(), 5);
-    assert_eq!(reply("5\u{2007}").read::<u8>().unwrap(), 5);
+    assert_eq!(reply("5 \x1a\n").read::<u8>().unwrap(), 5);
     assert_eq!(reply("a b\r").read_line().unwrap().unwrap(), "a b");
     let mut row = [0; 3];
     reply("1 2 3\n").read_digits(&mut row, 9).unwrap();
@@ -96,6 +96,54 @@ fn a_token_may_have_64_mib() {
     let read = |length| Scanner::new(io::repeat(b'7').take(length)).read_bytes().map(<[u8]>::len);
     assert_eq!(read(64 << 20).unwrap(), 64 << 20);
     assert!(message(read((64 << 20) + 1)).contains("at most 64 MiB"));
+}
+
+#[test]
+fn a_line_of_many_chunks_may_have_64_mib() {
+    let read = |length| Scanner::new(io::repeat(b' ').take(length)).read_line();
+    assert_eq!(read(64 << 20).unwrap().unwrap().len(), 64 << 20);
+    assert!(message(read((64 << 20) + 1).map(drop)).contains("at most 64 MiB"));
+}
+
+#[test]
+fn a_failed_read_loses_no_part_of_a_token() {
+    let pieces = vec![Ok("12".into()), Err(ErrorKind::WouldBlock.into()), Ok("3 ".into())];
+    let mut scanner = Scanner::new(Pieces(pieces.into_iter()));
+    assert!(message(scanner.read::<u8>()).contains("cannot read the input"));
+    assert_eq!(scanner.read::<u8>().unwrap(), 123);
+}
+
+#[test]
+fn an_error_shows_the_last_token_after_its_chunk_is_gone() {
+    let long = "w".repeat(25);
+    for (first, found) in [
+        ("ab\n", "\"ab\""),
+        (&format!("{long}w\n"), &format!("\"{}\"...", &long[1..])),
+        (&format!("{long}w\0\n"), "a NUL byte (UTF-16 or binary data)"),
+    ] {
+        let mut scanner = Scanner::new(first.as_bytes().chain(&b"5"[..]));
+        let _ = scanner.read_bytes();
+        assert!(!scanner.at_end().unwrap());
+        assert_eq!(scanner.reject("x").to_string(), format!("line 2: expected x, found {found}"));
+        assert_eq!(scanner.read::<u8>().unwrap(), 5);
+    }
+}
+
+#[test]
+fn an_empty_line_may_end_a_chunk() {
+    let mut scanner = scan("a\n\n");
+    scanner.read_line().unwrap();
+    assert_eq!(scanner.read_line().unwrap().unwrap(), "");
+    assert!(scanner.at_end().unwrap());
+    assert!(scanner.reject("x").to_string().ends_with("found the end of input"));
+}
+
+#[test]
+fn a_bad_line_is_described_as_a_whole() {
+    for (end, cause) in [(b"b\0", "expected UTF-8 text"), (b"b\n", "expected a line of text")] {
+        let line = Scanner::new(b"\xff\xfea ".chain(&end[..])).read_line();
+        assert_eq!(message(line), format!("line 1: {cause}, found UTF-16 text"));
+    }
 }
 
 #[test]

@@ -78,9 +78,13 @@ impl Project {
     }
 
     fn try_bundle(&self) -> Result<Bundle> {
+        self.bundle_with(Libraries::Pruned)
+    }
+
+    fn bundle_with(&self, libraries: Libraries) -> Result<Bundle> {
         let problem = Problem::load(self.dir.path(), &self.dir.path().join("app"))?;
-        let bundle = Bundle::of(&problem, &problem.binary.source, Libraries::Pruned)
-            .map_err(|error| error.cause)?;
+        let bundle =
+            Bundle::of(&problem, &problem.binary.source, libraries).map_err(|error| error.cause)?;
         bundle.check_edition(&problem.binary.edition).map(|()| bundle)
     }
 

@@ -1,6 +1,6 @@
 //! What nothing reaches goes, and nothing else does.
 
-use super::{with_algo, Project};
+use super::{with_algo, Libraries, Project};
 
 #[test]
 fn an_item_goes_with_its_comments_and_its_re_export() {
@@ -263,11 +263,14 @@ fn main_may_come_from_a_library() {
 
 #[test]
 fn a_program_that_only_reads_carries_little_of_cp_io() {
-    let cp_io = include_str!("../../../../../cp_io/src/lib.rs");
-    let main = "fn main() { cp_io::input! { n: usize } }";
-    let text = Project::new(main, "cp_io").library("cp_io", "", cp_io).text();
-    assert!(text.contains("fn read<"));
+    let cp_io = format!("cp_io.path = '{}/../../cp_io'", env!("CARGO_MANIFEST_DIR"));
+    let project =
+        Project::new("fn main() { cp_io::input! { n: usize } }", "").manifest("app", &cp_io);
+    let whole = project.bundle_with(Libraries::Whole).unwrap().text;
+    let pruned = project.text();
+    assert!(pruned.contains("fn read<"));
     for unused in ["read_digits", "fn read_line", "is_stdin_empty", "Usize1"] {
-        assert!(!text.contains(unused), "{unused} in {text}");
+        assert!(whole.contains(unused), "cp_io has no {unused}");
+        assert!(!pruned.contains(unused), "{unused} in {pruned}");
     }
 }

@@ -1,0 +1,18 @@
+//! The scanner's peak memory. The test has this process to itself, as it reads the peak of that.
+#![cfg(target_os = "linux")]
+
+use std::io::{self, Read};
+
+#[test]
+fn a_huge_word_is_held_once() {
+    let word = io::repeat(b'w').take(48_000_000);
+    let mut scanner = cp_io::Scanner::new(b"1 ".chain(word).chain(&b"\n"[..]));
+    assert_eq!(scanner.read::<u8>().unwrap(), 1);
+    assert!(!scanner.at_end().unwrap());
+    assert_eq!(scanner.read_bytes().unwrap().len(), 48_000_000);
+    assert!(scanner.at_end().unwrap());
+
+    let status = std::fs::read_to_string("/proc/self/status").unwrap();
+    let peak = status.split_once("VmHWM:").unwrap().1.split_whitespace().next().unwrap();
+    assert!(peak.parse::<usize>().unwrap() * 1024 < 60_000_000, "{peak} KiB");
+}

@@ -10,6 +10,7 @@ use std::process::Command;
 #[derive(Clone)]
 pub struct Package {
     pub name: String,
+    pub description: Option<String>,
     pub dir: PathBuf,
     pub default_run: Option<String>,
     pub targets: Vec<Target>,
@@ -94,6 +95,7 @@ impl Package {
         let feature = |(name, list): &(String, Json)| (name.clone(), texts(list));
         Package {
             name: text(&json["name"]),
+            description: json["description"].text().map(String::from),
             dir: Path::new(&text(&json["manifest_path"])).parent().unwrap_or("".as_ref()).into(),
             default_run: json["default_run"].text().map(String::from),
             targets: json["targets"].items().iter().map(Target::read).collect(),

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 
 pub struct Node {
     pub dir: PathBuf,
+    pub description: Option<String>,
     pub target: Target,
     pub features: BTreeSet<String>,
     /// For each name that its code may use: another node, or why that cannot be bundled.
@@ -44,6 +45,7 @@ impl Graph<'_> {
             let (dir, target) = (package.dir.clone(), target.clone());
             self.nodes.push(Node {
                 dir,
+                description: package.description.clone(),
                 target,
                 features: BTreeSet::new(),
                 dependencies: BTreeMap::new(),

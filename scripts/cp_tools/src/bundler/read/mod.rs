@@ -22,6 +22,8 @@ use std::path::{Path, PathBuf};
 #[derive(Default)]
 pub struct Crate {
     pub name: String,
+    /// What its package's manifest says of it.
+    pub description: Option<String>,
     pub edition: String,
     pub features: BTreeSet<String>,
     pub tokens: Vec<Token>,
@@ -91,7 +93,7 @@ impl Reader<'_> {
         }
         let index = self.loaded.crates.len();
         self.crate_of_node.insert(node, index);
-        let Node { dir, target, features, dependencies } = &self.nodes[node];
+        let Node { dir, description, target, features, dependencies } = &self.nodes[node];
         let loader = Loader {
             root: self.root,
             features,
@@ -112,6 +114,7 @@ impl Reader<'_> {
         self.loaded.folders.push(dir.clone());
         self.loaded.crates.push(Crate {
             name: target.name.replace('-', "_"),
+            description: description.clone(),
             edition: target.edition.clone(),
             features: features.clone(),
             tokens,

@@ -123,12 +123,23 @@ fn the_program_keeps_its_docs_and_the_library_starts_on_a_line_of_its_own() {
     let main = "\n/// Doc.\n#[deny(unused)]\nfn main() {\n    algo::a::f()\n}";
     let bundle = with_algo("\n\npub mod a {\n  pub fn f() {}\n}\n\n", main).try_bundle().unwrap();
     let mark = "#[allow(dead_code, missing_docs, unused, warnings)]";
+    let comment = "// The library algo is inlined here.";
     let library = "pub mod algo {\npub mod a {\n  pub fn f() {}\n}\n}\n";
-    assert_eq!(bundle.text, format!("{main}\n\n{mark}\n{library}"));
+    assert_eq!(bundle.text, format!("{main}\n\n{comment}\n{mark}\n{library}"));
     assert_eq!(bundle.editions(), ["2021"]);
     assert_eq!([&*bundle.text, main].map(crate::bundler::carries_a_library), [true, false]);
     let is_in_library = |line| bundle.origins.is_in_library(line);
     assert_eq!([6, 7].map(is_in_library), [false, true]);
+}
+
+#[test]
+fn a_description_stays_text_in_the_comment_above_its_library() {
+    let description = r#"description = "Graphs,\nfn main() {} \u202e\n""#;
+    let text = with_algo("pub const N: u8 = 1;", "fn main() { print!(\"{}\", algo::N) }")
+        .edit("algo", |manifest| manifest.replace("edition", &format!("{description}\nedition")))
+        .runs_as_under_cargo();
+    let comment = r#"// The library algo, "Graphs,\nfn main() {} \u{202e}", is inlined here."#;
+    assert!(text.lines().any(|line| line == comment), "{text}");
 }
 
 #[test]

@@ -3,12 +3,13 @@
 pub mod editions;
 
 use super::link::Linked;
+use super::read::Crate;
 use super::syntax::imports::declared_at;
 use super::syntax::token::{walk, Kind, Token, Tokens};
 use std::ops::Range;
 use std::rc::Rc;
 
-/// The start of the line above each library. No library is written to be linted as a module.
+/// The start of the attribute on each library. No library is written to be linted as a module.
 const MARK: &str = "\n#[allow(dead_code, missing_docs";
 const END_OF_MARK: &str = ", unused, warnings)]\n";
 
@@ -58,6 +59,7 @@ pub fn text(linked: &Linked, crates: &[usize]) -> Text {
     let wrapper = linked.wrapper.as_ref().filter(|_| !libraries.is_empty());
     text.push(&wrapper.map_or(String::new(), |wrapper| format!("\nmod {wrapper} {{")));
     for &index in &libraries {
+        text.push(&introduction(&linked.crates[index]));
         text.push(&format!("{MARK}{END_OF_MARK}pub mod {} {{\n", linked.modules[index]));
         let start = text.text.len();
         text.push_tokens(&linked.crates[index].tokens);
@@ -76,6 +78,14 @@ pub fn text(linked: &Linked, crates: &[usize]) -> Text {
         text.push("\nextern crate alloc;\n");
     }
     text
+}
+
+/// The comment above a library. Quoting keeps any description on its one line.
+fn introduction(Crate { name, description, .. }: &Crate) -> String {
+    match description {
+        Some(text) => format!("\n// The library {name}, {:?}, is inlined here.", text.trim()),
+        None => format!("\n// The library {name} is inlined here."),
+    }
 }
 
 impl Text {

@@ -1,6 +1,7 @@
 //! Bessie's Dream played literally: a breadth-first search over place, last move and
 //! smell. Shares nothing with the submission.
 
+use std::collections::VecDeque;
 use std::process::ExitCode;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -18,7 +19,7 @@ const MOVES: [(isize, isize, char); 4] = [(-1, 0, '^'), (0, 1, '>'), (1, 0, 'v')
 
 type Maze = Vec<Vec<Tile>>;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 struct Bessie {
     row: usize,
     column: usize,
@@ -26,6 +27,18 @@ struct Bessie {
     last_move: usize,
     smells: bool,
 }
+
+/// As if she had come up against the top edge, so that she is not sliding.
+const START: Bessie = Bessie { row: 0, column: 0, last_move: 0, smells: false };
+
+/// Her last move and her smell as one number, from 0 to 7.
+fn condition(bessie: Bessie) -> usize {
+    2 * bessie.last_move + usize::from(bessie.smells)
+}
+
+/// For each row, column and condition: the condition in which she was one move earlier.
+type Trail = Vec<Vec<[u8; 8]>>;
+const UNSEEN: u8 = u8::MAX;
 
 fn parse(input: &str) -> Result<Maze, String> {
     let mut numbers = input.split_whitespace().map(|word| word.parse::<usize>().ok());
@@ -54,54 +67,66 @@ fn step(maze: &Maze, bessie: Bessie, last_move: usize) -> Option<Bessie> {
     Some(Bessie { row, column, last_move, smells })
 }
 
-/// Where she is along a shortest walk, from the start to the goal.
-fn best_walk(maze: &Maze) -> Option<Vec<Bessie>> {
+/// The moves of a shortest walk from the start to the goal, as indexes into `MOVES`.
+fn best_walk(maze: &Maze) -> Option<Vec<usize>> {
     let (rows, columns) = (maze.len(), maze[0].len());
-    let key =
-        |b: Bessie| ((b.row * columns + b.column) * 4 + b.last_move) * 2 + usize::from(b.smells);
-    let mut seen = vec![false; rows * columns * 8];
-    // As if she had come up against the top edge, so that she is not sliding.
-    let start = Bessie { row: 0, column: 0, last_move: 0, smells: false };
-    // The queue, never emptied: each state with the index of the one before it.
-    let mut trail: Vec<(Bessie, Option<usize>)> = vec![(start, None)];
-    let mut index = 0;
-    while let Some(&(bessie, _)) = trail.get(index) {
+    let mut trail: Trail = vec![vec![[UNSEEN; 8]; columns]; rows];
+    let mut queue = VecDeque::from([START]);
+    while let Some(bessie) = queue.pop_front() {
         if (bessie.row, bessie.column) == (rows - 1, columns - 1) {
-            let back = std::iter::successors(Some(index), |&index| trail[index].1);
-            let mut walk: Vec<Bessie> = back.map(|index| trail[index].0).collect();
-            walk.reverse();
-            return Some(walk);
+            return Some(trace_back(&trail, bessie));
         }
         let on_purple = maze[bessie.row][bessie.column] == Purple;
         let slides = on_purple && step(maze, bessie, bessie.last_move).is_some();
         let choices = (0..4).filter(|&choice| !slides || choice == bessie.last_move);
         for next in choices.filter_map(|choice| step(maze, bessie, choice)) {
-            if !std::mem::replace(&mut seen[key(next)], true) {
-                trail.push((next, Some(index)));
+            let earlier = &mut trail[next.row][next.column][condition(next)];
+            if *earlier == UNSEEN {
+                *earlier = condition(bessie) as u8;
+                queue.push_back(next);
             }
         }
-        index += 1;
     }
     None
 }
 
+/// The moves that brought her here from the start, in order.
+fn trace_back(trail: &Trail, mut bessie: Bessie) -> Vec<usize> {
+    let mut moves = Vec::new();
+    while bessie != START {
+        moves.push(bessie.last_move);
+        let (down, right, _) = MOVES[bessie.last_move];
+        let earlier = usize::from(trail[bessie.row][bessie.column][condition(bessie)]);
+        bessie = Bessie {
+            row: bessie.row.wrapping_add_signed(-down),
+            column: bessie.column.wrapping_add_signed(-right),
+            last_move: earlier / 2,
+            smells: earlier % 2 == 1,
+        };
+    }
+    moves.reverse();
+    moves
+}
+
 pub fn answer(input: &str) -> Result<String, String> {
-    Ok(best_walk(&parse(input)?).map_or("-1\n".into(), |walk| format!("{}\n", walk.len() - 1)))
+    Ok(best_walk(&parse(input)?).map_or("-1\n".into(), |walk| format!("{}\n", walk.len())))
 }
 
 /// The maze, each tile followed by the moves that leave it, in order.
 pub fn explain(input: &str) -> Result<String, String> {
     let maze = parse(input)?;
-    let walk = best_walk(&maze).unwrap_or_default();
+    let walk = best_walk(&maze);
     let label = |tile: &Tile| (*tile as u8).to_string();
     let mut cells: Vec<Vec<String>> =
         maze.iter().map(|row| row.iter().map(label).collect()).collect();
-    for pair in walk.windows(2) {
-        cells[pair[0].row][pair[0].column].push(MOVES[pair[1].last_move].2);
+    let mut bessie = START;
+    for &choice in walk.iter().flatten() {
+        cells[bessie.row][bessie.column].push(MOVES[choice].2);
+        bessie = step(&maze, bessie, choice).expect("the search made this move");
     }
-    let mut text = match walk.len() {
-        0 => "moves: -1 (no route)\n".into(),
-        places => format!("moves: {}\n", places - 1),
+    let mut text = match walk {
+        Some(moves) => format!("moves: {}\n", moves.len()),
+        None => "moves: -1 (no route)\n".into(),
     };
     let width = cells.iter().flatten().map(String::len).max().unwrap_or(0) + 1;
     for row in cells {

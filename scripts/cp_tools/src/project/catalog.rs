@@ -16,7 +16,14 @@ pub struct Catalog {
 impl Catalog {
     pub fn load(root: &Path) -> Self {
         let members = metadata::packages(root, root);
-        let breakage = members.as_ref().err().cloned();
+        let breakage = members.as_ref().err().map(|cause| {
+            // Cargo refuses our pattern if it matches a folder that the user has left out.
+            if cause.contains("in default-members") {
+                format!("{cause} Delete `default-members` from that file.")
+            } else {
+                cause.clone()
+            }
+        });
         Catalog { root: root.into(), breakage, known: members.unwrap_or_default().into() }
     }
 

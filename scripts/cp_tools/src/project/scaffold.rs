@@ -109,7 +109,10 @@ impl Scaffold {
             }
             // Cargo cannot tell while another member is broken.
             let text = files::read_text(&manifest).unwrap_or_default();
-            text.contains("*/src/..") || text.contains(&format!("\"{name}\""))
+            // Only in this list, as `default-members` may have the pattern too.
+            let list = start_of_members(&text).and_then(|start| text[start..].split(']').next());
+            let members = list.unwrap_or(&text);
+            members.contains("*/src/..") || members.contains(&format!("\"{name}\""))
         };
         if is_member() {
             return Ok(());

@@ -66,16 +66,17 @@ pub fn check_program_with(crate_dir: &str, locate: fn(&str) -> PathBuf, runner: 
     } else {
         Program::at(locate(&problem.binary.name))
     };
+    let runner = runner.filter(|_| problem.settings.interactor.is_none());
     let judge_with = |program: &Program, case: &Case| {
         let outcome = judge.judge(program, case)?;
-        match runner.filter(|_| problem.settings.interactor.is_none()) {
+        match runner {
             Some(runner) if !outcome.verdict().is_failure() => {
                 judge.assess(case, run_through(runner, program, case, &problem)?)
             }
             _ => Ok(outcome),
         }
     };
-    check_every_case(&problem, |case| {
+    let passed = check_every_case(&problem, |case| {
         let outcome = judge_with(&checked, case)?;
         if !matches!(outcome.verdict(), Verdict::RuntimeError | Verdict::MemoryLimit) {
             return Ok(outcome);
@@ -91,6 +92,8 @@ pub fn check_program_with(crate_dir: &str, locate: fn(&str) -> PathBuf, runner: 
         console::warn(&format!("{} {fate}; {}", case.name, cause.trim()));
         Ok(optimised)
     });
+    let how = if runner.is_some() { "through assert_cmd" } else { "on the binary" };
+    announce(&problem, passed, how);
 }
 
 pub fn check_bundle(crate_dir: &str) {
@@ -98,21 +101,24 @@ pub fn check_bundle(crate_dir: &str) {
     let (_, program) = must(Recipe::of(&problem).compile());
     program.print_notes();
     let judge = patient_judge(&problem);
-    check_every_case(&problem, |case| judge.judge(&program, case));
+    let passed = check_every_case(&problem, |case| judge.judge(&program, case));
+    announce(&problem, passed, "on the bundle");
 }
 
 /// Judges runs that the caller makes. `run` takes the input, an empty folder to run in,
 /// and the time limit.
 pub fn check_binary(crate_dir: &str, run: fn(&[u8], &Path, Duration) -> io::Result<Output>) {
-    check_runs(crate_dir, |input, limit| {
+    let problem = load(crate_dir);
+    let passed = check_runs(&problem, |input, limit| {
         let dir = Scratch::new()?;
         observe(limit, || run(input, dir.path(), limit))
     });
+    announce(&problem, passed, "on the binary");
 }
 
 /// Confirms every stored answer with a solver that is called in memory.
 pub fn check_stored_answers(crate_dir: &str, answer: fn(&str) -> Result<String>) {
-    check_runs(crate_dir, |input, _| {
+    check_runs(&load(crate_dir), |input, _| {
         let output = answer(&String::from_utf8_lossy(input))?;
         Ok(Run::unmeasured(Ending::Exited(Default::default()), output.into(), Vec::new()))
     });
@@ -140,16 +146,16 @@ fn observe(limit: Duration, run: impl FnOnce() -> io::Result<Output>) -> Result<
     Ok(Run::unmeasured(ending, stdout, stderr))
 }
 
-fn check_runs(crate_dir: &str, run: impl Fn(&[u8], Duration) -> Result<Run>) {
-    let problem = load(crate_dir);
+fn check_runs(problem: &Problem, run: impl Fn(&[u8], Duration) -> Result<Run>) -> usize {
     assert!(problem.settings.interactor.is_none(), "an interactive problem needs case_tests!()");
-    let judge = patient_judge(&problem);
-    check_every_case(&problem, |case| {
+    let judge = patient_judge(problem);
+    check_every_case(problem, |case| {
         judge.assess(case, run(&files::read(case.input()?)?, judge.limits.time)?)
-    });
+    })
 }
 
-fn check_every_case(problem: &Problem, judge: impl Fn(&Case) -> Judged) {
+/// Returns how many cases passed, and panics if any failed.
+fn check_every_case(problem: &Problem, judge: impl Fn(&Case) -> Judged) -> usize {
     let cases = must(cases::find(problem));
     assert!(!cases.is_empty(), "{}", cases::none_yet(problem));
     let (mut tally, mut reports) = (Tally::default(), String::new());
@@ -173,6 +179,13 @@ fn check_every_case(problem: &Problem, judge: impl Fn(&Case) -> Judged) {
         }
     }
     assert!(tally.failed == 0 && tally.passed > 0, "{tally}\n{reports}");
+    tally.passed
+}
+
+/// Not with `println!`, whose text the test harness hides when a test passes.
+fn announce(problem: &Problem, passed: usize, how: &str) {
+    let cases = if passed == 1 { "case" } else { "cases" };
+    console::note(&format!("{}: {passed} {cases} passed {how}", problem.name));
 }
 
 fn must<T>(result: std::result::Result<T, impl Display>) -> T {

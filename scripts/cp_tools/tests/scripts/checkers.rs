@@ -110,9 +110,9 @@ fn talking(name: &'static str, settings: &str) -> Workspace {
 #[test]
 fn an_interactor_decides_in_every_runner() {
     let workspace = talking("talk", "");
-    for outcome in workspace.in_every_runner() {
-        outcome.passes(&[]);
-    }
+    let [_, _, cargo_test] = workspace.in_every_runner().map(|outcome| outcome.passes(&[]));
+    // assert_cmd cannot hold a dialogue, so it gets no credit.
+    cargo_test.passes(&["passed on the binary"]);
     workspace.shell_script("talk/gen", "echo \"$1\" \"$2\"");
     workspace.on_problem("stress", &["--runs=3"]).passes(&["are accepted"]);
 }

@@ -3,6 +3,8 @@
 use crate::workspace::{Outcome, Workspace, SUM};
 use std::fs;
 
+const DEFAULT_MEMBERS: &str = "default-members = [\"*/src/..\"]";
+
 #[test]
 fn an_untouched_problem_passes_nothing() {
     let workspace = Workspace::new("untouched");
@@ -143,4 +145,28 @@ fn a_plain_member_list_works_and_loses_no_entry() {
         "{manifest}"
     );
     workspace.on_problem("test", &[]).passes(&["1 of 1"]);
+}
+
+/// Such a list may have come with `default-members` through a merge, or without it.
+#[test]
+fn cargo_loads_a_plain_member_list_after_new_sh() {
+    let workspace = Workspace::empty("enrolled");
+    let cargo_tree = || Outcome::of(workspace.command("cargo").args(["tree", "--depth=0"]));
+    workspace.edit("Cargo.toml", "\nmembers = [\"*/src/..\"]", "\nmembers = [\"spare\"]");
+    workspace.run("new", &["with_default"]).passes(&[]);
+    cargo_tree().passes(&["with_default"]);
+    workspace.edit("Cargo.toml", DEFAULT_MEMBERS, "");
+    workspace.run("new", &["without_default"]).passes(&[]);
+    cargo_tree().passes(&["with_default", "without_default"]);
+}
+
+#[test]
+fn an_excluded_folder_stops_no_script_and_its_cure_is_named() {
+    let workspace = Workspace::with_sum("excluding");
+    workspace.write("java/src/Main.java", "");
+    workspace.edit("Cargo.toml", "[workspace]\n", "[workspace]\nexclude = [\"java\"]\n");
+    workspace.run("new", &["next_one"]).passes(&[]);
+    workspace.on_problem("test", &[]).passes(&["1 of 1", "Delete `default-members`"]);
+    workspace.edit("Cargo.toml", DEFAULT_MEMBERS, "");
+    workspace.cargo_test().passes(&["1 case passed"]);
 }

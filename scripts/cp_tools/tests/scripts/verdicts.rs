@@ -1,6 +1,6 @@
 //! Every runner finds the cases, keeps the limits and explains a failure.
 
-use crate::workspace::{Workspace, SUM};
+use crate::workspace::{Outcome, Workspace, SUM};
 
 /// Does what the first word of its input says, and prints `1` and `2` if that goes well.
 const OBEDIENT: &str = r#"use std::{hint::black_box, io::BufRead};
@@ -169,10 +169,26 @@ fn the_checks_that_earlier_releases_offered_still_tell_right_from_wrong() {
             });
         }"#;
     workspace.write("released/tests/cases.rs", tests);
-    workspace.cargo_test().passes(&["2 passed"]);
+    let success = workspace.cargo_test().passes(&["2 passed"]);
+    assert_eq!(success.stderr.matches("released: 1 case passed on the binary\n").count(), 2);
     workspace.case("sample-1", "1 2", "4");
     let failure = workspace.cargo_test().fails(&["2 failed"]);
     assert_eq!(failure.stdout.matches("expected \"4\", got \"3\"").count(), 2);
+}
+
+#[test]
+fn plain_cargo_test_counts_the_cases_that_passed_and_leaves_out_the_tooling() {
+    let workspace = Workspace::with_sum("counted");
+    workspace.case("second", "2 2\n", "4\n");
+    workspace.write("testdata/counted/unanswered.in", "3 3\n");
+    workspace.library("tools/failing", "", "#[test] fn of_the_tooling() { panic!() }");
+    workspace.edit("Cargo.toml", "\nmembers = [", "\nmembers = [\"tools/failing\", ");
+    let cargo = |arguments: &[&str]| Outcome::of(workspace.command("cargo").args(arguments));
+    cargo(&["test"]).passes(&[
+        "counted: 2 cases passed through assert_cmd\n",
+        "counted: 2 cases passed on the bundle\n",
+    ]);
+    cargo(&["test", "--workspace"]).fails(&["of_the_tooling"]);
 }
 
 #[test]

@@ -19,6 +19,8 @@ pub struct Cursor<R> {
     /// Where in the chunk the last token lies, and where the unread part starts.
     token: Range<usize>,
     position: usize,
+    /// Empty, unless the last token began in an earlier chunk. Then errors show this instead.
+    old_token: Vec<u8>,
     pub line: usize,
 }
 
@@ -31,6 +33,7 @@ impl<R: Read> Cursor<R> {
             next_chunk: Vec::new(),
             token: 0..0,
             position: 0,
+            old_token: Vec::new(),
             line: 1,
         }
     }
@@ -39,6 +42,7 @@ impl<R: Read> Cursor<R> {
     #[inline(always)]
     pub fn take_token(&mut self) -> Result<Option<&str>, Error> {
         self.token = 0..0;
+        self.old_token.clear();
         loop {
             match self.unread() {
                 [b'!'..=b'~', ..] => break,
@@ -57,6 +61,7 @@ impl<R: Read> Cursor<R> {
     pub fn take_line(&mut self) -> Result<Option<String>, Error> {
         let mut is_mid_line = !self.token.is_empty() && self.token.end == self.position;
         self.token = 0..0;
+        self.old_token.clear();
         while self.has_more()? && is_mid_line && blank_length(self.unread()) > 0 {
             is_mid_line = break_length(self.unread()) == 0;
             self.skip_blank();
@@ -105,7 +110,8 @@ impl<R: Read> Cursor<R> {
 
     /// An error about the last token or line.
     pub fn error(&self, expected: &dyn Display) -> Error {
-        unexpected(self.line, expected, self.token_bytes())
+        let token = if self.old_token.is_empty() { self.token_bytes() } else { &self.old_token };
+        unexpected(self.line, expected, token)
     }
 
     pub fn token_bytes(&self) -> &[u8] {
@@ -162,17 +168,14 @@ impl<R: Read> Cursor<R> {
             let has_nul = self.take_until(break_length, b' ').is_err();
             line.extend_from_slice(self.token_bytes());
             if has_nul {
-                self.restore_token(&line);
+                self.old_token = line;
                 return Err(self.error(&"UTF-8 text"));
             } else if line.len() > MAX_BYTES {
                 return Err(unexpected(self.line, &WITHIN_LIMIT, &line));
             }
         }
         let line = String::from_utf8(line);
-        match &line {
-            Ok(text) => self.restore_token(excerpt(text)),
-            Err(error) => self.restore_token(error.as_bytes()),
-        }
+        self.old_token = line.as_deref().map_or_else(|error| error.as_bytes(), excerpt).to_vec();
         Ok(line.ok())
     }
 
@@ -180,24 +183,12 @@ impl<R: Read> Cursor<R> {
     #[inline(always)]
     fn has_more(&mut self) -> Result<bool, Error> {
         while self.unread().is_empty() && !self.is_exhausted {
-            let token = self.token_text().map_or(self.token_bytes(), excerpt).to_vec();
+            if self.old_token.is_empty() {
+                self.old_token = self.token_text().map_or(self.token_bytes(), excerpt).to_vec();
+            }
             self.refill()?;
-            self.restore_token(&token);
         }
         Ok(!self.unread().is_empty())
-    }
-
-    /// Puts a token of an earlier chunk in front of what is unread, so that an error can show it.
-    fn restore_token(&mut self, token: &[u8]) {
-        if !token.is_empty() {
-            // In place, as what is unread may be one huge token.
-            let chunk = std::mem::replace(&mut self.chunk, Ok(String::new()));
-            let mut bytes = chunk.map_or_else(|bytes| bytes, String::into_bytes);
-            bytes.splice(..self.position, token.iter().copied());
-            self.chunk = String::from_utf8(bytes).map_err(|error| error.into_bytes());
-            self.token = 0..token.len();
-            self.position = token.len();
-        }
     }
 
     /// Replaces a chunk that is all read with the next. The last token is gone with it.

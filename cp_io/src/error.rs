@@ -50,10 +50,11 @@ pub fn fitting(type_path: &str) -> String {
     format!("a value that fits {}", type_path.rsplit(':').next().unwrap_or_default())
 }
 
-/// As little of a token as `unexpected` needs to say the same of it.
+/// The start of a token, long enough for `unexpected` to say the same of it as of the whole.
 pub fn excerpt(token: &str) -> &[u8] {
-    match token.char_indices().nth(SHOWN_CHARS + 1) {
-        Some((end, _)) if !token.ends_with('\0') => &token.as_bytes()[..end],
+    // A character has at most four bytes.
+    match (4 * SHOWN_CHARS + 1..token.len()).find(|&end| token.is_char_boundary(end)) {
+        Some(end) if !token.ends_with('\0') => &token.as_bytes()[..end],
         _ => token.as_bytes(),
     }
 }

@@ -115,24 +115,26 @@ fn a_failed_read_loses_no_part_of_a_token() {
 
 #[test]
 fn an_error_shows_the_last_token_after_its_chunk_is_gone() {
-    let long = "w".repeat(25);
+    let (shown, long) = ("\u{1f404}".repeat(24), "\u{1f404}".repeat(99));
     for (first, found) in [
         ("ab\n", "\"ab\""),
-        (&format!("{long}w\n"), &format!("\"{}\"...", &long[1..])),
-        (&format!("{long}w\0\n"), "a NUL byte (UTF-16 or binary data)"),
+        (&format!("{long}\n"), &format!("\"{shown}\"...")),
+        (&format!("{long}\0\n"), "a NUL byte (UTF-16 or binary data)"),
     ] {
-        let mut scanner = Scanner::new(first.as_bytes().chain(&b"5"[..]));
+        let mut scanner = Scanner::new(first.as_bytes().chain(&b" "[..]).chain(&b"5"[..]));
         let _ = scanner.read_bytes();
         assert!(!scanner.at_end().unwrap());
         assert_eq!(scanner.reject("x").to_string(), format!("line 2: expected x, found {found}"));
-        assert_eq!(scanner.read::<u8>().unwrap(), 5);
+        assert!(message(scanner.read::<bool>()).ends_with("found \"5\""));
     }
 }
 
 #[test]
 fn an_empty_line_may_end_a_chunk() {
-    let mut scanner = scan("a\n\n");
-    scanner.read_line().unwrap();
+    let mut scanner = Scanner::new(b"a\n".chain(&b"b\n\n"[..]));
+    scanner.read::<char>().unwrap();
+    scanner.at_end().unwrap();
+    assert_eq!(scanner.read_line().unwrap().unwrap(), "b");
     assert_eq!(scanner.read_line().unwrap().unwrap(), "");
     assert!(scanner.at_end().unwrap());
     assert!(scanner.reject("x").to_string().ends_with("found the end of input"));

@@ -43,15 +43,11 @@ impl<R: Read> Cursor<R> {
     pub fn take_token(&mut self) -> Result<Option<&str>, Error> {
         self.token = 0..0;
         self.old_token.clear();
-        loop {
-            match self.unread() {
-                [b'!'..=b'~', ..] => break,
-                [b' ', ..] => self.position += 1,
-                [] if self.is_exhausted => return Ok(None),
-                [] => self.refill()?,
-                unread if blank_length(unread) == 0 => break,
-                _ => self.skip_blank(),
+        while !self.find_token() {
+            if self.is_exhausted {
+                return Ok(None);
             }
+            self.refill()?;
         }
         self.take_until(blank_length, b'!')?;
         Ok(self.token_text())
@@ -101,11 +97,14 @@ impl<R: Read> Cursor<R> {
     }
 
     /// Tells whether the input ends after them.
+    #[inline(always)]
     pub fn skip_blanks(&mut self) -> Result<bool, Error> {
-        while self.has_more()? && blank_length(self.unread()) > 0 {
-            self.skip_blank();
+        while !self.find_token() {
+            if !self.has_more()? {
+                return Ok(true);
+            }
         }
-        Ok(self.unread().is_empty())
+        Ok(false)
     }
 
     /// An error about the last token or line.
@@ -131,6 +130,20 @@ impl<R: Read> Cursor<R> {
         match &self.chunk {
             Ok(text) => text.get(self.token.clone()),
             Err(_) => std::str::from_utf8(self.token_bytes()).ok(),
+        }
+    }
+
+    /// Skips blanks, and tells whether a token follows them in this chunk.
+    #[inline(always)]
+    fn find_token(&mut self) -> bool {
+        loop {
+            match self.unread() {
+                [b'!'..=b'~', ..] => return true,
+                [b' ', ..] => self.position += 1,
+                [] => return false,
+                unread if blank_length(unread) == 0 => return true,
+                _ => self.skip_blank(),
+            }
         }
     }
 

@@ -79,6 +79,7 @@ impl<R: Read> Scanner<R> {
     }
 
     /// Skips blanks and blank lines, and tells whether the input has ended.
+    #[inline(always)]
     pub fn at_end(&mut self) -> Result<bool, Error> {
         self.cursor.skip_blanks()
     }

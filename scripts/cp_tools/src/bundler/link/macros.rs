@@ -73,7 +73,9 @@ fn for_each_export(
             own.fold(outer_conditions.to_string(), |all, it| format!("{all}#[{}\n", render(it)));
         if tokens.text(item.keyword) == "mod" {
             for_each_export(&mut tokens[item.body(tokens)].inner, &conditions, visit);
-        } else if find_attribute(tokens, item.keyword, "macro_export").is_some() {
+        } else if tokens.text(item.keyword) == "macro_rules"
+            && find_attribute(tokens, item.keyword, "macro_export").is_some()
+        {
             if let [_, _, name, rules, ..] = &mut tokens[item.keyword..] {
                 visit(name, &mut rules.inner, &conditions);
             }

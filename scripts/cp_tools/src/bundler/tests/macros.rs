@@ -227,3 +227,10 @@ fn a_crates_name_may_be_passed_to_any_macro() {
         .library("gcd", "", "pub const ONE: u8 = 1;")
         .runs_as_under_cargo();
 }
+
+#[test]
+fn macro_export_on_a_call_changes_nothing() {
+    let algo = "macro_rules! constant { ($name:ident) => { pub const $name: u8 = 1; }; }
+        #[macro_export] constant!(ONE); #[macro_export] constant! { UNO }";
+    with_algo(algo, "fn main() { print!(\"{}\", algo::ONE + algo::UNO) }").runs_as_under_cargo();
+}

@@ -127,44 +127,66 @@ fn fragment_length(kind: &str, input: &[Token]) -> Option<usize> {
         "lifetime" => (first.kind == Kind::Lifetime).then_some(1),
         "block" => (first.text == "{").then_some(1),
         "item" => Some(item_at(input, 0)?.range.end),
-        "tt" => {
-            let is_operator = |&length: &usize| {
-                let text: String = input.iter().take(length).map(|token| &*token.text).collect();
-                input.get(1..length).is_some_and(|rest| rest.iter().all(|it| it.before.is_empty()))
-                    && length < input.len()
-                    && OPERATORS.split(' ').any(|operator| operator == text)
-            };
-            Some([3, 2].into_iter().find(is_operator).unwrap_or(1))
-        }
+        "tt" => Some(tt_length(input)),
         "literal"
             if first.kind != Kind::Literal && !matches!(&*first.text, "-" | "true" | "false") =>
         {
             None
         }
-        _ => Some(phrase_length(matches!(kind, "ty" | "path"), input)).filter(|&length| length > 0),
+        _ => phrase_length(kind, input).filter(|&length| length > 0),
     }
 }
 
-/// A type, a pattern or an expression ends at a separator, or where another begins.
-fn phrase_length(is_type: bool, input: &[Token]) -> usize {
+fn tt_length(input: &[Token]) -> usize {
+    let is_operator = |&length: &usize| {
+        let text: String = input.iter().take(length).map(|token| &*token.text).collect();
+        input.get(1..length).is_some_and(|rest| rest.iter().all(|it| it.before.is_empty()))
+            && length < input.len()
+            && OPERATORS.split(' ').any(|operator| operator == text)
+    };
+    [3, 2].into_iter().find(is_operator).unwrap_or(1)
+}
+
+/// A type, a pattern or an expression ends at a separator, or where another begins. A comma
+/// between angle brackets or among a closure's parameters is no separator.
+fn phrase_length(kind: &str, input: &[Token]) -> Option<usize> {
+    let is_type = matches!(kind, "ty" | "path");
     let is_operand = |token: &Token| is_name(token) || token.kind == Kind::Literal;
-    let mut angles = 0;
-    for (index, token) in input.iter().enumerate() {
-        let follows_operand = input[..index].last().is_some_and(|previous| {
-            is_operand(previous) || previous.kind == Kind::Group || is_type && previous.text == ">"
-        });
-        match &*token.text {
-            _ if token.kind == Kind::End => return index,
-            "<" if is_type || input.text_before(index, 1) == "::" => angles += 1,
-            ">" if angles > 0 => angles -= 1,
-            _ if angles > 0 => {}
-            "," | ";" | "=>" => return index,
-            "=" | "|" | ":" | ">" | "{" | "as" | "where" if is_type => return index,
-            _ if follows_operand && is_operand(token) && !token.before.is_empty() => return index,
-            _ => {}
-        }
+    // After an operand, `|` and `<` are operators, unless that operand is the name of a type.
+    let (mut index, mut follows_operand, mut in_type) = (0, false, is_type);
+    loop {
+        let (token, rest) = (&input[index], &input[index..]);
+        let (length, ends_operand) = match &*token.text {
+            _ if token.kind == Kind::End => return Some(index),
+            "," | ";" | "=>" => return Some(index),
+            "=" | "|" | ":" | ">" | "{" | "as" | "where" if is_type => return Some(index),
+            _ if follows_operand && is_operand(token) && !token.before.is_empty() => {
+                return Some(index)
+            }
+            "<" if !follows_operand || in_type && rest.text(1) != "=" => {
+                (angles_length(rest)?, input.text_before(index, 1) != "for")
+            }
+            "|" if !follows_operand && !kind.starts_with("pat") => {
+                (2 + rest[1..].iter().position(|it| it.text == "|")?, false)
+            }
+            "|" | "<" => (tt_length(rest), false),
+            "?" | "true" | "false" | "await" => (1, !is_type),
+            _ => (1, is_operand(token) || token.kind == Kind::Group),
+        };
+        let starts_type = matches!(&*token.text, "as" | "->" | ":");
+        in_type = is_type || starts_type || in_type && (!follows_operand || token.text == "::");
+        (index, follows_operand) = (index + length, ends_operand);
     }
-    0
+}
+
+/// From a `<` to the `>` that closes it.
+fn angles_length(input: &[Token]) -> Option<usize> {
+    let mut depth = 0;
+    let last = input.iter().position(|token| {
+        depth += i32::from(token.text == "<") - i32::from(token.text == ">");
+        depth == 0
+    });
+    Some(last? + 1)
 }
 
 fn transcribe(mut template: &[Token], turns: &[usize], captures: &[Capture]) -> Vec<Token> {
@@ -236,6 +258,35 @@ mod tests {
         ] {
             let rules = format!("($first:{kind} $($rest:tt)*) => {{ $first }}");
             assert_eq!(expanded(&rules, input).as_deref(), first, "{kind}: {input}");
+        }
+    }
+
+    #[test]
+    fn a_phrase_may_hold_a_comma_and_still_ends_at_the_next() {
+        let expressions = [
+            "|a, b| a + b",
+            "move |a: Map<A, B>, b| |c, d| a | c",
+            "&|| -> Map<A, B> { f() }",
+            "a as *const x::Map<A, B>",
+            "1 + <Map<A, B> as Pair<A, B>>::new()",
+            "a || b",
+            "a? | b",
+            "true | b",
+            "a << b",
+            "a as u8 <= b",
+            "a as u8 * b < c",
+            "None::<u8> < b",
+        ];
+        let others = [
+            ("ty", "&dyn for<'a, 'b> Fn(&'a u8) -> Map<A, B>"),
+            ("ty", "<Map<A, B> as Pair<A, B>>::Key"),
+            ("stmt", "let a: Map<A, B> = |b, c| b"),
+            ("pat", "| Pair::<A, B>(a)"),
+        ];
+        for (kind, phrase) in expressions.map(|it| ("expr", it)).into_iter().chain(others) {
+            let rules = format!("($first:{kind}, $($rest:tt)*) => {{ $first }}");
+            let first = expanded(&rules, &format!("{phrase}, x > y | z"));
+            assert_eq!(first, Some(phrase.replace(' ', "")));
         }
     }
 

@@ -6,6 +6,12 @@ use super::resolve::{Meaning, Resolver};
 use crate::bundler::read::Crate;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
+/// `write!` and `writeln!` call this method on their first argument, whatever its type. It
+/// counts as said everywhere, since those macros can be renamed or handed to another. All else
+/// that std's macros and the language call without a name belongs to a trait of std, and an
+/// `impl` of such a trait stays whole.
+const METHOD_OF_WRITE: &str = "write_fmt";
+
 /// What an entry that no path leads to may be waiting for.
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Event<'a> {
@@ -228,6 +234,7 @@ impl<'a> Search<'a> {
     fn read(&mut self, code: &'a Mentions, scope: ScopeId) {
         if self.said.insert((scope, "")) {
             self.keep_foreign_imports(scope);
+            self.say_member(METHOD_OF_WRITE, scope);
         }
         for path in &code.paths {
             for meaning in self.resolver.resolve(scope, path) {

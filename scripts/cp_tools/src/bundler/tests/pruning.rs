@@ -141,7 +141,7 @@ fn an_impl_for_a_projection_stays() {
 
 #[test]
 fn a_call_of_a_macro_that_is_not_understood_stays() {
-    let algo = format!("{NOISY} mod far {{ macro_rules! m {{ ($e:expr) => {{ impl Drop for crate::Noisy {{ {DROP} }} }}; }} m!(|a: u8, b: u8| a + b); }}");
+    let algo = format!("{NOISY} mod far {{ macro_rules! m {{ ($l:literal + 1) => {{ impl Drop for crate::Noisy {{ {DROP} }} }}; }} m!(2 + 1); }}");
     with_algo(&algo, MAKES_ONE).runs_as_under_cargo();
 }
 
@@ -156,6 +156,13 @@ fn a_call_of_a_macro_stays_only_for_what_it_defines() {
         thread_local! { static DOOMED_LOCAL: u8 = 0; }";
     let main = "fn main() { let a: algo::Alias = algo::A as u32; algo::KEPT.with(|b| print!(\"{a}{b}\")) }";
     with_algo(algo, main).runs_as_under_cargo();
+}
+
+#[test]
+fn a_call_that_is_given_a_closure_goes_like_any_other() {
+    let algo = "macro_rules! op { ($name:ident, $f:expr) => { pub struct $name; impl $name { pub const F: fn(u8, u8) -> u8 = $f; } }; }
+        op!(Sum, |a, b| a + b); op!(Doomed, |a, b| a * b);";
+    with_algo(algo, "fn main() { print!(\"{}\", (algo::Sum::F)(2, 3)) }").runs_as_under_cargo();
 }
 
 #[test]
@@ -196,6 +203,45 @@ fn a_trait_stays_in_scope_for_its_methods() {
         pub mod doomed { pub trait Other { fn halve(self); } }";
     let main = "use algo::prelude::*;
         fn main() { let mut text = String::new(); write!(text, \"{}\", 8.halve()).unwrap(); print!(\"{text}\") }";
+    with_algo(algo, main).runs_as_under_cargo();
+}
+
+#[test]
+fn write_fmt_stays_though_only_stds_macros_call_it() {
+    let algo = r#"use std::fmt::{Arguments, Result, Write};
+        pub struct Own; impl Own { pub fn write_fmt(&mut self, text: Arguments) { print!("own {text}") } }
+        impl Write for Own { fn write_str(&mut self, _: &str) -> Result { Ok(()) } }
+        pub trait Sink { fn write_fmt(&self, text: Arguments) { print!("sink {text}") } } impl Sink for u8 {}"#;
+    for main in [
+        r#"use std::fmt::Write; fn main() { let _ = write!(algo::Own, "a"); }"#,
+        r#"use {algo::*, std::writeln as say}; fn main() { say!(1_u8, "b") }"#,
+    ] {
+        with_algo(algo, main).runs_as_under_cargo();
+    }
+}
+
+#[test]
+fn what_the_language_calls_without_a_name_stays() {
+    let algo = r#"use std::{fmt, ops};
+        pub struct Row(pub [u8; 2]); pub struct Fault; pub struct Wide(u8);
+        impl Clone for Row { fn clone(&self) -> Row { Row([7, 8]) } }
+        impl ops::Deref for Row { type Target = [u8]; fn deref(&self) -> &[u8] { &self.0 } }
+        impl ops::Not for Row { type Output = bool; fn not(self) -> bool { false } }
+        impl ops::AddAssign<u8> for Row { fn add_assign(&mut self, n: u8) { self.0[0] += n } }
+        impl PartialEq for Row { fn eq(&self, _: &Row) -> bool { false } fn ne(&self, _: &Row) -> bool { false } }
+        impl fmt::LowerHex for Row { fn fmt(&self, to: &mut fmt::Formatter) -> fmt::Result { to.pad("hex") } }
+        impl IntoIterator for Row { type Item = u8; type IntoIter = ops::Range<u8>; fn into_iter(self) -> ops::Range<u8> { 0..self[1] } }
+        impl From<Fault> for Wide { fn from(_: Fault) -> Wide { print!("from"); Wide(0) } }
+        impl std::process::Termination for Wide { fn report(self) -> std::process::ExitCode { self.0.into() } }"#;
+    let main = r#"use algo::*;
+        fn fail() -> Result<(), Wide> { Err(Fault)? }
+        fn main() -> Wide {
+            let mut rows = vec![Row([1, 2]); 2];
+            rows[0] += 1;
+            print!("{:x} {} {} {}", rows[0], rows[0][0], rows[0] != rows[1], !Row([0, 0]));
+            for n in Row([0, 3]) { print!("{n}") }
+            fail().unwrap_err()
+        }"#;
     with_algo(algo, main).runs_as_under_cargo();
 }
 

@@ -6,7 +6,7 @@
 
 use super::paths::Home;
 use crate::bundler::read::Crate;
-use crate::bundler::syntax::imports::{declared_at, Import};
+use crate::bundler::syntax::imports::{declared_at, Import, Name};
 use crate::bundler::syntax::items;
 use crate::bundler::syntax::token::{render, walk, words, Token, Tokens};
 use crate::bundler::syntax::{
@@ -218,7 +218,7 @@ fn macro_use<'a>(user: &Crate, crates: &[Crate], exports: &'a [Export]) -> Vec<&
             imports
                 .iter()
                 .filter(is_from_author)
-                .any(|it| it.is_glob() || it.name() == export.name.text)
+                .any(|it| it.is_glob() || it.name() == Name::Word(&export.name.text))
         };
         let offered = exports
             .iter()

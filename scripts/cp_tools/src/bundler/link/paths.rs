@@ -1,6 +1,6 @@
 //! Points a crate's paths at its libraries, which are now modules and not crates.
 
-use crate::bundler::syntax::imports::{bindings, Binding};
+use crate::bundler::syntax::imports::{bindings, declared_at, Binding, Source};
 use crate::bundler::syntax::token::{remove, Token, Tokens};
 use crate::bundler::syntax::{
     enclosing_macro, find_attribute, has_next_segment, is_first_segment, item_start, items, lexer,
@@ -145,7 +145,8 @@ impl Rewriter<'_> {
     fn rewrite(&mut self, tokens: &mut [Token], mut scope: Scope) {
         self.replace_extern_crates(tokens);
         let local = bindings(tokens);
-        if local.iter().any(|binding| binding.name == "*" && binding.origin == "super") {
+        let mut imports = (0..tokens.len()).flat_map(|index| declared_at(tokens, index));
+        if imports.any(|import| import.is_glob() && import.origin() == "super") {
             scope.bindings.extend(scope.parent.clone());
         }
         scope.bindings.extend(local.into_iter().filter(|it| self.homes.contains_key(&it.name)));
@@ -174,7 +175,7 @@ impl Rewriter<'_> {
             return;
         }
         let mut same_name = scope.bindings.iter().filter(|binding| binding.name == name);
-        if previous != "::" && same_name.clone().any(|binding| binding.origin != name) {
+        if previous != "::" && same_name.clone().any(|binding| binding.source != Source::Namesake) {
             return;
         }
         self.used.insert(home.index);

@@ -3,9 +3,9 @@
 use super::mentions::{subjects, Mentions, Path};
 use crate::bundler::read::Crate;
 use crate::bundler::syntax::expand::expand;
-use crate::bundler::syntax::imports::{declared_at, Import};
+use crate::bundler::syntax::imports::{declared_at, Import, Name};
 use crate::bundler::syntax::items::{self, item_at, Item};
-use crate::bundler::syntax::token::{edit_lists, words, Token, Tokens};
+use crate::bundler::syntax::token::{edit_lists, words, Kind, Token, Tokens};
 use crate::bundler::syntax::{
     calls_macro, cfg, enclosing_macro, find_attribute, has_global_attribute, lexer,
     macro_definitions,
@@ -59,8 +59,8 @@ pub enum Role {
 
 pub struct Entry {
     pub role: Role,
-    /// For a trait's `impl`, the trait's.
-    pub name: String,
+    /// A trait's `impl` has the name of the trait.
+    pub name: Option<String>,
     pub is_public: bool,
     pub scope: ScopeId,
     /// Where its own paths start: its scope, or one inside that.
@@ -76,10 +76,10 @@ pub struct Entry {
 }
 
 impl Entry {
-    fn new(role: Role, name: &str, scope: ScopeId) -> Self {
+    fn new(role: Role, name: Option<&str>, scope: ScopeId) -> Self {
         Entry {
             role,
-            name: name.into(),
+            name: name.map(String::from),
             is_public: false,
             scope,
             inside: scope,
@@ -89,6 +89,10 @@ impl Entry {
             is_fixed: false,
             removable: None,
         }
+    }
+
+    pub fn is_named(&self, name: &str) -> bool {
+        self.name.as_deref() == Some(name)
     }
 
     pub fn import(&self) -> Option<&Import> {
@@ -127,7 +131,7 @@ impl Index {
     pub fn of(crates: &[Crate]) -> Self {
         let mut index = Index::default();
         for (root, each) in crates.iter().enumerate() {
-            index.entries.push(Entry::new(Role::Module(root), &each.name, root));
+            index.entries.push(Entry::new(Role::Module(root), Some(&each.name), root));
             index.scopes.push(Scope {
                 parent: None,
                 root,
@@ -161,7 +165,7 @@ impl Index {
         self.scopes[scope].names.entry(name.into()).or_default().push(id);
     }
 
-    fn push(&mut self, role: Role, name: &str, place: Place) -> EntryId {
+    fn push(&mut self, role: Role, name: Option<&str>, place: Place) -> EntryId {
         let id = self.entries.len();
         self.entries.push(Entry {
             owner: Some(place.owner),
@@ -202,7 +206,7 @@ impl Index {
         let is_inherent =
             |it: EntryId| matches!(self.entries[it].role, Role::Impl { is_of_trait: false, .. });
         place.is_fixed |= keyword != "fn" && place.holder.is_some_and(|it| !is_inherent(it));
-        let (role, name) = role_of(tokens, &item, place.holder);
+        let (role, name) = self.role_of(tokens, &item, place);
         let is_named = matches!(
             role,
             Role::Value
@@ -213,33 +217,34 @@ impl Index {
                 | Role::Module(_)
         );
         let id = self.push(role, name, place);
-        if is_named {
+        if let Some(name) = name.filter(|_| is_named) {
             self.bind(place.scope, name, id);
         }
         self.entries[id].is_public = item.is_public;
         let within = Place { owner: id, ..place };
         let mut text = &tokens[item.range.clone()];
         if has_global_attribute(text) && !matches!(keyword, "mod" | "macro_rules") {
-            self.push(Role::Active, "", within);
+            self.push(Role::Active, None, within);
         }
         match self.entries[id].role {
-            Role::Module(_) => {
-                let scope = self.push_scope(place.scope, id, true);
-                self.entries[id].role = Role::Module(scope);
+            Role::Module(scope) => {
                 self.add_items(&tokens[body].inner, Place { scope, ..within });
                 text = &[];
             }
             Role::Use => {
                 for import in declared_at(tokens, item.keyword) {
-                    let name = import.name().to_string();
+                    let name = match import.name() {
+                        Name::Word(name) => Some(name.to_string()),
+                        Name::Glob => None,
+                    };
                     // What `extern crate` says holds beyond its module, and cannot be split.
                     let child = self.push(
                         Role::Import(import),
-                        &name,
+                        name.as_deref(),
                         Place { is_fixed: place.is_fixed || keyword == "extern", ..within },
                     );
                     self.entries[child].is_public = item.is_public;
-                    if name != "*" {
+                    if let Some(name) = name {
                         self.bind(place.scope, &name, child);
                     }
                 }
@@ -249,7 +254,7 @@ impl Index {
                 let root = self.scopes[place.scope].root;
                 if find_attribute(tokens, item.keyword, "macro_export").is_some() {
                     self.entries[id].is_public = true;
-                    self.bind(root, name, id);
+                    self.bind(root, item.name(tokens), id);
                 }
                 self.entries[id].mentions = Mentions::of(&with_crate(&tokens[body].inner, root));
                 text = &[];
@@ -278,6 +283,36 @@ impl Index {
         self.entries[id].removable = Some(item).filter(|_| !place.is_fixed);
     }
 
+    /// The role and the name of the next entry. A module gets its scope here.
+    fn role_of<'a>(
+        &mut self,
+        tokens: &'a [Token],
+        item: &Item,
+        place: Place,
+    ) -> (Role, Option<&'a str>) {
+        let (keyword, name) = (item.keyword, item.name(tokens));
+        let role = match (tokens.text(keyword), place.holder) {
+            _ if item.is_macro_call => return (Role::Call, None),
+            (_, Some(holder)) => Role::Member { holder },
+            ("impl", _) => {
+                let header = &tokens[keyword + 1..item.body(tokens)];
+                let implemented = implemented_trait(header);
+                let role =
+                    Role::Impl { subjects: subjects(header), is_of_trait: implemented.is_some() };
+                return (role, implemented);
+            }
+            ("extern", _) if name == "crate" => Role::Use,
+            ("use", _) => Role::Use,
+            ("mod", _) => Role::Module(self.push_scope(place.scope, self.entries.len(), true)),
+            ("struct" | "enum" | "union", _) => Role::Type,
+            ("trait", _) => Role::Trait,
+            ("type", _) => Role::Alias { subjects: subjects(&tokens[keyword + 2..item.range.end]) },
+            ("macro_rules", _) => Role::Macro,
+            _ => Role::Value,
+        };
+        (role, Some(name))
+    }
+
     fn add_call(&mut self, tokens: &[Token], item: &Item, place: Place) {
         let expansions = self.expansions(tokens, item.keyword, place);
         for expansion in &expansions {
@@ -291,12 +326,12 @@ impl Index {
 
     /// Any of its words may be a name that it defines.
     fn add_unknown(&mut self, tokens: &[Token], may_implement: bool, place: Place) {
-        let id = self.push(Role::Unknown, "", place);
+        let id = self.push(Role::Unknown, None, place);
         self.entries[id].is_public = true;
         self.entries[id].mentions = Mentions::of(tokens);
         words(tokens).into_iter().for_each(|word| self.bind(place.scope, word, id));
         if may_implement {
-            self.push(Role::Active, "", place);
+            self.push(Role::Active, None, place);
         }
     }
 
@@ -380,30 +415,6 @@ fn has_only_plain_items(body: &[Token]) -> bool {
     unknown.is_empty() && !items.iter().any(|item| item.is_macro_call)
 }
 
-fn role_of<'a>(tokens: &'a [Token], item: &Item, holder: Option<EntryId>) -> (Role, &'a str) {
-    let (keyword, name) = (item.keyword, item.name(tokens));
-    let role = match (tokens.text(keyword), holder) {
-        _ if item.is_macro_call => return (Role::Call, ""),
-        (_, Some(holder)) => Role::Member { holder },
-        ("impl", _) => {
-            let header = &tokens[keyword + 1..item.body(tokens)];
-            let implemented = implemented_trait(header);
-            let role =
-                Role::Impl { subjects: subjects(header), is_of_trait: implemented.is_some() };
-            return (role, implemented.unwrap_or_default());
-        }
-        ("extern", _) if name == "crate" => Role::Use,
-        ("use", _) => Role::Use,
-        ("mod", _) => Role::Module(0),
-        ("struct" | "enum" | "union", _) => Role::Type,
-        ("trait", _) => Role::Trait,
-        ("type", _) => Role::Alias { subjects: subjects(&tokens[keyword + 2..item.range.end]) },
-        ("macro_rules", _) => Role::Macro,
-        _ => Role::Value,
-    };
-    (role, name)
-}
-
 /// The last name before `for`, outside angle brackets.
 fn implemented_trait(header: &[Token]) -> Option<&str> {
     let (mut angles, mut name) = (0, None);
@@ -420,7 +431,7 @@ fn implemented_trait(header: &[Token]) -> Option<&str> {
     None
 }
 
-/// A macro's rules, with each `$crate` as one word that says which crate it is.
+/// A macro's rules, with each `$crate` as one token that says which crate it is.
 fn with_crate(rules: &[Token], root: ScopeId) -> Vec<Token> {
     let mut rules = rules.to_vec();
     edit_lists(&mut rules, &mut |list| {
@@ -428,7 +439,7 @@ fn with_crate(rules: &[Token], root: ScopeId) -> Vec<Token> {
             list.windows(2).position(|it| it.text(0) == "$" && it.text(1) == "crate")
         {
             list.remove(at);
-            list[at].text = format!("${root}");
+            (list[at].kind, list[at].text) = (Kind::DollarCrate(root), "$crate".into());
         }
     });
     rules

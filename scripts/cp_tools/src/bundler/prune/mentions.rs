@@ -1,11 +1,11 @@
 //! The ways in which some code may refer to items.
 
+use crate::bundler::syntax::imports::Segment;
 use crate::bundler::syntax::token::{walk, Kind, Token, Tokens};
 use crate::bundler::syntax::{calls_macro, is_first_segment, is_name};
 use std::collections::BTreeSet;
 
-/// `$crate` is spelled with the crate's index, as in `$2`.
-pub type Path = Vec<String>;
+pub type Path = Vec<Segment>;
 
 #[derive(Default)]
 pub struct Mentions {
@@ -29,7 +29,8 @@ impl Mentions {
         walk(tokens, &mut |list, index| {
             let token = &list[index];
             if token.kind == Kind::Literal {
-                found.paths.extend(format_arguments(&token.text).map(|name| vec![name.into()]));
+                let names = format_arguments(&token.text);
+                found.paths.extend(names.map(|name| vec![Segment::Word(name.into())]));
             } else if token.kind == Kind::Word {
                 match [list.text_before(index, 1), list.text(index + 1)] {
                     ["::", _] | [".", "(" | "::" | "$"] => {
@@ -66,7 +67,7 @@ fn path_at(tokens: &[Token], index: usize) -> Option<Path> {
     };
     let is_segment = |pair: &&[Token]| pair.text(0) == "::" && is_name(&pair[1]);
     let later = tokens[index + 1..].chunks_exact(2).take_while(is_segment).map(|pair| &pair[1]);
-    is_first.then(|| [&tokens[index]].into_iter().chain(later).map(|it| it.name().into()).collect())
+    is_first.then(|| [&tokens[index]].into_iter().chain(later).map(Segment::of).collect())
 }
 
 /// The words between braces, as in `"{MODULUS:WIDTH$}"`.
@@ -106,6 +107,6 @@ pub fn subjects(tokens: &[Token]) -> Vec<Path> {
             .filter(|head| head.iter().all(|it| is_name(it) || it.text == "::"));
         paths.extend(paths_in(if is_plain { side } else { head.unwrap_or_default() }));
     }
-    paths.retain(|path| !parameters.contains(&&*path[0]));
+    paths.retain(|path| !parameters.contains(&path[0].name()));
     paths
 }

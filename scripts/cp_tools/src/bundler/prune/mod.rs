@@ -17,6 +17,16 @@
 //! `index` lists every item, with those that macros give. `resolve` follows a path as rustc
 //! does, through modules and imports. `search` starts from the program, and keeps what the
 //! paths of kept code lead to. Only methods go by their bare names, as types are unknown.
+//!
+//! Three words have a meaning of their own here.
+//!
+//! - A member is *said* when kept code has its name after `.` or `::`, as in `.union()`, or
+//!   hands that name to a macro. Every method of that name then stays, if its type does.
+//! - An entry is *fixed* when it cannot be cut out by itself, and so stays whenever the entry
+//!   around it does. The program's own items are fixed. So are the items inside a function,
+//!   and those that a call of a macro gives.
+//! - A *route* is the list of modules and imports that a path passes on its way to an item.
+//!   They stay with the item, or the path would no longer lead there.
 
 mod index;
 mod mentions;
@@ -41,7 +51,7 @@ pub fn prune(crates: &mut [Crate]) -> BTreeSet<String> {
     let dropped = index.entries.iter().zip(is_kept).filter(|(_, is_kept)| !is_kept);
     let definitions =
         dropped.filter(|(entry, _)| !matches!(entry.role, Role::Import(_) | Role::Use));
-    definitions.map(|(entry, _)| entry.name.clone()).collect()
+    definitions.filter_map(|(entry, _)| entry.name.clone()).collect()
 }
 
 /// Removes from the tokens of a module, a trait or an `impl` the children that are not kept.

@@ -3,6 +3,7 @@
 
 use super::index::{EntryId, Index, Role, ScopeId};
 use crate::bundler::read::Crate;
+use crate::bundler::syntax::imports::{Name, Segment};
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
@@ -29,11 +30,11 @@ pub struct Resolver<'a> {
     /// For each crate, the crates that it can name anywhere.
     externs: Vec<BTreeMap<String, ScopeId>>,
     /// For each name, the scopes that offer it to a glob.
-    offers: HashMap<&'a str, Vec<ScopeId>>,
+    offers: HashMap<Name<'a>, Vec<ScopeId>>,
     macros: HashMap<&'a str, Vec<EntryId>>,
     globs_from: HashMap<ScopeId, Vec<Rc<Glob>>>,
     globs_to: HashMap<ScopeId, Vec<Rc<Glob>>>,
-    /// The globs that take from an enum or from std, for each scope. They go by the name `*`.
+    /// The globs that take from an enum or from std, for each scope. `Name::Glob` finds them.
     other_globs: HashMap<ScopeId, Vec<EntryId>>,
     seen_from: RefCell<HashMap<ScopeId, Rc<HashMap<ScopeId, Route>>>>,
     /// The imports being followed, as they can form a circle.
@@ -56,15 +57,15 @@ impl<'a> Resolver<'a> {
         for (id, scope) in index.scopes.iter().enumerate() {
             for (name, entries) in &scope.names {
                 if entries.iter().any(|&entry| index.entries[entry].is_public) {
-                    resolver.offers.entry(name).or_default().push(id);
+                    resolver.offers.entry(Name::Word(name)).or_default().push(id);
                 }
             }
         }
         let mut globs = Vec::new();
         for (id, entry) in index.entries.iter().enumerate() {
-            match &entry.role {
-                Role::Macro => resolver.macros.entry(&entry.name).or_default().push(id),
-                Role::Import(import) if import.is_glob() => globs.push(id),
+            match (&entry.role, &entry.name) {
+                (Role::Macro, Some(name)) => resolver.macros.entry(name).or_default().push(id),
+                (Role::Import(import), _) if import.is_glob() => globs.push(id),
                 _ => {}
             }
         }
@@ -100,7 +101,7 @@ impl<'a> Resolver<'a> {
         for (id, _) in globs.into_iter().zip(targets).filter(|(_, known)| known.is_empty()) {
             let scope = self.index.entries[id].scope;
             self.other_globs.entry(scope).or_default().push(id);
-            self.offers.entry("*").or_default().push(scope);
+            self.offers.entry(Name::Glob).or_default().push(scope);
         }
     }
 
@@ -109,24 +110,26 @@ impl<'a> Resolver<'a> {
         Some(scope)
     }
 
-    pub fn resolve(&self, scope: ScopeId, path: &[impl AsRef<str>]) -> Vec<Meaning> {
-        let Some((first, later)) = path.split_first() else { return Vec::new() };
-        let mut meanings = self.look_up(scope, first.as_ref());
+    pub fn resolve<'p>(
+        &self,
+        scope: ScopeId,
+        path: impl IntoIterator<Item = &'p Segment>,
+    ) -> Vec<Meaning> {
+        let mut path = path.into_iter().peekable();
+        let Some(first) = path.next() else { return Vec::new() };
+        let mut meanings = self.look_up(scope, Name::Word(first.name()));
         let root = self.index.scopes[scope].root;
-        let as_crate = match first.as_ref() {
-            "crate" => Some(root),
-            name => self.externs[root]
-                .get(name)
-                .copied()
-                .or_else(|| name.strip_prefix('$')?.parse().ok()),
+        let as_crate = match (first, first.name()) {
+            (Segment::DollarCrate(author), _) => Some(*author),
+            (_, "crate") => Some(root),
+            (_, name) => self.externs[root].get(name).copied(),
         };
         meanings.extend(as_crate.map(|root| self.directly(self.index.scopes[root].entry)));
-        if later.is_empty() {
-            meanings.extend(self.macros_without_import(scope, first.as_ref()));
+        if path.peek().is_none() {
+            meanings.extend(self.macros_without_import(scope, first.name()));
         }
-        for segment in later {
-            meanings =
-                meanings.into_iter().flat_map(|it| self.step(it, segment.as_ref())).collect();
+        for segment in path {
+            meanings = meanings.into_iter().flat_map(|it| self.step(it, segment.name())).collect();
         }
         meanings
     }
@@ -139,7 +142,7 @@ impl<'a> Resolver<'a> {
             return Vec::new();
         }
         self.following.borrow_mut().push(id);
-        let mut meanings = self.resolve(entry.scope, &Vec::from_iter(import.path()));
+        let mut meanings = self.resolve(entry.scope, import.path());
         self.following.borrow_mut().pop();
         if meanings.is_empty() || import.is_from_std() {
             meanings.push(Meaning { entry: None, route: Vec::new() });
@@ -159,7 +162,7 @@ impl<'a> Resolver<'a> {
                 |id: EntryId| matches!(self.index.entries[id].role, Role::Value | Role::Macro);
             return Vec::from_iter(Some(outer).filter(|it| !it.entry.is_some_and(is_value)));
         };
-        let mut meanings = self.look_up(module, name);
+        let mut meanings = self.look_up(module, Name::Word(name));
         if meanings.is_empty() {
             meanings.push(Meaning { entry: None, route: Vec::new() });
         }
@@ -178,21 +181,22 @@ impl<'a> Resolver<'a> {
         if own.iter().any(is_near) {
             own.retain(is_near);
         } else if own.is_empty() {
-            let offered =
-                self.externs[root].values().flat_map(|&library| self.look_up(library, name));
+            let offered = self.externs[root]
+                .values()
+                .flat_map(|&library| self.look_up(library, Name::Word(name)));
             return offered.filter(|it| it.entry.is_some_and(|id| all.contains(&id))).collect();
         }
         own.into_iter().map(|&id| self.directly(id)).collect()
     }
 
     /// What a name means in a scope, by the items and imports there.
-    pub fn look_up(&self, scope: ScopeId, name: &str) -> Vec<Meaning> {
+    pub fn look_up(&self, scope: ScopeId, name: Name) -> Vec<Meaning> {
         let here = &self.index.scopes[scope];
         let mut meanings = match here.parent {
             Some(parent) if !here.is_module => self.look_up(parent, name),
             _ => Vec::new(),
         };
-        if matches!(name, "self" | "super") {
+        if let Name::Word(name @ ("self" | "super")) = name {
             // Within an item, `super` may be written in a module of its own.
             let module = if name == "super" || !here.is_module { here.parent } else { Some(scope) };
             meanings.extend(module.map(|module| self.directly(self.index.scopes[module].entry)));
@@ -201,8 +205,8 @@ impl<'a> Resolver<'a> {
         let seen = self.seen_from(scope);
         let mut add = |holder: ScopeId, route: &[EntryId]| {
             let bound = match name {
-                "*" => self.other_globs.get(&holder),
-                _ => self.index.scopes[holder].names.get(name),
+                Name::Glob => self.other_globs.get(&holder),
+                Name::Word(name) => self.index.scopes[holder].names.get(name),
             };
             let is_visible =
                 |id: &&EntryId| self.index.entries[**id].is_public || self.is_within(scope, holder);
@@ -217,7 +221,8 @@ impl<'a> Resolver<'a> {
             |holder: &ScopeId| seen.contains_key(holder) && self.is_within(scope, *holder);
         self.outwards(scope).filter(is_seen_outside).for_each(|holder| add(holder, &seen[&holder]));
         // From the few modules that have the name, and not through the many that globs reach.
-        for &holder in self.offers.get(name).into_iter().flatten().filter(|it| !is_seen_outside(it))
+        for &holder in
+            self.offers.get(&name).into_iter().flatten().filter(|it| !is_seen_outside(it))
         {
             let passers =
                 spread(holder, &self.globs_to, |glob| glob.is_public.then_some(glob.from));

@@ -4,6 +4,7 @@ use super::index::{EntryId, Index, Role, ScopeId};
 use super::mentions::{Call, Mentions, Path};
 use super::resolve::{Meaning, Resolver};
 use crate::bundler::read::Crate;
+use crate::bundler::syntax::imports::Name;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 /// `write!` and `writeln!` call this method on their first argument, whatever its type. It
@@ -29,13 +30,15 @@ struct Search<'a> {
     /// For each member's name, the traits that have it.
     traits: HashMap<&'a str, Vec<EntryId>>,
     /// The names that imports give to what has another.
-    renames: HashMap<&'a str, BTreeSet<&'a str>>,
+    renames: HashMap<&'a str, BTreeSet<Name<'a>>>,
     /// Imports that may bring a trait of std or a variant into scope, unknown to us.
     foreign_imports: BTreeSet<EntryId>,
     happened: HashSet<Event<'a>>,
     pending: Vec<Event<'a>>,
     waiting: HashMap<Event<'a>, Vec<EntryId>>,
-    /// What has been looked at in each scope. The empty name stands for the scope itself.
+    /// The scopes that have kept code.
+    entered: HashSet<ScopeId>,
+    /// The members that have been said in each of those.
     said: HashSet<(ScopeId, &'a str)>,
     called: HashSet<(ScopeId, EntryId)>,
 }
@@ -51,6 +54,7 @@ pub fn reached(index: &Index, crates: &[Crate]) -> Vec<bool> {
         happened: HashSet::new(),
         pending: Vec::new(),
         waiting: HashMap::new(),
+        entered: HashSet::new(),
         said: HashSet::new(),
         called: HashSet::new(),
     };
@@ -60,7 +64,11 @@ pub fn reached(index: &Index, crates: &[Crate]) -> Vec<bool> {
     }
     search.keep(index.scopes[0].entry);
     // The entry point may come from a library, through a glob.
-    search.resolver.look_up(0, "main").into_iter().for_each(|it| search.keep_meaning(it));
+    search
+        .resolver
+        .look_up(0, Name::Word("main"))
+        .into_iter()
+        .for_each(|it| search.keep_meaning(it));
     while let Some(event) = search.pending.pop() {
         if let Event::Kept(id) = event {
             search.keep_needs_of(id);
@@ -75,11 +83,13 @@ pub fn reached(index: &Index, crates: &[Crate]) -> Vec<bool> {
 impl<'a> Search<'a> {
     fn survey(&mut self, id: EntryId, crates: &[Crate]) {
         let entry = &self.index.entries[id];
-        match &entry.role {
-            Role::Member { holder } if matches!(self.index.entries[*holder].role, Role::Trait) => {
-                self.traits.entry(&entry.name).or_default().push(*holder);
+        match (&entry.role, &entry.name) {
+            (Role::Member { holder }, Some(name))
+                if matches!(self.index.entries[*holder].role, Role::Trait) =>
+            {
+                self.traits.entry(name).or_default().push(*holder);
             }
-            Role::Import(import) => {
+            (Role::Import(import), _) => {
                 self.renames.entry(import.target()).or_default().insert(import.name());
                 if crates[self.index.scopes[entry.scope].root]
                     .unavailable
@@ -138,23 +148,23 @@ impl<'a> Search<'a> {
                 Some(self.all_exist(entry.scope, subjects, 0))
             }
             Role::Member { holder } => {
-                let said = Event::MemberSaid(&entry.name);
+                let name = entry.name.as_deref()?;
+                let said = Event::MemberSaid(name);
                 Some(match &self.index.entries[*holder].role {
                     Role::Impl { subjects, is_of_trait: true } => {
-                        let trait_path = subjects
-                            .iter()
-                            .find(|path| path.last() == Some(&self.index.entries[*holder].name));
-                        let declared = trait_path
-                            .and_then(|path| self.declarations(entry.scope, path, &entry.name));
+                        let is_trait = |path: &&Path| {
+                            path.last()
+                                .is_some_and(|it| self.index.entries[*holder].is_named(it.name()))
+                        };
+                        let trait_path = subjects.iter().find(is_trait);
+                        let declared =
+                            trait_path.and_then(|path| self.declarations(entry.scope, path, name));
                         [vec![Event::Kept(*holder)]].into_iter().chain(declared).collect()
                     }
                     Role::Impl { subjects, .. } => {
                         [self.all_exist(entry.scope, subjects, 0), vec![vec![said]]].concat()
                     }
-                    _ => vec![
-                        vec![Event::Kept(*holder)],
-                        vec![said, Event::MemberDefined(&entry.name)],
-                    ],
+                    _ => vec![vec![Event::Kept(*holder)], vec![said, Event::MemberDefined(name)]],
                 })
             }
             _ => None,
@@ -167,7 +177,7 @@ impl<'a> Search<'a> {
             let members = &self.index.entries[meaning.entry?].children;
             members
                 .iter()
-                .find(|&&it| self.index.entries[it].name == name)
+                .find(|&&it| self.index.entries[it].is_named(name))
                 .map(|&it| Event::Kept(it))
         };
         let found: Option<Condition> =
@@ -232,7 +242,7 @@ impl<'a> Search<'a> {
     }
 
     fn read(&mut self, code: &'a Mentions, scope: ScopeId) {
-        if self.said.insert((scope, "")) {
+        if self.entered.insert(scope) {
             self.keep_foreign_imports(scope);
             self.say_member(METHOD_OF_WRITE, scope);
         }
@@ -253,15 +263,12 @@ impl<'a> Search<'a> {
     }
 
     fn keep_foreign_imports(&mut self, scope: ScopeId) {
-        let names = BTreeSet::from_iter(
-            self.foreign_imports.iter().map(|&id| &*self.index.entries[id].name),
-        );
-        for name in names {
+        let name_of = |id: &EntryId| Some(self.index.entries[*id].import()?.name());
+        for name in BTreeSet::from_iter(self.foreign_imports.iter().filter_map(name_of)) {
             for meaning in self.resolver.look_up(scope, name) {
-                let is_foreign = name == "*" || meaning.entry.is_none();
-                let is_available = |id: &EntryId| {
-                    self.foreign_imports.contains(id) && self.index.entries[*id].name == name
-                };
+                let is_foreign = name == Name::Glob || meaning.entry.is_none();
+                let is_available =
+                    |id: &EntryId| self.foreign_imports.contains(id) && name_of(id) == Some(name);
                 if is_foreign && meaning.route.iter().any(is_available) {
                     self.keep_meaning(meaning);
                 }
@@ -276,11 +283,11 @@ impl<'a> Search<'a> {
         }
         self.happen(Event::MemberSaid(member));
         for id in self.traits.get(member).cloned().unwrap_or_default() {
-            let name = &*self.index.entries[id].name;
+            let Some(name) = self.index.entries[id].name.as_deref() else { continue };
             let mut names = self.renames.get(name).cloned().unwrap_or_default();
-            names.insert(name);
+            names.insert(Name::Word(name));
             let meanings =
-                Vec::from_iter(names.iter().flat_map(|name| self.resolver.look_up(scope, name)));
+                Vec::from_iter(names.iter().flat_map(|&name| self.resolver.look_up(scope, name)));
             meanings
                 .into_iter()
                 .filter(|it| it.entry == Some(id))
@@ -293,7 +300,7 @@ impl<'a> Search<'a> {
         let mut called = self.resolver.resolve(scope, &call.path);
         let mut scopes = vec![scope];
         if called.iter().any(|it| self.is_macro(it)) {
-            call.passed.iter().flatten().for_each(|word| self.say_member(word, scope));
+            call.passed.iter().flatten().for_each(|word| self.say_member(word.name(), scope));
             let passed = Vec::from_iter(
                 call.passed.iter().flat_map(|path| self.resolver.resolve(scope, path)),
             );

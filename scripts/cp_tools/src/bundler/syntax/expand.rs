@@ -123,7 +123,7 @@ fn fragment_length(kind: &str, input: &[Token]) -> Option<usize> {
         "vis" if first.text != "pub" => Some(0),
         "vis" => Some(if input.text(1) == "(" { 2 } else { 1 }),
         _ if first.kind == Kind::End => None,
-        "ident" => (first.kind == Kind::Word).then_some(1),
+        "ident" => first.is_word().then_some(1),
         "lifetime" => (first.kind == Kind::Lifetime).then_some(1),
         "block" => (first.text == "{").then_some(1),
         "item" => Some(item_at(input, 0)?.range.end),

@@ -3,44 +3,89 @@
 use super::token::{walk, Kind, Token, Tokens};
 use std::collections::BTreeSet;
 
+/// One step of a path.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Segment {
+    /// As written, so it may start with `r#`.
+    Word(String),
+    /// `$crate` in a macro of the crate with this index.
+    DollarCrate(usize),
+    /// What stands before a leading `::`.
+    Root,
+    Glob,
+}
+
+impl Segment {
+    pub fn of(token: &Token) -> Self {
+        match token.kind {
+            Kind::DollarCrate(index) => Segment::DollarCrate(index),
+            _ if token.text == "*" => Segment::Glob,
+            _ => Segment::Word(token.text.clone()),
+        }
+    }
+
+    /// Its text without `r#`.
+    pub fn name(&self) -> &str {
+        self.text().trim_start_matches("r#")
+    }
+
+    fn text(&self) -> &str {
+        match self {
+            Segment::Word(word) => word,
+            Segment::DollarCrate(_) => "$crate",
+            Segment::Root => "",
+            Segment::Glob => "*",
+        }
+    }
+}
+
+/// What an import binds.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Name<'a> {
+    Word(&'a str),
+    /// A glob binds names that it does not spell out.
+    Glob,
+}
+
 /// One thing that a declaration imports. `use a::{b, c::*}` has two.
 #[derive(Clone)]
 pub struct Import {
-    /// As written, so it may end in `self` or `*`. A leading `::` gives an empty segment.
-    segments: Vec<String>,
+    /// As written, so it may end in `self`.
+    segments: Vec<Segment>,
     rename: Option<String>,
 }
 
 impl Import {
     pub fn is_glob(&self) -> bool {
-        self.segments.last().is_some_and(|last| last == "*")
+        self.segments.last() == Some(&Segment::Glob)
     }
 
     pub fn is_from_std(&self) -> bool {
         matches!(self.origin(), "std" | "core" | "alloc")
     }
 
-    pub fn path(&self) -> impl DoubleEndedIterator<Item = &str> {
-        let segments = self.segments.iter().enumerate();
-        let is_name = |&(index, it): &(usize, &String)| {
-            !it.is_empty() && it != "*" && (it != "self" || index == 0)
+    pub fn path(&self) -> impl DoubleEndedIterator<Item = &Segment> {
+        let is_step = |&(index, it): &(usize, &Segment)| {
+            !matches!(it, Segment::Root | Segment::Glob) && (it.name() != "self" || index == 0)
         };
-        segments.filter(is_name).map(|(_, segment)| segment.trim_start_matches("r#"))
+        self.segments.iter().enumerate().filter(is_step).map(|(_, segment)| segment)
     }
 
     pub fn origin(&self) -> &str {
-        self.path().next().unwrap_or_default()
+        self.path().next().map(Segment::name).unwrap_or_default()
     }
 
     /// What is imported, or what a glob imports from.
     pub fn target(&self) -> &str {
-        self.path().next_back().unwrap_or_default()
+        self.path().next_back().map(Segment::name).unwrap_or_default()
     }
 
-    /// The name that it binds; `*` for a glob.
-    pub fn name(&self) -> &str {
-        let unrenamed = if self.is_glob() { "*" } else { self.target() };
-        self.rename.as_deref().map_or(unrenamed, |name| name.trim_start_matches("r#"))
+    pub fn name(&self) -> Name<'_> {
+        match &self.rename {
+            Some(name) => Name::Word(name.trim_start_matches("r#")),
+            None if self.is_glob() => Name::Glob,
+            None => Name::Word(self.target()),
+        }
     }
 }
 
@@ -51,19 +96,19 @@ pub fn read(tokens: &[Token]) -> Vec<Import> {
     found
 }
 
-fn read_tree(tokens: &[Token], prefix: &[String], found: &mut Vec<Import>) {
+fn read_tree(tokens: &[Token], prefix: &[Segment], found: &mut Vec<Import>) {
     let start = || Import { segments: prefix.to_vec(), rename: None };
     let mut import = start();
     for (index, token) in tokens.iter().enumerate() {
         match &*token.text {
-            "::" if import.segments.is_empty() => import.segments.push(String::new()),
+            "::" if import.segments.is_empty() => import.segments.push(Segment::Root),
             "::" | "as" | "$" => {}
             "{" => {
                 read_tree(&token.inner, &import.segments, found);
                 import = start();
             }
             name if tokens.text_before(index, 1) == "as" => import.rename = Some(name.into()),
-            name if token.kind == Kind::Word || name == "*" => import.segments.push(name.into()),
+            name if token.is_word() || name == "*" => import.segments.push(Segment::of(token)),
             end => {
                 if import.segments.len() > prefix.len() {
                     found.push(std::mem::replace(&mut import, start()));
@@ -87,14 +132,14 @@ pub fn write(imports: &[&Import]) -> String {
     let shared = (0..first.len()).rfind(is_shared).unwrap_or(0);
     let rest = |import: &&Import| {
         let rename = import.rename.as_ref().map_or(String::new(), |name| format!(" as {name}"));
-        match &import.segments[shared..] {
-            [path @ .., last] if last == "self" && !path.is_empty() => {
+        match &Vec::from_iter(import.segments[shared..].iter().map(Segment::text))[..] {
+            [path @ .., "self"] if !path.is_empty() => {
                 format!("{}::{{self{rename}}}", path.join("::"))
             }
             path => path.join("::") + &rename,
         }
     };
-    let prefix: String = first[..shared].iter().map(|segment| format!("{segment}::")).collect();
+    let prefix: String = first[..shared].iter().map(|it| format!("{}::", it.text())).collect();
     match &Vec::from_iter(imports.iter().map(rest))[..] {
         [only] if !only.starts_with("self") => prefix + only,
         list => format!("{prefix}{{{}}}", list.join(", ")),
@@ -110,23 +155,34 @@ pub fn declared_at(tokens: &[Token], index: usize) -> Vec<Import> {
     }
 }
 
-/// A name that could start a path. A glob import has the name `*`.
+/// A name that could start a path.
 #[derive(Clone)]
 pub struct Binding {
     pub name: String,
-    /// The first segment of the import; empty for an item defined on the spot.
-    pub origin: String,
+    pub source: Source,
 }
 
-/// What the items and imports directly in this list bind.
+/// What gives a name its meaning.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Source {
+    Item,
+    /// An import whose path starts with that same name, as in `use gcd::gcd`.
+    Namesake,
+    OtherImport,
+}
+
+/// What the items and imports directly in this list bind, except through globs.
 pub fn bindings(tokens: &[Token]) -> Vec<Binding> {
     let mut found = Vec::new();
     for index in 0..tokens.len() {
         if matches!(tokens.text(index), "mod" | "struct" | "enum" | "type" | "trait") {
-            found.push(Binding { name: tokens.text(index + 1).into(), origin: String::new() });
+            found.push(Binding { name: tokens.text(index + 1).into(), source: Source::Item });
         }
         for import in declared_at(tokens, index) {
-            found.push(Binding { name: import.name().into(), origin: import.origin().into() });
+            let Name::Word(name) = import.name() else { continue };
+            let source =
+                if import.origin() == name { Source::Namesake } else { Source::OtherImport };
+            found.push(Binding { name: name.into(), source });
         }
     }
     found
@@ -137,9 +193,8 @@ pub fn all_bindings(tokens: &[Token]) -> BTreeSet<String> {
     let mut names = BTreeSet::new();
     walk(tokens, &mut |list, index| {
         if index == 0 {
-            names.extend(
-                bindings(list).into_iter().filter(|it| it.origin != it.name).map(|it| it.name),
-            );
+            let all = bindings(list).into_iter();
+            names.extend(all.filter(|it| it.source != Source::Namesake).map(|it| it.name));
         }
     });
     names

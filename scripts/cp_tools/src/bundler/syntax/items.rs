@@ -89,7 +89,7 @@ pub fn item_at(tokens: &[Token], start: usize) -> Option<Item> {
         "const" | "type" if is_named => (index, to_semicolon()?, false),
         "use" | "static" => (index, to_semicolon()?, false),
         _ => {
-            let in_path = |token: &&Token| token.kind == Kind::Word || token.text == "::";
+            let in_path = |token: &&Token| token.is_word() || token.text == "::";
             let bang = index + tokens.get(index..)?.iter().take_while(in_path).count();
             let is_definition = tokens.text(index) == "macro_rules";
             let group = bang + if is_definition { 2 } else { 1 };

@@ -28,7 +28,7 @@ pub fn is_keyword(word: &str) -> bool {
 
 /// A word that can be a segment of a path, which includes `self`, `super` and `crate`.
 pub fn is_name(token: &Token) -> bool {
-    token.kind == Kind::Word && !is_keyword(&token.text)
+    token.is_word() && !is_keyword(&token.text)
 }
 
 fn name_before(tokens: &[Token], index: usize, distance: usize) -> bool {

@@ -238,8 +238,10 @@ fn the_opposite_of_a_feature_that_is_on_is_off() {
 fn an_import_has_a_path_and_a_name() {
     let list =
         tokens("use {::a::{self as b, r#c::*}, self::d, $crate::e as r#f, core::g::{}}; use h;");
-    let described =
-        |it: &imports::Import| format!("{}={}", it.name(), Vec::from_iter(it.path()).join("/"));
+    let described = |it: &imports::Import| {
+        let name = if let imports::Name::Word(name) = it.name() { name } else { "*" };
+        format!("{name}={}", Vec::from_iter(it.path().map(imports::Segment::name)).join("/"))
+    };
     let found = Vec::from_iter(imports::declared_at(&list, 0).iter().map(described));
     assert_eq!(found, ["b=a", "*=a/c", "d=self/d", "f=crate/e"]);
     let is_from_std = |source| imports::read(&tokens(source))[0].is_from_std();

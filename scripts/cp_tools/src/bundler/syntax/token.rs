@@ -6,6 +6,8 @@ use std::rc::Rc;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
     Word,
+    /// `$crate` in a macro of the crate with this index. Only the pruner makes these.
+    DollarCrate(usize),
     Lifetime,
     Literal,
     Mark,
@@ -24,6 +26,9 @@ pub struct Token {
     pub kind: Kind,
     /// The white space and plain comments in front of the token.
     pub before: String,
+    /// This can be several of Rust's tokens. The lexer makes one literal of all that
+    /// `stringify!` is given, and later stages edit the text in place: `crate` becomes
+    /// `crate::algo`, `a` becomes `a as b`, and a test for a feature becomes `all()`.
     pub text: String,
     pub inner: Vec<Token>,
     pub file: Rc<str>,
@@ -46,6 +51,11 @@ impl Token {
             file: file.clone(),
             line: *line,
         }
+    }
+
+    /// Whether it is a word, or stands where one can.
+    pub fn is_word(&self) -> bool {
+        matches!(self.kind, Kind::Word | Kind::DollarCrate(_))
     }
 
     /// A word without the `r#` that lets it be a keyword.

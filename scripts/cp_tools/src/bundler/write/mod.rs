@@ -4,7 +4,7 @@ pub mod editions;
 
 use super::link::Linked;
 use super::read::Crate;
-use super::syntax::imports::declared_at;
+use super::syntax::imports::{declared_at, Name};
 use super::syntax::token::{walk, Kind, Token, Tokens};
 use std::ops::Range;
 use std::rc::Rc;
@@ -71,7 +71,8 @@ pub fn text(linked: &Linked, crates: &[usize]) -> Text {
     let declares_alloc = |&index: &usize| {
         let root = &linked.crates[index].tokens;
         (0..root.len()).any(|at| {
-            root.text(at) == "extern" && declared_at(root, at).iter().any(|it| it.name() == "alloc")
+            root.text(at) == "extern"
+                && declared_at(root, at).iter().any(|it| it.name() == Name::Word("alloc"))
         })
     };
     if libraries.iter().any(declares_alloc) && !(crates.contains(&0) && declares_alloc(&0)) {

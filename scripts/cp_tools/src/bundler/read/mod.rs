@@ -1,6 +1,7 @@
 //! Loads a program and the libraries that it names, each as one tree of tokens.
 
 mod graph;
+mod macro_rules;
 mod modules;
 #[cfg(test)]
 mod tests;

@@ -27,6 +27,24 @@ fn a_macro_keeps_the_docs_that_it_is_given() {
 }
 
 #[test]
+fn a_macros_own_docs_and_test_modules_go() {
+    for output in [
+        "«/// Doc.\n»fn $f() { «/** Doc. */»x } mod m { «//! Doc.\n»y }",
+        "x; «#[cfg(test)] #[allow(a)] pub mod $m { $t } »y",
+        "$(impl $t {} «#[cfg(test)] mod tests { $crate::f($t) }»)* «#[cfg(test)] mod m {} »y",
+        "$(x; #[cfg(test)] mod tests { $t })*",
+        "$(#[$attribute])* #[cfg(test)] mod tests {} y",
+        "#[cfg(test)] fn f() {} #[cfg(not(test))] mod m {} #[cfg(test)] mod n $body y",
+        "other! { /// Doc.\n#[cfg(test)] mod tests {} }",
+    ] {
+        let library = format!("macro_rules! m {{ (#[cfg(test)] mod a {{}}) => {{ {output} }} }}");
+        let left = String::from_iter(library.split(['«', '»']).step_by(2));
+        let tidied = tidied(&library.replace(['«', '»'], "")).replace(' ', "");
+        assert_eq!(tidied, left.replace([' ', '\n'], ""));
+    }
+}
+
+#[test]
 fn only_a_licence_at_the_top_of_a_module_is_set_apart() {
     for (library, left) in [
         ("#![allow(a)]\n// (C) A\nx", "// (C) A #![allow(a)] x"),

@@ -1,5 +1,6 @@
 //! Makes a library's crate fit to be a module.
 
+use super::macro_rules;
 use crate::bundler::syntax::items::after_preamble;
 use crate::bundler::syntax::token::{edit_lists, remove, Kind, Token, Tokens};
 use crate::bundler::syntax::{
@@ -43,8 +44,11 @@ fn tidy_list(tokens: &mut Vec<Token>, is_module: bool) {
             if tokens[index].kind == Kind::Group && enclosing_macro(tokens, index).is_none() {
                 let is_module = tokens.text_before(index, 2) == "mod";
                 tidy_list(&mut tokens[index].inner, is_module);
-            } else if is_exported_macro_body(tokens, index) {
-                qualify_inner_macros(tokens, index);
+            } else if enclosing_macro(tokens, index) == Some("macro_rules") {
+                macro_rules::tidy(&mut tokens[index].inner);
+                if is_exported_macro_body(tokens, index) {
+                    qualify_inner_macros(tokens, index);
+                }
             }
             index += 1;
         }

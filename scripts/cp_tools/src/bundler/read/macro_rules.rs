@@ -1,0 +1,68 @@
+//! Removes doc comments and test modules from what a library's macro gives.
+
+use crate::bundler::syntax::token::{remove, walk, words, Kind, Token, Tokens};
+use crate::bundler::syntax::{attribute, item_start};
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+pub fn tidy(rules: &mut [Token]) {
+    for index in 0..rules.len() {
+        if rules.text_before(index, 1) == "=>" {
+            tidy_output(&mut rules[index].inner, false);
+        }
+    }
+}
+
+fn tidy_output(tokens: &mut Vec<Token>, is_repeated: bool) {
+    let mut index = 0;
+    while index < tokens.len() {
+        // rustc refuses a repetition that has lost the variable by which it repeats.
+        let may_go = |module: &Range<usize>| {
+            let rest = [&tokens[..module.start], &tokens[module.end..]].concat();
+            !is_repeated || variables(&rest) == variables(tokens)
+        };
+        if let Some(module) = test_module_at(tokens, index).filter(may_go) {
+            remove(tokens, module);
+        } else if matches!(tokens[index].kind, Kind::OuterDoc | Kind::InnerDoc) {
+            remove(tokens, index..index + 1);
+        } else {
+            let previous = tokens.text_before(index, 1);
+            // What follows `!` is the input of another macro, which may insist on its docs.
+            if previous != "!" {
+                let is_repeated = is_repeated || previous == "$";
+                tidy_output(&mut tokens[index].inner, is_repeated);
+            }
+            index += 1;
+        }
+    }
+}
+
+/// The module under `#[cfg(test)]` whose attributes start at `index`.
+fn test_module_at(tokens: &[Token], index: usize) -> Option<Range<usize>> {
+    attribute(tokens, index).filter(|_| ends_with_an_item(&tokens[..index]))?;
+    let keyword = (index..tokens.len()).find(|&at| tokens.text(at) == "mod")?;
+    let body = keyword + if tokens.text(keyword + 1) == "$" { 3 } else { 2 };
+    let is_test = |at| attribute(tokens, at).is_some_and(|inside| words(inside) == ["cfg", "test"]);
+    let is_one = item_start(tokens, keyword) == index && (index..keyword).any(is_test);
+    (is_one && tokens.text(body) == "{").then_some(index..body + 1)
+}
+
+/// Otherwise they may end with attributes, which would pass to the item after the module.
+fn ends_with_an_item(tokens: &[Token]) -> bool {
+    match tokens {
+        [.., dollar, repeated, _] if dollar.text == "$" && repeated.text == "(" => {
+            ends_with_an_item(&repeated.inner[..repeated.inner.len() - 1])
+        }
+        _ => matches!(tokens.text_before(tokens.len(), 1), "" | ";" | "{"),
+    }
+}
+
+fn variables(tokens: &[Token]) -> BTreeSet<&str> {
+    let mut names = BTreeSet::new();
+    walk(tokens, &mut |list, index| {
+        if list.text_before(index, 1) == "$" && !matches!(list.text(index), "(" | "crate") {
+            names.insert(list.text(index));
+        }
+    });
+    names
+}

@@ -73,6 +73,7 @@ impl Bundle {
             Libraries::Pruned => prune::prune(&mut crates),
             Libraries::Whole => BTreeSet::new(),
         };
+        prune::namesakes::find_unhidden_crates(&mut crates);
         let linked = link::link(crates)?;
         let write::Text { text, origins, .. } =
             write::text(&linked, &linked.with_needs(&linked.roots));

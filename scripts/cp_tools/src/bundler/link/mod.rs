@@ -59,6 +59,7 @@ struct Context {
     macros: MacroPaths,
     /// The names that it gives a meaning of its own, in any module.
     shadowed: BTreeSet<String>,
+    unhidden: BTreeSet<String>,
 }
 
 /// The program is the first of `crates`.
@@ -125,7 +126,9 @@ fn link_export(
         for (name, home) in &author.homes {
             context.homes.entry(name.clone()).or_insert(home.clone());
         }
-        context.homes.retain(|name, _| !caller.shadowed.contains(name));
+        context
+            .homes
+            .retain(|name, _| !caller.shadowed.contains(name) || caller.unhidden.contains(name));
         if callers.len() > 1 {
             // One caller's import and another's path may lead to the same macro.
             context.macros.fall_back_on(&author.macros, &caller.shadowed);
@@ -174,14 +177,15 @@ impl Context {
                 || macros::is_renamed_to(&each.tokens, name)
         });
         let macros = MacroPaths::of(index, crates, exports);
-        Context { module, features: each.features.clone(), homes, macros, shadowed }
+        let (features, unhidden) = (each.features.clone(), each.unhidden.clone());
+        Context { module, features, homes, macros, shadowed, unhidden }
     }
 
     /// Returns the crates that the tokens name.
     fn apply(&self, tokens: &mut Vec<Token>) -> Vec<usize> {
         paths::point_at_own_module(tokens, self.module.as_deref(), paths::Spelling::Any);
         self.macros.apply(tokens, &self.homes);
-        paths::point_at_libraries(tokens, &self.homes, self.module.as_deref())
+        paths::point_at_libraries(tokens, &self.homes, &self.unhidden, self.module.as_deref())
     }
 }
 

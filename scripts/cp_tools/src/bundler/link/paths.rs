@@ -33,6 +33,7 @@ struct Scope {
 
 struct Rewriter<'a> {
     homes: &'a BTreeMap<String, Home>,
+    unhidden: &'a BTreeSet<String>,
     own_module: Option<&'a str>,
     used: BTreeSet<usize>,
 }
@@ -100,10 +101,11 @@ pub fn import_passed(
 pub fn point_at_libraries(
     root: &mut Vec<Token>,
     homes: &BTreeMap<String, Home>,
+    unhidden: &BTreeSet<String>,
     own_module: Option<&str>,
 ) -> Vec<usize> {
     let scope = Scope { is_bundles_root: own_module.is_none(), ..Scope::default() };
-    let mut rewriter = Rewriter { homes, own_module, used: BTreeSet::new() };
+    let mut rewriter = Rewriter { homes, unhidden, own_module, used: BTreeSet::new() };
     for index in (0..root.len()).rev() {
         let ["extern", "crate", name, ";"] = [0, 1, 2, 3].map(|offset| root.text(index + offset))
         else {
@@ -149,7 +151,11 @@ impl Rewriter<'_> {
         if imports.any(|import| import.is_glob() && import.origin() == "super") {
             scope.bindings.extend(scope.parent.clone());
         }
-        scope.bindings.extend(local.into_iter().filter(|it| self.homes.contains_key(&it.name)));
+        let matters = |it: &Binding| {
+            let is_value = it.source != Source::Item && self.unhidden.contains(&it.name);
+            self.homes.contains_key(&it.name) && !is_value
+        };
+        scope.bindings.extend(local.into_iter().filter(matters));
         for index in 0..tokens.len() {
             match tokens.text(index) {
                 "use" => scope.in_import = true,

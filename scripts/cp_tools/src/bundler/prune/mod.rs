@@ -30,6 +30,7 @@
 
 mod index;
 mod mentions;
+pub mod namesakes;
 mod resolve;
 mod search;
 #[cfg(test)]

@@ -151,6 +151,16 @@ impl<'a> Resolver<'a> {
         meanings
     }
 
+    pub fn imports_only_values(&self, id: EntryId) -> bool {
+        self.follow(id).iter().all(|meaning| self.is_value(meaning))
+    }
+
+    /// Whether it is a function, a constant or a macro, from which no path goes on.
+    fn is_value(&self, meaning: &Meaning) -> bool {
+        let role = meaning.entry.map(|id| &self.index.entries[id].role);
+        matches!(role, Some(Role::Value | Role::Macro))
+    }
+
     fn directly(&self, entry: EntryId) -> Meaning {
         Meaning { entry: Some(entry), route: Vec::new() }
     }
@@ -158,9 +168,7 @@ impl<'a> Resolver<'a> {
     /// Goes on from a module to a name in it. From a type, the rest of a path is a member.
     fn step(&self, outer: Meaning, name: &str) -> Vec<Meaning> {
         let Some(module) = self.module(&outer) else {
-            let is_value =
-                |id: EntryId| matches!(self.index.entries[id].role, Role::Value | Role::Macro);
-            return Vec::from_iter(Some(outer).filter(|it| !it.entry.is_some_and(is_value)));
+            return Vec::from_iter(Some(outer).filter(|it| !self.is_value(it)));
         };
         let mut meanings = self.look_up(module, Name::Word(name));
         if meanings.is_empty() {

@@ -32,6 +32,9 @@ pub struct Crate {
     pub externs: BTreeMap<String, usize>,
     /// The dependencies that cannot be part of one file, each with the reason.
     pub unavailable: BTreeMap<String, String>,
+    /// The names that a dependency shares with an imported function, constant or macro. Such an
+    /// import does not hide the crate, as that of a module or a type does.
+    pub unhidden: BTreeSet<String>,
 }
 
 impl Crate {
@@ -121,6 +124,7 @@ impl Reader<'_> {
             tokens,
             externs: BTreeMap::new(),
             unavailable: unavailable.collect(),
+            unhidden: BTreeSet::new(),
         });
         let mut unloaded = Vec::from_iter(
             dependencies.iter().filter_map(|(name, it)| Some((name, *it.as_ref().ok()?))),

@@ -232,3 +232,22 @@ fn alloc_is_declared_only_for_a_library_that_does() {
     let text = with_algo("extern crate core; pub struct S;", "use algo::S;").text();
     assert!(!text.contains("alloc"), "{text}");
 }
+
+#[test]
+fn an_imported_function_or_macro_does_not_hide_a_crate_but_a_module_does() {
+    let user = "mod m { pub fn b() -> u8 { 1 } pub use self::b as again; }
+        mod first { use b::two; use crate::m::b; pub fn get() -> u8 { two() + b() + b::two() } }
+        mod second { use crate::m::again as b; pub fn get() -> u8 { b() + b::two() + b::call!() } }
+        mod third { mod b { pub fn two() -> u8 { 20 } } pub fn get() -> u8 { b::two() } }
+        mod fourth { use ::b::call as b; pub fn get() -> u8 { b!() + b::two() } }
+        pub fn get() -> [u8; 4] { [first::get(), second::get(), third::get(), fourth::get()] }";
+    let b = "pub fn two() -> u8 { 2 } #[macro_export] macro_rules! call { () => { b::two() }; }";
+    let hidden = "mod m { pub mod b { pub fn two() -> u8 { 30 } } }
+        use m::b; pub fn get() -> u8 { b::two() + ::b::two() }";
+    let main = format!("{user} fn main() {{ print!(\"{{:?}}\", (get(), a::get(), c::get())) }}");
+    Project::new(&main, "a b c")
+        .library("a", "b", user)
+        .library("b", "", b)
+        .library("c", "b", hidden)
+        .runs_as_under_cargo();
+}

@@ -25,6 +25,9 @@ use std::path::{Path, PathBuf};
 pub use syntax::is_keyword;
 pub use write::{carries_a_library, Origins};
 
+/// Codeforces has the lowest known limit.
+pub const SOURCE_LIMIT_BYTES: usize = 64 * 1024;
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Libraries {
     /// Without the items that the program cannot reach.
@@ -56,6 +59,8 @@ pub struct Bundle {
     pub may_lack_a_crate: bool,
     /// The names of the items that pruning took, and of the traits whose `impl` it took.
     pub dropped: BTreeSet<String>,
+    /// How many bytes of the libraries' comments and indentation went, to meet the limit.
+    pub bytes_saved: usize,
     linked: Linked,
 }
 
@@ -74,10 +79,26 @@ impl Bundle {
             Libraries::Whole => BTreeSet::new(),
         };
         prune::namesakes::find_unhidden_crates(&mut crates);
-        let linked = link::link(crates)?;
-        let write::Text { text, origins, .. } =
-            write::text(&linked, &linked.with_needs(&linked.roots));
-        Ok(Bundle { text, origins, sources, warnings, may_lack_a_crate, dropped, linked })
+        let mut linked = link::link(crates)?;
+        let needed = linked.with_needs(&linked.roots);
+        let mut written = write::text(&linked, &needed);
+        let full_size = written.text.len();
+        if full_size > SOURCE_LIMIT_BYTES {
+            linked.crates[1..].iter_mut().for_each(|it| write::compact::compact(&mut it.tokens));
+            written = write::text(&linked, &needed);
+        }
+        let write::Text { text, origins, .. } = written;
+        let bytes_saved = full_size - text.len();
+        Ok(Bundle {
+            text,
+            origins,
+            sources,
+            warnings,
+            may_lack_a_crate,
+            dropped,
+            bytes_saved,
+            linked,
+        })
     }
 
     /// Those of its libraries.

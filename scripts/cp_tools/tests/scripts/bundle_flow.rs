@@ -242,6 +242,43 @@ fn warns_above_64_kb() {
     workspace.on_problem("bundle", &["--no-verify"]).passes(&["warning: the file is over 64 KB"]);
 }
 
+#[test]
+fn only_above_64_kb_do_libraries_lose_their_comments_and_indentation() {
+    let workspace = Workspace::with_sum("compact");
+    let library = "// Copyright A
+pub fn three() -> usize { // Remark.
+    // Plain.
+    let text = \"\n  // x\";
+
+    /* Block
+       comment. */ let/**/less = 4;
+    // Licence: B
+    text.len() - less
+}";
+    let compact = "// Copyright A
+
+pub fn three() -> usize {
+let text = \"\n  // x\";
+
+let less = 4;
+    // Licence: B
+    text.len() - less
+}";
+    workspace.source("lib.rs", library);
+    let bundle_with_padding = |bytes: usize| {
+        let main = "fn main() {\n    // Mine.\n    print!(\"{}\", compact::three())\n}\n//";
+        let main = format!("{main} {}", "x".repeat(bytes));
+        workspace.source("main.rs", &main);
+        workspace.on_problem("bundle", &[]).passes(&[&main, "1 of 1 cases passed"])
+    };
+    let room = 64 * 1024 - bundle_with_padding(1).stdout.len() + 1;
+    let fitting = bundle_with_padding(room).passes(&["    // Plain.\n    let text"]);
+    assert!(!fitting.stderr.contains("64 KB"), "{}", fitting.stderr);
+    let note = "65537 bytes would be over 64 KB, so the libraries' comments and indentation are";
+    let larger = bundle_with_padding(room + 1).passes(&[compact, note]);
+    assert!(!larger.stderr.contains("warning"), "{}", larger.stderr);
+}
+
 #[cfg(unix)]
 #[test]
 fn the_clipboard_gets_text_in_an_encoding_that_it_knows() {

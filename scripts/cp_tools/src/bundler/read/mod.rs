@@ -19,6 +19,7 @@ use graph::Node;
 use modules::Loader;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+pub use tidy::is_licence;
 
 #[derive(Default)]
 pub struct Crate {

@@ -55,10 +55,13 @@ fn tidy_list(tokens: &mut Vec<Token>, is_module: bool) {
     }
 }
 
+pub fn is_licence(comments: &str) -> bool {
+    let comments = comments.to_lowercase();
+    LICENCE_WORDS.iter().any(|word| comments.contains(word))
+}
+
 /// Turns the comments at the top of a module into a notice, if they speak of a licence.
 fn set_licence_apart(tokens: &mut Vec<Token>) {
-    let is_licence =
-        |text: &str| LICENCE_WORDS.iter().any(|word| text.to_lowercase().contains(word));
     let preamble = after_preamble(tokens);
     let top = preamble
         + tokens[preamble..].iter().take_while(|token| token.kind == Kind::OuterDoc).count();

@@ -1,5 +1,6 @@
 //! Joins linked crates into one text: the program, and after it each library as a module.
 
+pub mod compact;
 pub mod editions;
 
 use super::link::Linked;

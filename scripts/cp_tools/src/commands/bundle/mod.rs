@@ -4,7 +4,7 @@ mod destination;
 
 use super::{Arguments, Spec};
 use crate::build::{Failure, Program, Recipe};
-use crate::bundler::{Bundle, Libraries};
+use crate::bundler::{Bundle, Libraries, SOURCE_LIMIT_BYTES};
 use crate::judge::overflow::Hunt;
 use crate::judge::report::{self, Detail, Tally};
 use crate::judge::{Finding, Judge};
@@ -13,8 +13,6 @@ use crate::system::clipboard;
 use crate::system::console::{note, warn};
 use std::path::{Path, PathBuf};
 
-/// Codeforces has the lowest known limit.
-const SOURCE_LIMIT_BYTES: usize = 64 * 1024;
 const TRY_A_CHECKER: &str = "if other answers are right too, set a checker (scripts/judging.md)";
 const TRY_FORCE: &str = "--force hands the file out unverified";
 
@@ -76,11 +74,12 @@ impl From<Failure> for Refusal {
 struct Submission {
     text: String,
     sources: Vec<PathBuf>,
+    bytes_saved: usize,
 }
 
 impl From<Bundle> for Submission {
-    fn from(Bundle { text, sources, .. }: Bundle) -> Self {
-        Submission { text, sources }
+    fn from(Bundle { text, sources, bytes_saved, .. }: Bundle) -> Self {
+        Submission { text, sources, bytes_saved }
     }
 }
 
@@ -127,6 +126,12 @@ fn hand_out(arguments: &Arguments) -> Result<(), Refusal> {
         summary += ", copied to the clipboard";
     } else if file.is_none() {
         destination::print(&problem, &bundle)?;
+    }
+    if bundle.bytes_saved > 0 {
+        let full_size = bundle.text.len() + bundle.bytes_saved;
+        note(&format!(
+            "note: {full_size} bytes would be over 64 KB, so the libraries' comments and indentation are dropped"
+        ));
     }
     note(&format!("{}: {} bytes, {summary}", problem.name, bundle.text.len()));
     if bundle.text.len() > SOURCE_LIMIT_BYTES {

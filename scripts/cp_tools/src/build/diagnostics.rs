@@ -1,4 +1,4 @@
-//! Reads what rustc and a panic say about a bundle, and points it at the user's own files.
+//! Points what rustc and a panic say about a bundle at the user's own files.
 
 use crate::bundler::Origins;
 
@@ -33,31 +33,6 @@ pub fn relocate(messages: &str, origins: &Origins) -> String {
         }
     };
     relocate_places(&String::from_iter(messages.split_inclusive('\n').map(renumber)), origins)
-}
-
-/// The line of the bundle at which each error lies, unless that is in a macro's text.
-pub fn error_lines(messages: &str) -> impl Iterator<Item = usize> + '_ {
-    errors(messages).filter(|error| !error.contains("in this macro invocation")).filter_map(
-        |error| {
-            let place = error.lines().nth(1)?.split_once(PLACE)?.1;
-            Some(leading_number(place)?.0)
-        },
-    )
-}
-
-/// The names that an error quotes in its first line, or as a trait.
-pub fn missing_names(messages: &str) -> impl Iterator<Item = &str> {
-    let quotations = errors(messages).flat_map(|error| {
-        let in_headline = error.lines().take(1).flat_map(|line| line.split('`').skip(1).step_by(2));
-        let traits =
-            error.split("trait `").skip(1).filter_map(|rest| rest.split(['`', '<']).next());
-        in_headline.chain(traits)
-    });
-    quotations.filter_map(|path| path.rsplit("::").next())
-}
-
-fn errors(messages: &str) -> impl Iterator<Item = &str> {
-    messages.split("\n\n").filter(|message| message.starts_with("error"))
 }
 
 fn leading_number(text: &str) -> Option<(usize, &str)> {

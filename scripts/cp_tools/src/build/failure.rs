@@ -1,10 +1,18 @@
 //! Why a build gave no program.
 
+use super::messages::{self, Message};
+use super::{diagnostics, Recipe};
+use crate::bundler::Bundle;
 use std::fmt::{self, Display};
+
+/// The errors for a path that leads nowhere.
+const UNRESOLVED_PATH: [&str; 3] = ["E0432", "E0433", "E0463"];
+/// The errors for a missing `impl` or method, which need not be named where they lie.
+const MISSING_IMPL: [&str; 7] = ["E0277", "E0368", "E0369", "E0599", "E0600", "E0608", "E0614"];
 
 pub enum Failure {
     /// `errors` are the compiler's own words, and the first of them lies in `file`.
-    Compiler { file: String, errors: String, suspect: Suspect },
+    Compiler { file: String, errors: String, suspect: Suspect, may_be_overpruned: bool },
     /// The program cannot be one file, though cargo might build it.
     NotOneFile(String),
     /// A compiler could not be run, or the like.
@@ -23,6 +31,35 @@ pub enum Suspect {
 }
 
 impl Failure {
+    /// What to make of the messages for a bundle that does not compile.
+    pub(super) fn of_bundle(recipe: &Recipe, bundle: &Bundle, messages: &[Message]) -> Self {
+        let (origins, errors) = (&bundle.origins, || messages.iter().filter(|it| it.is_error));
+        let may_be_overpruned = errors().any(|error| {
+            error.spans.iter().any(|span| origins.is_in_library(span.line))
+                || error.marked_words().any(|word| bundle.dropped.contains(word))
+                || error.has_code_in(&MISSING_IMPL) && !bundle.dropped.is_empty()
+        });
+        // A path that starts with a capital letter is meant to be a type's.
+        let misses_a_crate = |error: &Message| {
+            error.has_code_in(&UNRESOLVED_PATH)
+                && error.marked_words().next().is_some_and(|it| !it.starts_with(char::is_uppercase))
+        };
+        let lines = || errors().filter_map(Message::outer_line);
+        let suspect = if bundle.may_lack_a_crate && errors().any(misses_a_crate) {
+            Suspect::MissingCrate
+        } else if lines().any(|line| origins.is_in_library(line)) {
+            Suspect::Library
+        } else {
+            Suspect::Source
+        };
+        let file = match lines().find_map(|line| origins.of(line)) {
+            Some((file, _)) => file.into(),
+            None => recipe.problem.shown(&recipe.target.source),
+        };
+        let errors = diagnostics::relocate(&messages::rendered(messages), origins);
+        Failure::Compiler { file, errors, suspect, may_be_overpruned }
+    }
+
     /// The cause in one line, if cargo might succeed where the bundle has failed.
     pub fn reason_to_try_cargo(&self) -> Option<String> {
         match self {

@@ -5,8 +5,10 @@ mod cache;
 mod cargo;
 mod cpp;
 mod diagnostics;
+mod editions;
 mod failure;
 pub mod helper;
+mod messages;
 mod program;
 mod receipt;
 mod rustc;
@@ -53,8 +55,8 @@ impl<'a> Recipe<'a> {
 
     /// The file to paste, without compiling it.
     pub fn bundle(&self) -> Result<Bundle, Failure> {
-        let bundle = self.unchecked_bundle()?;
-        bundle.check_edition(self.edition).map_err(Failure::NotOneFile)?;
+        let mut bundle = self.unchecked_bundle()?;
+        bundle.warnings.extend(editions::check(self, &bundle)?);
         Ok(bundle)
     }
 
@@ -80,7 +82,7 @@ impl<'a> Recipe<'a> {
 
     /// A program that does nothing, built in the same way.
     pub fn empty_program(&self) -> Result<Program, Failure> {
-        let entry = rustc::compile(self, "fn main() {}", (), || Ok(()));
+        let entry = rustc::compile(self, &Bundle::without_libraries("fn main() {}"));
         entry.map(|entry| Program::cached(entry, self))
     }
 
@@ -93,43 +95,25 @@ impl<'a> Recipe<'a> {
     /// The file to paste, and the program that it compiles to.
     pub fn compile(&self) -> Result<(Bundle, Program), Failure> {
         let bundle = self.unchecked_bundle()?;
-        let check_edition = || bundle.check_edition(self.edition);
-        let errors = match rustc::compile(self, &bundle.text, bundle.editions(), check_edition) {
+        match rustc::compile(self, &bundle) {
             Ok(entry) => {
+                let warnings = [bundle.warnings.clone(), entry.doubts()].concat();
                 let mut program = Program::cached(entry, self).with_origins(bundle.origins.clone());
-                program.notes.extend(bundle.warnings.iter().map(|it| format!("warning: {it}")));
+                program.notes.extend(warnings.iter().map(|it| format!("warning: {it}")));
                 program.notes.extend(self.note_on_judges(&bundle.text));
-                return Ok((bundle, program));
+                Ok((bundle, program))
             }
-            Err(Failure::Compiler { errors, .. }) => errors,
-            Err(failure) => return Err(failure),
-        };
-        let is_in_library =
-            diagnostics::error_lines(&errors).any(|line| bundle.origins.is_in_library(line));
-        let misses_an_item =
-            diagnostics::missing_names(&errors).any(|name| bundle.dropped.contains(name));
-        if self.libraries == Libraries::Pruned && (is_in_library || misses_an_item) {
-            if let Ok((whole, mut program)) =
-                (Recipe { libraries: Libraries::Whole, ..*self }).compile()
+            Err(failure @ Failure::Compiler { may_be_overpruned: true, .. })
+                if self.libraries == Libraries::Pruned =>
             {
+                let whole = Recipe { libraries: Libraries::Whole, ..*self };
+                let (bundle, mut program) = whole.compile().map_err(|_| failure)?;
                 let note = "note: the pruned bundle does not compile, so this one carries its libraries whole";
                 program.notes.push(note.into());
-                return Ok((whole, program));
+                Ok((bundle, program))
             }
+            Err(failure) => Err(failure),
         }
-        let suspect = if bundle.may_lack_a_crate && errors.contains(" crate") {
-            Suspect::MissingCrate
-        } else if is_in_library {
-            Suspect::Library
-        } else {
-            Suspect::Source
-        };
-        let file = match diagnostics::error_lines(&errors).find_map(|it| bundle.origins.of(it)) {
-            Some((file, _)) => file.into(),
-            None => self.problem.shown(&self.target.source),
-        };
-        let errors = diagnostics::relocate(&errors, &bundle.origins);
-        Err(Failure::Compiler { file, errors, suspect })
     }
 
     fn unchecked_bundle(&self) -> Result<Bundle, Failure> {
@@ -141,6 +125,7 @@ impl<'a> Recipe<'a> {
                     file: self.problem.shown(&file),
                     errors,
                     suspect: Suspect::Source,
+                    may_be_overpruned: false,
                 },
                 None => Failure::NotOneFile(cause),
             }

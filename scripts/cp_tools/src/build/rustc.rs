@@ -2,21 +2,17 @@
 
 use super::cache::Entry;
 use super::diagnostics::FILE;
-use super::failure::{Failure, Suspect};
-use super::{Profile, Recipe, ONLINE_JUDGE};
+use super::failure::Failure;
+use super::{editions, messages, Profile, Recipe, ONLINE_JUDGE};
+use crate::bundler::Bundle;
 use crate::system::{files, process};
 use std::ffi::OsString;
-use std::hash::Hash;
 use std::path::Path;
 use std::process::Command;
 
-/// `check` runs before a build, but not again for the same `subject` of it.
-pub fn compile(
-    recipe: &Recipe,
-    source: &str,
-    subject: impl Hash,
-    check: impl FnOnce() -> crate::Result<()>,
-) -> Result<Entry, Failure> {
+/// The libraries' editions are checked before a build, and not again while it is in the cache.
+pub fn compile(recipe: &Recipe, bundle: &Bundle) -> Result<Entry, Failure> {
+    let source = &bundle.text;
     let mut rustc = command(recipe);
     rustc
         .args(["--edition", recipe.edition])
@@ -34,28 +30,22 @@ pub fn compile(
     let words = Vec::from_iter(
         [rustc.get_program()].into_iter().chain(rustc.get_args()).map(OsString::from),
     );
-    Entry::find_or_make(
-        &recipe.problem.root,
-        (source, subject, version, words, variables),
-        |draft| {
-            check().map_err(Failure::NotOneFile)?;
-            let file = draft.dir.join(FILE);
-            files::create(&file, source.as_bytes())?;
-            let output = process::output_of(
-                rustc.arg(hide_folder(&draft.dir)).arg(file).arg("-o").arg(draft.program()),
-            )?;
-            let messages = String::from_utf8_lossy(&output.stderr).into_owned();
-            if output.status.success() {
-                Ok(messages)
-            } else {
-                Err(Failure::Compiler {
-                    file: FILE.into(),
-                    errors: messages,
-                    suspect: Suspect::Source,
-                })
-            }
-        },
-    )
+    // What the check finds depends on these too, and the text does not show them.
+    let libraries = (bundle.editions(), bundle.origins.of_libraries());
+    let key = (source, libraries, version, words, variables);
+    Entry::find_or_make(&recipe.problem.root, key, |draft| {
+        draft.store_doubts(&editions::check(recipe, bundle)?)?;
+        let file = draft.dir.join(FILE);
+        files::create(&file, source.as_bytes())?;
+        rustc.arg(messages::AS_JSON).arg(hide_folder(&draft.dir));
+        let output = process::output_of(rustc.arg(file).arg("-o").arg(draft.program()))?;
+        let messages = messages::read(&output.stderr);
+        if output.status.success() {
+            Ok(messages::rendered(&messages))
+        } else {
+            Err(Failure::of_bundle(recipe, bundle, &messages))
+        }
+    })
 }
 
 /// What rustc says of unbalanced brackets, strings and comments in a file. To find the
@@ -68,12 +58,15 @@ pub fn token_errors(recipe: &Recipe, file: &Path) -> Option<String> {
 }
 
 /// The flag that leaves a folder out of the paths in messages.
-fn hide_folder(dir: &Path) -> OsString {
+pub fn hide_folder(dir: &Path) -> OsString {
     OsString::from_iter(["--remap-path-prefix=".as_ref(), dir.as_os_str(), "=".as_ref()])
 }
 
 fn command(recipe: &Recipe) -> Command {
-    let mut rustc = process::tool("RUSTC", "rustc");
+    set_up(process::tool("RUSTC", "rustc"), recipe)
+}
+
+pub fn set_up(mut rustc: Command, recipe: &Recipe) -> Command {
     // In the problem's folder, for rustup to see the workspace's rust-toolchain.toml.
     rustc.current_dir(&recipe.problem.package.dir);
     if recipe.is_solution() {

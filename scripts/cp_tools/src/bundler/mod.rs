@@ -23,7 +23,8 @@ use link::Linked;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 pub use syntax::is_keyword;
-pub use write::{carries_a_library, Origins};
+pub use write::excerpts::Excerpts;
+pub use write::{carries_a_library, Origins, Text};
 
 /// Codeforces has the lowest known limit.
 pub const SOURCE_LIMIT_BYTES: usize = 64 * 1024;
@@ -49,6 +50,7 @@ impl From<String> for Error {
     }
 }
 
+#[derive(Default)]
 pub struct Bundle {
     pub text: String,
     pub origins: Origins,
@@ -101,13 +103,17 @@ impl Bundle {
         })
     }
 
-    /// Those of its libraries.
-    pub fn editions(&self) -> Vec<&str> {
-        self.linked.crates[1..].iter().map(|library| &*library.edition).collect()
+    pub fn without_libraries(text: &str) -> Self {
+        Bundle { text: text.into(), ..Bundle::default() }
     }
 
-    /// Fails if a library would mean something else in this edition than in its own.
-    pub fn check_edition(&self, edition: &str) -> crate::Result<()> {
-        write::editions::check(&self.linked, edition)
+    /// Those of its libraries.
+    pub fn editions(&self) -> Vec<&str> {
+        self.linked.crates.iter().skip(1).map(|library| &*library.edition).collect()
+    }
+
+    /// The texts in which rustc can check the libraries of this edition, if it carries any.
+    pub fn excerpts(&self, edition: &str) -> Option<Excerpts> {
+        Excerpts::of(&self.linked, edition)
     }
 }

@@ -9,6 +9,7 @@ mod checkers;
 mod import;
 #[cfg(unix)]
 mod launching;
+mod libraries;
 mod neighbours;
 mod starting;
 mod stress;

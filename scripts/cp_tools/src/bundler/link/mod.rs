@@ -31,6 +31,7 @@ use paths::Home;
 pub use refusals::leftover_debugging;
 use std::collections::{BTreeMap, BTreeSet};
 
+#[derive(Clone, Default)]
 pub struct Linked {
     pub crates: Vec<Crate>,
     /// Each library's name as a module.

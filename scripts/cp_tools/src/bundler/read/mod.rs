@@ -21,7 +21,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 pub use tidy::is_licence;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Crate {
     pub name: String,
     /// What its package's manifest says of it.

@@ -1,6 +1,6 @@
 //! A library means as a module what it meant as a crate.
 
-use super::{with_algo, Bundle, Libraries, Problem, Project};
+use super::{with_algo, Bundle, Libraries, Problem, Project, Recipe};
 
 const ONE: &str = "pub const ONE: u8 = 1; pub struct Item;";
 
@@ -208,8 +208,9 @@ fn only_a_helper_may_use_what_the_tests_use() {
 
 #[test]
 fn the_program_itself_may_be_built_in_another_edition() {
-    let bundle = Project::new("fn main() { [1].into_iter(); }", "").try_bundle().unwrap();
-    assert_eq!(bundle.check_edition("2018"), Ok(()));
+    let project = Project::new("fn main() { [1].into_iter(); }", "");
+    let problem = Problem::load(project.dir.path(), &project.dir.path().join("app")).unwrap();
+    assert!(Recipe { edition: "2018", ..Recipe::of(&problem) }.bundle().is_ok());
 }
 
 #[test]

@@ -2,6 +2,7 @@
 //! Whatever must not reach a bundle has `doomed` in its name.
 
 mod crates;
+mod editions;
 mod macros;
 mod modules;
 mod pruning;
@@ -10,6 +11,7 @@ mod refusals;
 use super::read::Crate;
 use super::syntax::lexer::lex;
 use super::{Bundle, Libraries};
+use crate::build::Recipe;
 use crate::project::problem::Problem;
 use crate::system::files::Scratch;
 use crate::Result;
@@ -83,9 +85,11 @@ impl Project {
 
     fn bundle_with(&self, libraries: Libraries) -> Result<Bundle> {
         let problem = Problem::load(self.dir.path(), &self.dir.path().join("app"))?;
-        let bundle =
-            Bundle::of(&problem, &problem.binary.source, libraries).map_err(|error| error.cause)?;
-        bundle.check_edition(&problem.binary.edition).map(|()| bundle)
+        Recipe { libraries, ..Recipe::of(&problem) }.bundle().map_err(|failure| {
+            // The bundler's own cause, which the recipe may have replaced with rustc's.
+            let own = Bundle::of(&problem, &problem.binary.source, libraries).err();
+            own.map_or(failure.into(), |error| error.cause)
+        })
     }
 
     /// The text alone, for a case that needs no compiler.

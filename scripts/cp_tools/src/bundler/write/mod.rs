@@ -1,25 +1,34 @@
 //! Joins linked crates into one text: the program, and after it each library as a module.
 
 pub mod compact;
-pub mod editions;
+pub mod excerpts;
 
 use super::link::Linked;
 use super::read::Crate;
 use super::syntax::imports::{declared_at, Name};
-use super::syntax::token::{walk, Kind, Token, Tokens};
+use super::syntax::token::{walk, words, Kind, Token, Tokens};
+use std::hash::Hash;
 use std::ops::Range;
 use std::rc::Rc;
 
 /// The start of the attribute on each library. No library is written to be linted as a module.
 const MARK: &str = "\n#[allow(dead_code, missing_docs";
 const END_OF_MARK: &str = ", unused, warnings)]\n";
+/// This lint is a warning up to edition 2021, but an error in a bundle of 2024.
+const STATIC_MUT_REFS: &str = ", static_mut_refs";
 
 #[derive(Default)]
 pub struct Text {
     pub text: String,
     pub origins: Origins,
-    /// Each crate's index, and its bytes in the text.
-    places: Vec<(usize, Range<usize>)>,
+    places: Vec<Place>,
+}
+
+/// Where a library stands in a text.
+pub struct Place {
+    pub name: String,
+    pub edition: String,
+    lines: Range<usize>,
 }
 
 /// The file and the line that each line of a bundle came from.
@@ -37,6 +46,11 @@ impl Origins {
         let (index, (file, start)) =
             earlier.filter_map(|(index, it)| Some((index, it.as_ref()?))).next_back()?;
         Some((file, start + (line - 1 - index)))
+    }
+
+    /// Those of the libraries' lines, as something to compare or hash.
+    pub fn of_libraries(&self) -> impl Hash + '_ {
+        &self.lines[self.first_of_libraries..]
     }
 
     pub fn is_in_library(&self, line: usize) -> bool {
@@ -59,12 +73,19 @@ pub fn text(linked: &Linked, crates: &[usize]) -> Text {
     let libraries = Vec::from_iter(crates.iter().copied().filter(|&index| index > 0));
     let wrapper = linked.wrapper.as_ref().filter(|_| !libraries.is_empty());
     text.push(&wrapper.map_or(String::new(), |wrapper| format!("\nmod {wrapper} {{")));
+    let has_static_mut = libraries.iter().any(|&index| {
+        words(&linked.crates[index].tokens).windows(2).any(|pair| pair == ["static", "mut"])
+    });
     for &index in &libraries {
         text.push(&introduction(&linked.crates[index]));
-        text.push(&format!("{MARK}{END_OF_MARK}pub mod {} {{\n", linked.modules[index]));
-        let start = text.text.len();
+        let needs_leave = has_static_mut && linked.crates[index].edition.as_str() < "2024";
+        let more = if needs_leave { STATIC_MUT_REFS } else { "" };
+        text.push(&format!("{MARK}{more}{END_OF_MARK}pub mod {} {{\n", linked.modules[index]));
+        let start = text.origins.lines.len();
         text.push_tokens(&linked.crates[index].tokens);
-        text.places.push((index, start..text.text.len()));
+        let Crate { name, edition, .. } = &linked.crates[index];
+        let lines = start..text.origins.lines.len();
+        text.places.push(Place { name: name.clone(), edition: edition.clone(), lines });
         text.push("}\n");
     }
     text.push(wrapper.map_or("", |_| "}\n"));
@@ -91,6 +112,10 @@ fn introduction(Crate { name, description, .. }: &Crate) -> String {
 }
 
 impl Text {
+    pub fn library_at(&self, line: usize) -> Option<&Place> {
+        self.places.iter().find(|place| place.lines.contains(&line))
+    }
+
     fn push(&mut self, piece: &str) {
         let lines = &mut self.origins.lines;
         lines.resize(lines.len().max(1) + piece.matches('\n').count(), None);

@@ -1,0 +1,170 @@
+//! A bundle has one edition. For a library of another, rustc's migration lints tell whether
+//! the code that the bundle carries would change. What surely does is refused. What only may
+//! gets a warning, as every script judges the bundle itself.
+
+use super::diagnostics::FILE;
+use super::messages::{self, Message};
+use super::{rustc, Failure, Recipe};
+use crate::bundler::{Bundle, Excerpts, Text};
+use crate::system::files::{self, Scratch};
+use crate::system::process;
+use std::collections::{BTreeMap, BTreeSet};
+use std::process::Command;
+
+/// The same code calls another method.
+const CHANGES_MEANING: [&str; 2] = ["array_into_iter", "boxed_slice_into_iter"];
+/// The newer edition has no such code.
+const STOPS_COMPILING: [&str; 7] = [
+    "bare_trait_objects",
+    "deprecated_safe_2024",
+    "ellipsis_inclusive_range_patterns",
+    "keyword_idents_2024",
+    "missing_unsafe_on_extern",
+    "rust_2024_incompatible_pat",
+    "unsafe_attr_outside_unsafe",
+];
+/// These fire on everyday code, for changes that at worst stop it from compiling. The lint
+/// `unsafe_op_in_unsafe_fn` is reported as E0133.
+const HARMLESS: [&str; 3] =
+    ["E0133", "edition_2024_expr_fragment_specifier", "impl_trait_overcaptures"];
+
+enum Finding {
+    Harmless,
+    Doubt,
+    Change,
+}
+
+/// Returns the doubts, a line each.
+pub fn check(recipe: &Recipe, bundle: &Bundle) -> Result<Vec<String>, Failure> {
+    let mut doubts = Vec::new();
+    for theirs in
+        BTreeSet::from_iter(bundle.editions()).into_iter().filter(|&it| it != recipe.edition)
+    {
+        if let Some(excerpts) = bundle.excerpts(theirs) {
+            doubts.extend(Comparison { recipe, theirs }.run(&excerpts)?);
+        }
+    }
+    Ok(doubts)
+}
+
+/// Of the bundle's edition with that of some libraries.
+struct Comparison<'a> {
+    recipe: &'a Recipe<'a>,
+    theirs: &'a str,
+}
+
+impl Comparison<'_> {
+    fn run(&self, Excerpts { alone, with_callers }: &Excerpts) -> Result<Vec<String>, Failure> {
+        let older = self.theirs.min(self.recipe.edition);
+        // For each library and each thing that rustc says of it, the places.
+        let mut doubts = BTreeMap::<(&str, String), BTreeSet<String>>::new();
+        let mut warnings = Vec::new();
+        for text in [alone].into_iter().chain(with_callers) {
+            let messages = self.lint(text, older)?;
+            for lint in messages.iter().filter(|it| it.code.is_some() && !it.is_error) {
+                let library = lint.spans.first().and_then(|span| text.library_at(span.line));
+                let Some(library) = library.filter(|it| it.edition == self.theirs) else {
+                    continue;
+                };
+                match weigh(lint, text) {
+                    Finding::Harmless => {}
+                    Finding::Doubt => {
+                        let places =
+                            doubts.entry((&library.name, lint.headline.clone())).or_default();
+                        places.insert(place(lint, text));
+                    }
+                    Finding::Change => return Err(self.refusal(&library.name, lint, text)),
+                }
+            }
+            // An error keeps most lints from running. One in the program is left to the build.
+            if let Some(error) = messages.iter().find(|it| it.is_error && std::ptr::eq(text, alone))
+            {
+                warnings.push(self.weigh_error(error, text)?);
+                break;
+            }
+        }
+        warnings.extend(doubts.into_iter().map(|((library, headline), places)| {
+            let places = Vec::from_iter(places).join(", ");
+            format!("{}, which may matter at {places}: {headline}", self.difference(library))
+        }));
+        Ok(warnings)
+    }
+
+    /// Refuses libraries that compile in their own edition and not in the bundle's. Any other
+    /// error gives a warning, as it may be this check's alone.
+    fn weigh_error(&self, error: &Message, text: &Text) -> Result<String, Failure> {
+        let library = error.spans.first().and_then(|span| text.library_at(span.line));
+        if let Some(library) = library.filter(|_| self.recipe.edition < self.theirs) {
+            if !self.lint(text, self.theirs)?.iter().any(|it| it.is_error) {
+                return Err(self.refusal(&library.name, error, text));
+            }
+        }
+        Ok(format!(
+            "the libraries in edition {} could not be checked for a change of meaning in {}, because of {}: {}",
+            self.theirs, self.recipe.edition, place(error, text), error.headline
+        ))
+    }
+
+    /// The errors of a text in this edition, and the lints for each step between the two.
+    fn lint(&self, text: &Text, edition: &str) -> crate::Result<Vec<Message>> {
+        let dir = Scratch::new()?;
+        let file = dir.path().join(FILE);
+        files::create(&file, text.text.as_bytes())?;
+        // Not RUSTC, which may be too old to know the lints.
+        let mut rustc = rustc::set_up(Command::new("rustc"), self.recipe);
+        rustc.args(["--crate-type=lib", "--emit=metadata", "--cap-lints=allow", messages::AS_JSON]);
+        rustc.args(["--edition", edition]).args(self.recipe.judges_flags());
+        let newer = self.theirs.max(self.recipe.edition);
+        for step in ["2021", "2024"].into_iter().filter(|&step| edition < step && step <= newer) {
+            rustc.arg(format!("--force-warn=rust-{step}-compatibility"));
+        }
+        rustc.arg(rustc::hide_folder(dir.path())).arg(file).arg("--out-dir").arg(dir.path());
+        let output = process::output_of(&mut rustc)?;
+        let messages = messages::read(&output.stderr);
+        if output.status.success() || messages.iter().any(|it| it.is_error && !it.spans.is_empty())
+        {
+            return Ok(messages);
+        }
+        let cause = messages.first().map_or(output.status.to_string(), |it| it.headline.clone());
+        Err(format!("rustc cannot check the libraries in edition {}: {cause}", self.theirs))
+    }
+
+    fn difference(&self, library: &str) -> String {
+        format!(
+            "`{library}` is in edition {} and the bundle in {}",
+            self.theirs, self.recipe.edition
+        )
+    }
+
+    fn refusal(&self, library: &str, message: &Message, text: &Text) -> Failure {
+        let code = message.spans.first().map(|span| span.text_of_line.trim()).unwrap_or_default();
+        Failure::NotOneFile(format!(
+            "{}, which matters at {}, `{code}`: {}; rewrite that, or give both one edition",
+            self.difference(library),
+            place(message, text),
+            message.headline
+        ))
+    }
+}
+
+fn weigh(lint: &Message, text: &Text) -> Finding {
+    let is_in_program = lint.outer_line().is_some_and(|line| text.library_at(line).is_none());
+    match lint.code.as_deref() {
+        _ if lint.has_code_in(&HARMLESS) => Finding::Harmless,
+        _ if lint.has_code_in(&CHANGES_MEANING) || lint.has_code_in(&STOPS_COMPILING) => {
+            Finding::Change
+        }
+        // The note shows a destructor that a library defines, which would run on the other side of `else`.
+        Some("if_let_rescope") if lint.has_note_in_bundle => Finding::Change,
+        // The bundle allows it inside the libraries, but not where the program calls their macros.
+        Some("static_mut_refs") if is_in_program => Finding::Change,
+        Some("static_mut_refs") => Finding::Harmless,
+        _ => Finding::Doubt,
+    }
+}
+
+/// The user's file and line.
+fn place(message: &Message, text: &Text) -> String {
+    let origin = message.spans.first().and_then(|span| text.origins.of(span.line));
+    origin.map_or("an unknown place".into(), |(file, line)| format!("{file}:{line}"))
+}

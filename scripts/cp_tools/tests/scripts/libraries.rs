@@ -1,8 +1,8 @@
 //! Other people's libraries, as the scripts bundle and judge them.
 
-#[cfg(unix)]
-use crate::workspace::Outcome;
 use crate::workspace::Workspace;
+#[cfg(unix)]
+use {crate::workspace::Outcome, std::process::Command};
 
 /// The solution prints what `algo::three` gives.
 fn with_algo(name: &'static str, edition: &str, source: &str) -> Workspace {
@@ -80,4 +80,57 @@ fn the_whole_library_is_tried_whatever_the_compilers_wording() {
     reworded(&workspace, "bundle").passes(&["carries its libraries whole"]);
     workspace.source("main.rs", "fn main() { print!(\"{}\", algo::Three + None) }");
     reworded(&workspace, "bundle").passes(&["carries its libraries whole"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn cargo_is_tried_for_a_missing_crate_whatever_the_compilers_wording() {
+    let workspace = Workspace::with_sum("renamed");
+    workspace.write(".cargo/config.toml", "net.offline = true");
+    // Only its source, which is not here, could tell the name of its library.
+    workspace.edit_manifest("cp_io.workspace = true", "no-such-crate-rs = '1'");
+    for (path, tries_cargo) in [("no_such::run", true), ("Typo::new", false)] {
+        workspace.source("main.rs", &format!("fn main() {{ {path}() }}"));
+        let said = reworded(&workspace, "test").fails(&["E0433"]).stderr;
+        assert_eq!(said.contains("does not compile in the bundle"), tries_cargo, "{said}");
+    }
+}
+
+/// The registry is a folder with constructed stand-ins, so that no outside code is built.
+#[cfg(unix)]
+#[test]
+fn the_manuals_recipe_for_itertools_works() {
+    let workspace = Workspace::with_sum("recipe");
+    let manual = workspace.read("scripts/bundling.md");
+    let recipe = Vec::from_iter(manual.split_once("### itertools").unwrap().1.split("```"));
+    for table in recipe[1].strip_prefix("toml\n").unwrap().split("\n\n") {
+        let heading = table.lines().next().unwrap();
+        workspace.edit("Cargo.toml", heading, table.trim_end());
+    }
+    let needs_either = "[dependencies.either]\nversion = '1'\ndefault-features = false";
+    for (name, rest, source) in [
+        ("itertools", needs_either, "pub use either::THREE;"),
+        ("either", "", "pub const THREE: u8 = 3;"),
+    ] {
+        let dir = format!("registry/crates/{name}");
+        workspace.library(&dir, &format!("edition = '2018'\nversion = '1.0.0'\n{rest}"), source);
+        workspace.write(&format!("{dir}/.cargo-checksum.json"), r#"{"files": {}}"#);
+    }
+    let sources =
+        "source.crates-io.replace-with = 'ours'\nsource.ours.directory = 'recipe/registry/crates'";
+    workspace.write("config.toml", sources);
+    // Cargo looks for no workspace above its home, and so does not find the real one.
+    let run = |command: &mut Command| Outcome::of(command.env("CARGO_HOME", &workspace.root));
+    workspace.write("vendor/mine/notes", "These must survive.");
+    let commands = format!("{}rm -r \"${{list%/list}}\"", recipe[3].strip_prefix("sh").unwrap());
+    // The tests' own TMPDIR lies in the workspace, where a new package would become a member.
+    run(workspace.command("sh").args(["-ec", &commands]).env("TMPDIR", std::env::temp_dir()))
+        .passes(&[]);
+    assert_eq!(workspace.read("vendor/mine/notes"), "These must survive.");
+
+    workspace.edit_manifest("cp_io.workspace = true", recipe[4].split('`').nth(1).unwrap());
+    workspace.source("main.rs", "fn main() { print!(\"{}\", itertools::THREE) }");
+    run(&mut workspace.script("bundle", &["recipe"])).passes(&["pub mod either", "1 of 1"]);
+    let members = run(workspace.command("cargo").args(["metadata", "--no-deps"])).passes(&[]);
+    assert!(!members.stdout.contains("itertools/Cargo.toml"));
 }

@@ -3,12 +3,15 @@
 use super::messages::{self, Message};
 use super::{diagnostics, Recipe};
 use crate::bundler::Bundle;
+use std::collections::BTreeSet;
 use std::fmt::{self, Display};
 
 /// The errors for a path that leads nowhere.
 const UNRESOLVED_PATH: [&str; 3] = ["E0432", "E0433", "E0463"];
 /// The errors for a missing `impl` or method, which need not be named where they lie.
-const MISSING_IMPL: [&str; 7] = ["E0277", "E0368", "E0369", "E0599", "E0600", "E0608", "E0614"];
+const MISSING_IMPL: [&str; 6] = ["E0277", "E0368", "E0369", "E0599", "E0600", "E0614"];
+/// The error for a type without any `Index`. It shows neither that trait nor the index's type.
+const MISSING_INDEX: [&str; 1] = ["E0608"];
 
 pub enum Failure {
     /// `errors` are the compiler's own words, and the first of them lies in `file`.
@@ -36,8 +39,7 @@ impl Failure {
         let (origins, errors) = (&bundle.origins, || messages.iter().filter(|it| it.is_error));
         let may_be_overpruned = errors().any(|error| {
             error.spans.iter().any(|span| origins.is_in_library(span.line))
-                || error.marked_words().any(|word| bundle.dropped.contains(word))
-                || error.has_code_in(&MISSING_IMPL) && !bundle.dropped.is_empty()
+                || !bundle.dropped.is_empty() && may_miss_what_was_dropped(error, &bundle.dropped)
         });
         // A path that starts with a capital letter is meant to be a type's.
         let misses_a_crate = |error: &Message| {
@@ -94,4 +96,19 @@ impl From<Failure> for String {
     fn from(failure: Failure) -> Self {
         failure.to_string()
     }
+}
+
+/// Most errors are the user's own, and trying a large library whole would delay them by seconds.
+/// So an error must be about a name that was dropped, or show a sign of a dropped `impl`.
+fn may_miss_what_was_dropped(error: &Message, dropped: &BTreeSet<String>) -> bool {
+    let mut named = messages::words(&error.headline);
+    let is_marked = |word: &str| error.marked_words().any(|it| it == word);
+    // `_` stands for a type that only an `impl` could have told, and a trait starts with a capital.
+    let points_to_an_impl =
+        |word: &str| word == "_" || word.starts_with(char::is_uppercase) && dropped.contains(word);
+    error.has_code_in(&MISSING_INDEX)
+        || named.any(|word| {
+            dropped.contains(word) && is_marked(word)
+                || error.has_code_in(&MISSING_IMPL) && points_to_an_impl(word)
+        })
 }

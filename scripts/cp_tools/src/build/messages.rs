@@ -34,6 +34,10 @@ pub fn rendered(messages: &[Message]) -> String {
     messages.iter().map(|message| &*message.rendered).collect()
 }
 
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+}
+
 impl Message {
     fn of(line: &str) -> Self {
         let json = Json::parse(line).unwrap_or(Json::Null);
@@ -65,8 +69,7 @@ impl Message {
 
     /// The words that it underlines.
     pub fn marked_words(&self) -> impl Iterator<Item = &str> {
-        let marked = self.spans.first().map(|span| &*span.marked).unwrap_or_default();
-        marked.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+        words(self.spans.first().map(|span| &*span.marked).unwrap_or_default())
     }
 }
 

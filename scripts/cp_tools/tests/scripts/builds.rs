@@ -226,6 +226,18 @@ fn a_typo_costs_one_build() {
     assert_eq!(builds_for(&workspace, &["test"], |it| it.fails(&["cannot find value `typo`"])), 1);
 }
 
+#[cfg(unix)]
+#[test]
+fn an_everyday_error_does_not_wait_for_the_whole_library() {
+    let workspace = Workspace::with_sum("everyday");
+    workspace.source("lib.rs", "pub const THREE: u8 = 3; pub fn value() {}");
+    for mistake in ["value.typo()", "[1][value]", "value"] {
+        let main = format!("fn main() {{ let value = everyday::THREE; {mistake} }}");
+        workspace.source("main.rs", &main);
+        assert_eq!(builds_for(&workspace, &["test"], |it| it.fails(&["error[E0"])), 1);
+    }
+}
+
 #[test]
 fn a_bundle_that_needs_what_was_pruned_is_handed_out_whole() {
     let workspace = Workspace::with_sum("rescued");

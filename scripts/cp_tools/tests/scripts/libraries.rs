@@ -75,11 +75,16 @@ fn the_whole_library_is_tried_whatever_the_compilers_wording() {
     // Only type inference leads to `Unnamed`.
     let library = "pub struct Unnamed; pub struct Three;
         impl std::ops::Add<Option<Unnamed>> for Three { type Output = u8; fn add(self, _: Option<Unnamed>) -> u8 { 3 } }
+        impl std::ops::Index<Option<Unnamed>> for Three { type Output = u8; fn index(&self, _: Option<Unnamed>) -> &u8 { &3 } }
+        pub trait Get<T> {} impl Get<Unnamed> for Three {} pub fn get<T>(_: impl Get<T>) -> u8 { 3 }
         pub fn three() -> u8 { Three + None }";
     let workspace = with_algo("reworded", "2021", library);
     reworded(&workspace, "bundle").passes(&["carries its libraries whole"]);
-    workspace.source("main.rs", "fn main() { print!(\"{}\", algo::Three + None) }");
-    reworded(&workspace, "bundle").passes(&["carries its libraries whole"]);
+    for three in ["Three + None", "Three[None]", "get(Three)"] {
+        workspace
+            .source("main.rs", &format!("use algo::*; fn main() {{ print!(\"{{}}\", {three}) }}"));
+        reworded(&workspace, "bundle").passes(&["carries its libraries whole"]);
+    }
 }
 
 #[cfg(unix)]

@@ -230,7 +230,8 @@ fn a_typo_costs_one_build() {
 #[test]
 fn an_everyday_error_does_not_wait_for_the_whole_library() {
     let workspace = Workspace::with_sum("everyday");
-    workspace.source("lib.rs", "pub const THREE: u8 = 3; pub fn value() {}");
+    // One dropped name is underlined in the errors, and the other is a word in "mismatched types".
+    workspace.source("lib.rs", "pub const THREE: u8 = 3; pub fn value() {} pub fn types() {}");
     for mistake in ["value.typo()", "[1][value]", "value"] {
         let main = format!("fn main() {{ let value = everyday::THREE; {mistake} }}");
         workspace.source("main.rs", &main);

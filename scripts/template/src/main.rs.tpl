@@ -1,12 +1,21 @@
 use cp_io::input;
+#[allow(unused_imports)]
+use cp_io::marker::*; // Bytes, Chars, Isize1 and Usize1
 use std::io::{self, BufWriter, Write};
 
-fn main() -> io::Result<()> {
-    // Write everything to `out`: what is printed directly would overtake it.
-    let mut out = BufWriter::new(io::stdout().lock());
+/// Write everything to `out`: text from `println!` would come out ahead of it.
+fn solve(out: &mut impl Write) -> io::Result<()> {
     input! { n: usize, values: [i64; n] }
 
     writeln!(out, "unsolved: {values:?}")?;
+    Ok(())
+}
 
+fn main() -> io::Result<()> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    let tests = 1; // For many tests, replace this line with: input! { tests: usize }
+    for _ in 0..tests {
+        solve(&mut out)?;
+    }
     out.flush()
 }

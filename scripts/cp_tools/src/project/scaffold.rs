@@ -17,6 +17,9 @@ pub struct Draft {
     pub name: String,
     pub title: Option<String>,
     pub url: Option<String>,
+    /// The edition that its judge compiles, if that is known.
+    pub edition: Option<&'static str>,
+    pub is_interactive: bool,
     /// Settings with their values in TOML, which replace the template's.
     pub settings: Vec<(&'static str, String)>,
     /// Each input with its answer.
@@ -88,7 +91,11 @@ impl Scaffold {
         if files::list(&template)?.is_empty() {
             return Err(format!("the template {} is missing or empty", template.display()));
         }
-        copy_template(&template, staging, draft, |file| files::extension(file) == "tpl")?;
+        let is_template = |file: &Path| files::extension(file) == "tpl";
+        copy_template(&template, staging, draft, is_template)?;
+        if draft.is_interactive {
+            copy_template(&template.with_extension("interactive"), staging, draft, is_template)?;
+        }
         copy_template(&template.with_extension("local"), staging, draft, |_| true)?;
         let is_new = !case_dir.exists();
         files::create_dir(case_dir)?;
@@ -185,10 +192,17 @@ fn fill(template: &str, file_name: &str, draft: &Draft) -> String {
         .replace("{{title}}", &as_text(draft.title.as_ref().unwrap_or(&draft.name)))
         .replace("{{url}}", &as_text(draft.url.as_deref().unwrap_or("Link: not given.")));
     match file_name {
-        "Cargo.toml" => with_settings(&text, &draft.settings),
+        "Cargo.toml" => with_settings(&with_edition(text, draft.edition), &draft.settings),
         "README.md" => text + &draft.appendix,
         _ => text,
     }
+}
+
+fn with_edition(manifest: String, edition: Option<&str>) -> String {
+    let Some(edition) = edition else { return manifest };
+    let new = format!("edition = \"{edition}\" # The judge compiles this edition.");
+    let is_old = |line: &str| line.trim_start().split([' ', '=', '.']).next() == Some("edition");
+    Vec::from_iter(manifest.lines().map(|line| if is_old(line) { &new } else { line })).join("\n")
 }
 
 fn with_settings(manifest: &str, settings: &[(&str, String)]) -> String {

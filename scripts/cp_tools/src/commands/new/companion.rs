@@ -1,7 +1,7 @@
 //! Imports what the Competitive Companion browser extension posts: one request for each
 //! problem, with the size of its batch.
 
-use super::names;
+use super::{names, sites};
 use crate::project::scaffold::{as_text, Draft, Scaffold};
 use crate::project::settings::{MAX_MIB, MAX_SECONDS};
 use crate::system::console::{note, print, warn};
@@ -22,12 +22,27 @@ const MIN_MIB: f64 = 4.0;
 struct Delivery {
     batch: Json,
     draft: Draft,
-    is_interactive: bool,
     /// What could not be taken over.
     warnings: Vec<String>,
 }
 
-pub fn import(root: &Path, port: Option<u16>) -> Result<()> {
+pub fn import_once(root: &Path, port: Option<u16>) -> Result<()> {
+    let inbox = listen(port)?;
+    import_batch(root, first_of_batch(&inbox)?, &inbox)
+}
+
+/// A problem that cannot be created is reported, and does not end the wait for the next.
+pub fn import_forever(root: &Path, port: Option<u16>) -> Result<()> {
+    let inbox = listen(port)?;
+    loop {
+        if let Err(cause) = import_batch(root, first_of_batch(&inbox)?, &inbox) {
+            note(&format!("error: {cause}"));
+        }
+        note("Still listening; Ctrl-C ends it");
+    }
+}
+
+fn listen(port: Option<u16>) -> Result<Inbox<Delivery>> {
     let inbox = match port {
         Some(port) => Inbox::open(port, read)?,
         None => {
@@ -36,7 +51,15 @@ pub fn import(root: &Path, port: Option<u16>) -> Result<()> {
         }
     };
     note(&format!("Listening on port {}; click the Competitive Companion button", inbox.port));
-    let mut delivery = inbox.receive(Duration::MAX).ok_or("the listener has stopped")?;
+    Ok(inbox)
+}
+
+fn first_of_batch(inbox: &Inbox<Delivery>) -> Result<Delivery> {
+    inbox.receive(Duration::MAX).ok_or("the listener has stopped".into())
+}
+
+/// Creates this problem, and waits for the rest of its contest if it is part of one.
+fn import_batch(root: &Path, mut delivery: Delivery, inbox: &Inbox<Delivery>) -> Result<()> {
     let batch = delivery.batch.clone();
     let size = (batch["size"].number().unwrap_or(1.0) as usize).max(1);
     let mut failed = 0;
@@ -46,7 +69,7 @@ pub fn import(root: &Path, port: Option<u16>) -> Result<()> {
             failed += 1;
         }
         if arrived < size {
-            delivery = next_of(&batch, &inbox)
+            delivery = next_of(&batch, inbox)
                 .ok_or(format!("only {arrived} of {size} problems arrived"))?;
         }
     }
@@ -68,7 +91,7 @@ fn next_of(batch: &Json, inbox: &Inbox<Delivery>) -> Option<Delivery> {
 }
 
 fn create(root: &Path, delivery: &mut Delivery) -> Result<()> {
-    let Delivery { draft, is_interactive, warnings, .. } = delivery;
+    let Delivery { draft, warnings, .. } = delivery;
     if names::is_reserved(&draft.name, root) {
         draft.name += "_problem";
     }
@@ -85,7 +108,7 @@ fn create(root: &Path, delivery: &mut Delivery) -> Result<()> {
     }
     scaffold.create(draft)?;
     let name = &draft.name;
-    if *is_interactive {
+    if draft.is_interactive {
         print(&format!(
             "Created {name}, which is interactive; its samples are in {name}/README.md\n"
         ))?;
@@ -125,15 +148,16 @@ fn read(body: &str) -> Result<Delivery> {
     let name = names::from_page(title, url.unwrap_or_default());
     let mut draft =
         Draft { name, title: Some(title.into()), url: url.map(String::from), ..Draft::default() };
-    let is_interactive = json["interactive"].is_true();
-    if is_interactive {
+    draft.edition = url.and_then(sites::edition);
+    draft.is_interactive = json["interactive"].is_true();
+    if draft.is_interactive {
         draft.settings.push(("interactive", "true".into()));
         draft.appendix = samples.iter().map(as_markdown).collect();
     } else {
         draft.samples = samples;
     }
     let warnings = take_settings(&json, &mut draft);
-    Ok(Delivery { batch: json["batch"].clone(), draft, is_interactive, warnings })
+    Ok(Delivery { batch: json["batch"].clone(), draft, warnings })
 }
 
 /// Returns a warning for each setting that is missing or unusable.

@@ -2,6 +2,7 @@
 
 mod companion;
 mod names;
+mod sites;
 
 use super::{Arguments, Spec};
 use crate::project::scaffold::{Draft, Scaffold};
@@ -11,16 +12,18 @@ use std::path::Path;
 
 pub const SPEC: Spec = Spec {
     help: "\
-usage: scripts/new.sh NAME [URL] [NAME [URL]...] | --listen [--port N]
+usage: scripts/new.sh NAME [URL] [NAME [URL]...] | --listen [--stay] [--port N]
 
 Creates a crate and a testdata folder for each name. A name that cargo would not
-take, such as 1352A, is turned into one that it does.
+take, such as 1352A, is turned into one that it does. With a link to a known judge,
+the crate gets the edition of Rust that this judge compiles.
 
   --listen  wait for the Competitive Companion browser extension, and create the
             problem or the contest that it sends, with samples and limits
+  --stay    go on listening for more problems, until Ctrl-C
   --port N  listen there, instead of on the first of its ports that is free
 ",
-    switches: &["--listen"],
+    switches: &["--listen", "--stay"],
     options: &["--port"],
     run,
 };
@@ -29,9 +32,11 @@ fn run(arguments: &Arguments) -> Result<()> {
     let port = arguments.number("--port")?.map(u16::try_from).transpose();
     let port = port.map_err(|_| "--port takes a number up to 65535")?;
     match (arguments.has("--listen"), &arguments.operands[..]) {
-        (true, []) => companion::import(arguments.root, port),
+        (true, []) if arguments.has("--stay") => companion::import_forever(arguments.root, port),
+        (true, []) => companion::import_once(arguments.root, port),
         (true, _) => Err(arguments.misuse("--listen takes the names from the browser")),
         (false, _) if port.is_some() => Err(arguments.misuse("--port goes with --listen")),
+        (false, _) if arguments.has("--stay") => Err(arguments.misuse("--stay goes with --listen")),
         (false, []) => Err(arguments.misuse("name a problem")),
         (false, words) => create_by_name(arguments.root, words),
     }
@@ -63,7 +68,8 @@ fn create_by_name(root: &Path, words: &[&str]) -> Result<()> {
         }
         drafts.push(Draft { name, url: is_link.then(|| word.into()), ..Draft::default() });
     }
-    for draft in &drafts {
+    for draft in &mut drafts {
+        draft.edition = draft.url.as_deref().and_then(sites::edition);
         scaffold.create(draft)?;
         print(&format!("Created {}\n", draft.name))?;
     }

@@ -1,5 +1,6 @@
 //! Turns a link, a title or a typed word into the name of a crate.
 
+use super::sites;
 use crate::bundler::is_keyword;
 use crate::system::files;
 use std::path::Path;
@@ -67,9 +68,8 @@ fn from_any_link(url: &str) -> Option<String> {
 pub fn from_link(url: &str) -> Option<String> {
     let address = url.split_once("://")?.1.split('#').next()?;
     let (address, query) = address.split_once('?').unwrap_or((address, ""));
-    let mut parts = address.split('/').filter(|part| !part.is_empty());
-    let host = parts.next()?.to_ascii_lowercase();
-    let is = |domain: &str| host == domain || host.ends_with(&format!(".{domain}"));
+    let parts = address.split('/').filter(|part| !part.is_empty()).skip(1);
+    let is = |domain: &str| sites::is_on(address, domain);
     let name = match Vec::from_iter(parts)[..] {
         [.., "contest" | "gym", contest, "problem", letter]
         | ["problemset", "problem" | "gymProblem", contest, letter]

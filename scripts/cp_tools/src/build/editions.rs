@@ -59,7 +59,7 @@ impl Comparison<'_> {
         // For each library and each thing that rustc says of it, the places.
         let mut doubts = BTreeMap::<(&str, String), BTreeSet<String>>::new();
         let mut warnings = Vec::new();
-        for text in [alone].into_iter().chain(with_callers) {
+        for text in with_callers.iter().chain([alone]) {
             let messages = self.lint(text, older)?;
             for lint in messages.iter().filter(|it| it.code.is_some() && !it.is_error) {
                 let library = lint.spans.first().and_then(|span| text.library_at(span.line));
@@ -76,11 +76,11 @@ impl Comparison<'_> {
                     Finding::Change => return Err(self.refusal(&library.name, lint, text)),
                 }
             }
-            // An error keeps most lints from running. One in the program is left to the build.
-            if let Some(error) = messages.iter().find(|it| it.is_error && std::ptr::eq(text, alone))
-            {
+            // An error keeps most lints from running. It may be the program's, which is left to
+            // the build, so the libraries then get a run of their own.
+            let Some(error) = messages.iter().find(|it| it.is_error) else { break };
+            if std::ptr::eq(text, alone) {
                 warnings.push(self.weigh_error(error, text)?);
-                break;
             }
         }
         warnings.extend(doubts.into_iter().map(|((library, headline), places)| {

@@ -10,7 +10,8 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::process::Command;
 
-/// The libraries' editions are checked before a build, and not again while it is in the cache.
+/// The libraries' editions are checked while the compiler runs, so that the check delays nothing.
+/// Its findings are cached with the program.
 pub fn compile(recipe: &Recipe, bundle: &Bundle) -> Result<Entry, Failure> {
     let source = &bundle.text;
     let mut rustc = command(recipe);
@@ -30,15 +31,18 @@ pub fn compile(recipe: &Recipe, bundle: &Bundle) -> Result<Entry, Failure> {
     let words = Vec::from_iter(
         [rustc.get_program()].into_iter().chain(rustc.get_args()).map(OsString::from),
     );
-    // What the check finds depends on these too, and the text does not show them.
+    // The findings name each library's edition, file and line, which can change while the
+    // bundle's text stays the same.
     let libraries = (bundle.editions(), bundle.origins.of_libraries());
     let key = (source, libraries, version, words, variables);
     Entry::find_or_make(&recipe.problem.root, key, |draft| {
-        draft.store_doubts(&editions::check(recipe, bundle)?)?;
         let file = draft.dir.join(FILE);
         files::create(&file, source.as_bytes())?;
         rustc.arg(messages::AS_JSON).arg(hide_folder(&draft.dir));
-        let output = process::output_of(rustc.arg(file).arg("-o").arg(draft.program()))?;
+        rustc.arg(file).arg("-o").arg(draft.program());
+        let (output, doubts) =
+            process::output_while(&mut rustc, || editions::check(recipe, bundle))?;
+        draft.store_doubts(&doubts?)?;
         let messages = messages::read(&output.stderr);
         if output.status.success() {
             Ok(messages::rendered(&messages))

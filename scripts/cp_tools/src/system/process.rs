@@ -252,6 +252,18 @@ pub fn output_of(command: &mut Command) -> Result<std::process::Output> {
     command.output().map_err(cannot("run", &program))
 }
 
+/// Like `output_of`, but does other work while the tool runs.
+pub fn output_while<T>(
+    command: &mut Command,
+    work: impl FnOnce() -> T,
+) -> Result<(std::process::Output, T)> {
+    std::thread::scope(|scope| {
+        let tool = scope.spawn(|| output_of(command));
+        let result = work();
+        Ok((tool.join().expect("waiting for a tool does not panic")?, result))
+    })
+}
+
 /// Like `output_of`, but a failure is an error, which `complaint` makes of standard error.
 pub fn checked_output(
     command: &mut Command,

@@ -16,7 +16,10 @@ pub fn build(recipe: &Recipe) -> Result<Program> {
     // They overrule RUSTFLAGS and every profile, which no judge sees.
     let mut flags = recipe.judges_flags();
     let has_checks = if recipe.profile == Profile::Optimised { "no" } else { "yes" };
-    let level = if recipe.profile == Profile::Unoptimised { 0 } else { 3 };
+    let level = if matches!(recipe.profile, Profile::Optimised | Profile::Checked) { 3 } else { 0 };
+    if recipe.profile == Profile::Traced {
+        flags.extend(["-Cdebuginfo=1", "-Cstrip=none"].map(String::from));
+    }
     flags.push(format!("-Copt-level={level}"));
     flags.extend(
         ["debug-assertions", "overflow-checks"].map(|check| format!("-C{check}={has_checks}")),
@@ -28,7 +31,7 @@ pub fn build(recipe: &Recipe) -> Result<Program> {
         let mut command = cargo(subcommand, &recipe.problem.package.dir);
         command.env("CARGO_TARGET_DIR", &target).env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));
         command.envs(std::env::var_os("RUSTC").map(|it| ("RUSTC", process::anchored(it.as_ref()))));
-        command.envs(recipe.is_solution().then_some((ONLINE_JUDGE, "true")));
+        command.envs(recipe.is_as_on_judge.then_some((ONLINE_JUDGE, "true")));
         command
     };
 

@@ -1,7 +1,7 @@
 //! Compiles a helper that is written in C++.
 
 use super::cache::Entry;
-use super::Program;
+use super::{Program, ONLINE_JUDGE};
 use crate::project::problem::Problem;
 use crate::system::os::Linker;
 use crate::system::{files, process};
@@ -11,14 +11,16 @@ use std::process::Command;
 
 /// It is the preprocessed text that is both hashed and compiled, so no header and no
 /// edit during the build can come between the two.
-pub fn build(problem: &Problem, source: &Path) -> Result<Program> {
+pub fn build(problem: &Problem, source: &Path, is_as_on_judge: bool) -> Result<Program> {
     let version = output_of(compiler().arg("--version"))?;
-    let text = output_of(compiler().arg("-E").arg("-I").arg(&problem.package.dir).arg(source))?;
-    let stack = Linker::OF_GCC.stack_argument(problem.settings.helper_limits().stack_mib << 20);
-    let entry = Entry::find_or_make(&problem.root, (version, &text, &stack), |draft| {
+    let mut preprocessor = compiler();
+    preprocessor.args(is_as_on_judge.then(|| format!("-D{ONLINE_JUDGE}")));
+    let text = output_of(preprocessor.arg("-E").arg("-I").arg(&problem.package.dir).arg(source))?;
+    let linking = Linker::OF_GCC.cpp_arguments(problem.settings.helper_limits().stack_mib << 20);
+    let entry = Entry::find_or_make(&problem.root, (version, &text, &linking), |draft| {
         let file = draft.dir.join("helper.ii");
         files::create(&file, &text)?;
-        output_of(compiler().arg(file).args(&stack).arg("-o").arg(draft.program()))?;
+        output_of(compiler().arg(file).args(&linking).arg("-o").arg(draft.program()))?;
         Result::Ok(String::new())
     });
     entry.map(Program::in_cache)

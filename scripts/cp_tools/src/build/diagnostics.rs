@@ -12,7 +12,14 @@ pub fn relocate_places(text: &str, origins: &Origins) -> String {
     let mut relocated = pieces.next().unwrap_or_default().to_string();
     for piece in pieces {
         match leading_number(piece).and_then(|(line, rest)| Some((origins.of(line)?, rest))) {
-            Some(((file, line), rest)) => relocated += &format!("{file}:{line}{rest}"),
+            Some(((file, line), rest)) => {
+                // A backtrace puts the folder in which the compiler ran before the file's name.
+                let last_line = relocated.rsplit('\n').next().unwrap_or_default();
+                let folder = last_line.trim_start().strip_prefix("at ");
+                let folder = folder.filter(|it| it.ends_with(['/', '\\'])).unwrap_or_default();
+                relocated.truncate(relocated.len() - folder.len());
+                relocated += &format!("{file}:{line}{rest}");
+            }
             None => relocated.extend([PLACE, piece]),
         }
     }

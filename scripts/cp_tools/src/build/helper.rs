@@ -8,15 +8,20 @@ use crate::Result;
 use std::path::{Path, PathBuf};
 
 pub const SOURCE_EXTENSIONS: [&str; 5] = ["rs", "py", "cpp", "cc", "cxx"];
+const REFERENCE: &str = "reference";
 
 /// `file` is a source file or an executable, from the problem's folder.
 pub fn build(problem: &Problem, role: &str, file: impl AsRef<Path>) -> Result<Program> {
     let source = problem.package.dir.join(file);
     let title = format!("the {role} {}", problem.shown(&source));
+    // A reference is often an old submission, which reads a local file unless ONLINE_JUDGE is set.
+    let is_as_on_judge = role == REFERENCE;
     let built = match &*files::extension(&source) {
         _ if !source.is_file() => return Err(format!("{title} is missing")),
-        "rs" => build_rust(problem, source),
-        "cpp" | "cc" | "cxx" => cpp::build(problem, &source).map_err(Failure::Other),
+        "rs" => build_rust(problem, source, is_as_on_judge),
+        "cpp" | "cc" | "cxx" => {
+            cpp::build(problem, &source, is_as_on_judge).map_err(Failure::Other)
+        }
         _ => Ok(Program::at(source)),
     };
     let mut program = built.map_err(|failure| match failure {
@@ -26,6 +31,7 @@ pub fn build(problem: &Problem, role: &str, file: impl AsRef<Path>) -> Result<Pr
         other => format!("{title} does not build: {other}"),
     })?;
     program.title = title;
+    program.is_as_on_judge = is_as_on_judge;
     Ok(program)
 }
 
@@ -35,14 +41,12 @@ pub fn generator(problem: &Problem) -> Result<Program> {
         .ok_or_else(|| how_to_add(problem, "generator", "gen", job))
 }
 
-/// It is optional where a program gives the verdict.
 pub fn reference(problem: &Problem) -> Result<Option<Program>> {
-    let found = find(problem, "reference", &problem.settings.reference, "brute")?;
-    if found.is_none() && problem.settings.compares() {
-        let job = "reads an input and prints the right answer";
-        return Err(how_to_add(problem, "reference", "brute", job));
-    }
-    Ok(found)
+    find(problem, REFERENCE, &problem.settings.reference, "brute")
+}
+
+pub fn how_to_add_a_reference(problem: &Problem) -> String {
+    how_to_add(problem, REFERENCE, "brute", "reads an input and prints the right answer")
 }
 
 /// The files `STEM.*` in the problem's folder; only the sources, if there are any.
@@ -85,10 +89,14 @@ fn how_to_add(problem: &Problem, role: &str, stem: &str, job: &str) -> String {
 }
 
 /// Bundled like a solution, so that it can use the problem's libraries.
-fn build_rust(problem: &Problem, source: PathBuf) -> std::result::Result<Program, Failure> {
+fn build_rust(
+    problem: &Problem,
+    source: PathBuf,
+    is_as_on_judge: bool,
+) -> std::result::Result<Program, Failure> {
     let mut examples = problem.package.targets_of(TargetKind::Example);
     let example = examples.find(|example| files::is_same(&example.source, &source)).cloned();
     let target =
         &example.unwrap_or(Target { source, kind: TargetKind::Example, ..problem.binary.clone() });
-    Recipe { target, edition: &target.edition, ..Recipe::of(problem) }.build()
+    Recipe { target, edition: &target.edition, is_as_on_judge, ..Recipe::of(problem) }.build()
 }

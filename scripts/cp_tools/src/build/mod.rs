@@ -34,6 +34,8 @@ pub enum Profile {
     Checked,
     /// With those checks and without optimisation, which compiles soonest.
     Unoptimised,
+    /// Unoptimised, and with the tables that give a backtrace its lines.
+    Traced,
 }
 
 /// What to build, and how.
@@ -44,13 +46,22 @@ pub struct Recipe<'a> {
     pub edition: &'a str,
     pub libraries: Libraries,
     pub profile: Profile,
+    /// A solution or a reference gets the `cfg`s and the variable that judges set.
+    pub is_as_on_judge: bool,
 }
 
 impl<'a> Recipe<'a> {
     /// The solution, as a judge builds it.
     pub fn of(problem: &'a Problem) -> Self {
         let (target, libraries) = (&problem.binary, Libraries::Pruned);
-        Recipe { problem, target, edition: &target.edition, libraries, profile: Profile::Optimised }
+        Recipe {
+            problem,
+            target,
+            edition: &target.edition,
+            libraries,
+            profile: Profile::Optimised,
+            is_as_on_judge: true,
+        }
     }
 
     /// The file to paste, without compiling it.
@@ -138,7 +149,7 @@ impl<'a> Recipe<'a> {
 
     /// They change nothing in a program that does not mention them.
     fn judges_flags(&self) -> Vec<String> {
-        let names = [ONLINE_JUDGE, ATCODER].into_iter().filter(|_| self.is_solution());
+        let names = [ONLINE_JUDGE, ATCODER].into_iter().filter(|_| self.is_as_on_judge);
         names.map(|name| format!("--cfg={name}")).collect()
     }
 

@@ -16,7 +16,8 @@ pub struct Program {
     path: PathBuf,
     entry: Option<Entry>,
     origins: Option<Origins>,
-    is_solution: bool,
+    /// Whether it runs with the variable ONLINE_JUDGE.
+    pub(super) is_as_on_judge: bool,
 }
 
 impl Program {
@@ -30,7 +31,7 @@ impl Program {
     }
 
     pub(super) fn cached(entry: Entry, recipe: &Recipe) -> Self {
-        Program { is_solution: recipe.is_solution(), ..Program::in_cache(entry) }
+        Program { is_as_on_judge: recipe.is_as_on_judge, ..Program::in_cache(entry) }
     }
 
     pub(super) fn with_origins(self, origins: Origins) -> Self {
@@ -49,7 +50,8 @@ impl Program {
             command = Command::new(os::PYTHON);
             // No __pycache__ in the problem's folder, and one encoding on every platform.
             command.args(["-B", "-X", "utf8"]).arg(&self.path);
-        } else if self.is_solution {
+        }
+        if self.is_as_on_judge {
             command.env(ONLINE_JUDGE, "true");
         }
         command

@@ -23,6 +23,7 @@ pub fn compile(recipe: &Recipe, bundle: &Bundle) -> Result<Entry, Failure> {
         Profile::Optimised => &["-O"][..],
         Profile::Checked => &["-O", "-Cdebug-assertions"],
         Profile::Unoptimised => &[],
+        Profile::Traced => &["-Cdebuginfo=1"],
     });
     let version = process::output_of(command(recipe).arg("-vV"))?.stdout;
     // `option_env!` reads these while the file is compiled.
@@ -73,7 +74,7 @@ fn command(recipe: &Recipe) -> Command {
 pub fn set_up(mut rustc: Command, recipe: &Recipe) -> Command {
     // In the problem's folder, for rustup to see the workspace's rust-toolchain.toml.
     rustc.current_dir(&recipe.problem.package.dir);
-    if recipe.is_solution() {
+    if recipe.is_as_on_judge {
         rustc.env(ONLINE_JUDGE, "true");
     }
     rustc

@@ -1,7 +1,9 @@
 //! Excerpts that are short and safe to show on a terminal.
 
-const SHOWN_LINES: usize = 12;
+pub const SHOWN_LINES: usize = 12;
 pub const SHOWN_WIDTH: usize = 120;
+/// A sample with many tests is seldom longer.
+const INPUT_LINES: usize = 60;
 /// For output that was asked for, and is cut only to spare the terminal.
 const GENEROUS_LINES: usize = 2000;
 const GENEROUS_WIDTH: usize = 10_000;
@@ -18,8 +20,7 @@ pub enum Part {
 }
 
 pub fn excerpt(title: &str, text: &[u8], part: Part) -> String {
-    let lines = || text.split_inclusive(|&byte| byte == b'\n');
-    let count = lines().count();
+    let (lines, count) = (text.split_inclusive(|&byte| byte == b'\n'), count_lines(text));
     let is_shown = |number: usize| match part {
         Part::Start => number <= SHOWN_LINES,
         Part::Near(line) => number.abs_diff(line.min(count)) < SHOWN_LINES / 2,
@@ -29,7 +30,7 @@ pub fn excerpt(title: &str, text: &[u8], part: Part) -> String {
     let width = if matches!(part, Part::Whole) { GENEROUS_WIDTH } else { SHOWN_WIDTH };
     let mut shown = format!("  {title}:{}\n", if text.is_empty() { " (empty)" } else { "" });
     let mut last = 0;
-    for (line, number) in lines().zip(1..).filter(|&(_, number)| is_shown(number)) {
+    for (line, number) in lines.zip(1..).filter(|&(_, number)| is_shown(number)) {
         if number > last + 1 {
             shown += &format!("    ... {} lines left out\n", number - last - 1);
         }
@@ -46,6 +47,21 @@ pub fn excerpt(title: &str, text: &[u8], part: Part) -> String {
         shown += &format!("    ... and {} more lines\n", count - last);
     }
     shown
+}
+
+/// A short input is shown whole, as any of its tests may be the one that fails. Of a longer one
+/// only the start is shown, with its path.
+pub fn of_input(text: &[u8], path: Option<&str>) -> String {
+    let is_short = text.len() <= INPUT_LINES * SHOWN_WIDTH && count_lines(text) <= INPUT_LINES;
+    match path {
+        _ if is_short => excerpt("input", text, Part::Whole),
+        Some(path) => excerpt(&format!("the start of the input {path}"), text, Part::Start),
+        None => excerpt("input", text, Part::Start),
+    }
+}
+
+pub fn count_lines(text: &[u8]) -> usize {
+    text.split_inclusive(|&byte| byte == b'\n').count()
 }
 
 /// A program's message as one line.

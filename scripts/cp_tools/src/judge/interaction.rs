@@ -1,6 +1,7 @@
 //! Lets a solution talk to an interactor, through a relay that keeps the dialogue's end.
 
 use super::clock::{Allowance, Clock, Overrun, Speaker};
+use super::excerpt::{shorten, SHOWN_WIDTH};
 use crate::system::process::{Ending, Process, Run};
 use crate::Result;
 use std::collections::VecDeque;
@@ -9,7 +10,7 @@ use std::sync::{mpsc, Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-const KEPT_LINES: usize = 12;
+pub const KEPT_LINES: usize = 2000;
 const KEPT_WIDTH: usize = 200;
 /// The time an interactor gets to reject a solution by itself, after that has failed.
 const GRACE: Duration = Duration::from_millis(500);
@@ -19,7 +20,7 @@ pub struct Interaction {
     /// `None` if the solution failed first, so that the interactor's opinion does not count.
     pub interactor: Option<Run>,
     pub was_deadlocked: bool,
-    pub dialogue: Vec<u8>,
+    pub dialogue: Vec<String>,
 }
 
 pub fn interact(
@@ -145,12 +146,15 @@ impl Dialogue {
         self.settled = self.clock().after(speaker);
         self.last_heard = Instant::now();
         for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
+            // The last byte stays, as it tells whether the line is complete.
+            let (last_byte, start) = (piece.len() - 1, (piece.len() - 1).min(KEPT_WIDTH));
+            let piece = [&piece[..start], &piece[last_byte..]].concat();
             match self.lines.back_mut() {
                 Some((last, line)) if *last == speaker && !line.ends_with(b"\n") => {
                     line.truncate(KEPT_WIDTH);
                     line.extend(piece);
                 }
-                _ => self.lines.push_back((speaker, piece.into())),
+                _ => self.lines.push_back((speaker, piece)),
             }
             if self.lines.len() > KEPT_LINES {
                 self.lines.pop_front();
@@ -158,12 +162,12 @@ impl Dialogue {
         }
     }
 
-    fn transcript(&self) -> Vec<u8> {
+    fn transcript(&self) -> Vec<String> {
         let line = |(speaker, line): &(Speaker, Vec<u8>)| {
             let name = if *speaker == Speaker::Solution { "solution:   " } else { "interactor: " };
-            [name.as_bytes(), line.trim_ascii_end(), b"\n"].concat()
+            format!("{name}{}\n", shorten(line.trim_ascii_end(), SHOWN_WIDTH))
         };
-        self.lines.iter().flat_map(line).collect()
+        self.lines.iter().map(line).collect()
     }
 }
 
@@ -177,13 +181,24 @@ mod tests {
         dialogue.record(Speaker::Solution, b"? ");
         dialogue.record(Speaker::Solution, b"1\r\n? 2");
         dialogue.record(Speaker::Interactor, b"<\n");
-        assert_eq!(dialogue.transcript(), b"solution:   ? 1\nsolution:   ? 2\ninteractor: <\n");
+        assert_eq!(
+            dialogue.transcript().concat(),
+            "solution:   ? 1\nsolution:   ? 2\ninteractor: <\n"
+        );
     }
 
     #[test]
     fn only_the_last_lines_are_kept() {
         let mut dialogue = Dialogue::new(Instant::now());
-        dialogue.record(Speaker::Solution, format!("first\n{}", "x\n".repeat(12)).as_bytes());
-        assert_eq!(dialogue.transcript(), b"solution:   x\n".repeat(12));
+        dialogue
+            .record(Speaker::Solution, format!("first\n{}", "x\n".repeat(KEPT_LINES)).as_bytes());
+        assert_eq!(dialogue.transcript(), ["solution:   x\n"; KEPT_LINES]);
+    }
+
+    #[test]
+    fn a_long_line_is_kept_short_and_still_ends() {
+        let mut dialogue = Dialogue::new(Instant::now());
+        dialogue.record(Speaker::Solution, format!("{}\ny", "x".repeat(9999)).as_bytes());
+        assert_eq!(Vec::from_iter(dialogue.lines.iter().map(|it| it.1.len())), [KEPT_WIDTH + 1, 1]);
     }
 }

@@ -1,6 +1,7 @@
 //! The one judge behind every script and `cargo test`. A program and a case give an
 //! outcome, which only `report` puts into words.
 
+pub mod address_space;
 mod clock;
 mod compare;
 pub mod excerpt;
@@ -8,6 +9,7 @@ pub mod execution;
 mod interaction;
 mod outcome;
 pub mod overflow;
+pub mod panic;
 mod protocol;
 pub mod report;
 #[cfg(all(test, unix))]
@@ -26,12 +28,14 @@ use outcome::{Decision, Role, Ruling};
 pub use outcome::{Finding, Judged, Outcome, Verdict};
 use protocol::HelperFiles;
 use std::path::Path;
+use std::process::Command;
 use std::time::Duration;
 
 const BOM: &[u8] = "\u{feff}".as_bytes();
 
 pub struct Judge<'a> {
     pub limits: Limits,
+    root: &'a Path,
     settings: &'a Settings,
     checker: Option<Program>,
     interactor: Option<Program>,
@@ -50,6 +54,7 @@ impl<'a> Judge<'a> {
             settings.interactor.as_ref().map(|file| helper::build(problem, "interactor", file));
         Ok(Judge {
             limits: settings.limits,
+            root: &problem.root,
             settings,
             checker,
             interactor: interactor.transpose()?,
@@ -69,7 +74,7 @@ impl<'a> Judge<'a> {
 
     fn judge_once(&self, solution: &Program, case: &Case) -> Judged {
         let mut outcome = match &self.interactor {
-            Some(interactor) => self.converse(solution, interactor, case)?,
+            Some(interactor) => self.converse(solution.command(), self.limits, interactor, case)?,
             None => {
                 let (command, input) = (solution.command(), case.input()?);
                 let Execution { mut run, missing_file } = execution::execute(
@@ -95,43 +100,55 @@ impl<'a> Judge<'a> {
         Ok(outcome)
     }
 
+    /// Runs a case only to see how the program ends, so an output is not checked.
+    fn probe(&self, command: Command, limits: Limits, case: &Case) -> Judged<Run> {
+        if let Some(interactor) = &self.interactor {
+            return Ok(self.converse(command, limits, interactor, case)?.run);
+        }
+        let stdin = Stdin::of(self.settings);
+        Ok(execution::execute(self.settings, command, case.input()?, limits, stdin)?.run)
+    }
+
     /// Judges a run that is over.
     pub fn assess(&self, case: &Case, run: Run) -> Judged {
         let outcome = self.outcome(case, run, Finding::Failed)?;
         if !outcome.run.ending.is_success() {
             return Ok(outcome);
         }
-        let (finding, decision) =
-            self.examine(case, outcome.answer.as_deref(), &outcome.run.stdout)?;
-        Ok(Outcome { finding, decisions: Vec::from_iter(decision), ..outcome })
+        let examined = self.examine(case, outcome.answer.as_deref(), &outcome.run.stdout);
+        conclude(outcome, examined)
     }
 
-    fn converse(&self, solution: &Program, interactor: &Program, case: &Case) -> Judged {
-        // Nothing is kept meanwhile: it would count towards the solution's memory.
+    fn converse(
+        &self,
+        solution: Command,
+        limits: Limits,
+        interactor: &Program,
+        case: &Case,
+    ) -> Judged {
+        // The case is not held in memory meanwhile, as Linux would count that towards the solution.
         let files = self.helper_files(case, self.answer(case)?.as_deref())?;
         let counterpart = files.start(interactor, Input::Dialogue)?;
-        let solution = Process::start(solution.command(), Input::Dialogue, self.limits)?;
+        let solution = Process::start(solution, Input::Dialogue, limits)?;
         let talk =
             interaction::interact(solution, counterpart, |ending| files.is_acceptance(ending))?;
         let decision = talk
             .interactor
             .map(|run| files.decision(Role::Interactor, interactor, run))
-            .transpose()?;
+            .transpose();
         let finding = match &decision {
-            Some(it) if it.ruling != Ruling::Accepted || talk.solution.ending.is_success() => {
+            Ok(Some(it)) if it.ruling != Ruling::Accepted || talk.solution.ending.is_success() => {
                 Finding::Decided
             }
             _ if talk.was_deadlocked => Finding::Deadlocked,
             _ => Finding::Failed,
         };
-        let mut outcome = self.outcome(case, talk.solution, finding)?;
+        let mut outcome = self.outcome(case, talk.solution, Finding::Failed)?;
         outcome.dialogue = Some(talk.dialogue);
-        outcome.decisions.extend(decision);
+        let outcome = conclude(outcome, decision.map(|decision| (finding, decision)))?;
         if outcome.verdict() == Verdict::Accepted && self.settings.checker.is_some() {
-            let (finding, decision) =
-                self.examine(case, outcome.answer.as_deref(), &files.log()?)?;
-            outcome.finding = finding;
-            outcome.decisions.extend(decision);
+            let examined = self.examine(case, outcome.answer.as_deref(), &files.log()?);
+            return conclude(outcome, examined);
         }
         Ok(outcome)
     }
@@ -159,11 +176,13 @@ impl<'a> Judge<'a> {
     }
 
     fn outcome(&self, case: &Case, run: Run, finding: Finding) -> Judged {
-        let (input, answer) = (files::read(case.input()?)?, self.answer(case)?);
+        let file = case.input()?;
+        let (input, answer) = (files::read(file)?, self.answer(case)?);
         Ok(Outcome {
             finding,
             run,
             input,
+            input_path: (!case.is_temporary).then(|| files::shown(file, self.root)),
             answer,
             decisions: Vec::new(),
             dialogue: None,
@@ -183,6 +202,17 @@ impl<'a> Judge<'a> {
             &input,
             answer.unwrap_or_default(),
         )
+    }
+}
+
+/// Adds what was found to the outcome. If a helper failed instead, its fault takes the outcome.
+fn conclude(mut outcome: Outcome, examined: Judged<(Finding, Option<Decision>)>) -> Judged {
+    match examined {
+        Ok((finding, decision)) => {
+            outcome.decisions.extend(decision);
+            Ok(Outcome { finding, ..outcome })
+        }
+        Err(fault) => Err(fault.about(outcome)),
     }
 }
 

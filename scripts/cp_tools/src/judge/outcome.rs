@@ -27,11 +27,13 @@ pub struct Outcome {
     pub finding: Finding,
     pub run: Run,
     pub input: Vec<u8>,
+    /// Where the user can find the input, if it is stored.
+    pub input_path: Option<String>,
     pub answer: Option<Vec<u8>>,
     /// The interactor's, and then the checker's.
     pub decisions: Vec<Decision>,
     /// The last lines that the solution and the interactor said.
-    pub dialogue: Option<Vec<u8>>,
+    pub dialogue: Option<Vec<String>>,
     /// Whether a first run was set aside, as it seemed to have been held up.
     pub is_second_run: bool,
 }
@@ -81,6 +83,8 @@ pub enum Fault {
         title: String,
         failure: HelperFailure,
         message: Vec<u8>,
+        /// What the helper was asked to judge.
+        subject: Option<Box<Outcome>>,
     },
 }
 
@@ -92,6 +96,15 @@ pub enum HelperFailure {
     SpeaksKattis,
     UnknownStatus(i32),
     WantsAnotherPass,
+}
+
+impl Fault {
+    pub fn about(mut self, outcome: Outcome) -> Self {
+        if let Fault::Helper { subject, .. } = &mut self {
+            *subject = Some(Box::new(outcome));
+        }
+        self
+    }
 }
 
 impl From<String> for Fault {

@@ -1,77 +1,81 @@
-//! Runs a failed case again with overflow checks, to see where that panics.
+//! Runs a case again with overflow checks, to see where that panics.
 
-use super::{Judge, Outcome, Verdict};
+use super::panic::Panic;
+use super::{Judge, Verdict};
 use crate::build::{Profile, Program, Recipe};
 use crate::project::cases::Case;
+use crate::system::process::Ending;
 use std::cell::OnceCell;
 
-/// The first compiles sooner. The second is for a case that is too much for the first.
-const PROFILES: [Profile; 2] = [Profile::Unoptimised, Profile::Checked];
-
+/// Each program is built when a case first needs it, and is `None` if it does not build.
 pub struct Hunt<'a> {
     recipe: Recipe<'a>,
-    /// Each is built at the first failure that it might explain.
-    programs: [OnceCell<Option<Program>>; 2],
-}
-
-#[derive(Debug, PartialEq)]
-pub struct Panic {
-    pub place: String,
-    pub message: String,
+    unoptimised: OnceCell<Option<Program>>,
+    checked: OnceCell<Option<Program>>,
+    traced: OnceCell<Option<Program>>,
 }
 
 pub enum Catch {
     Nothing,
     Panic(Panic),
     DoesNotBuild,
+    /// The run with checks broke a limit or crashed, so an overflow may have gone unseen.
+    Unfinished(Ending),
 }
 
 impl<'a> Hunt<'a> {
     pub fn new(recipe: Recipe<'a>) -> Self {
-        Hunt { recipe, programs: Default::default() }
+        let [unoptimised, checked, traced] = Default::default();
+        Hunt { recipe, unoptimised, checked, traced }
     }
 
+    /// An overflow can explain a WA or an RE, and can hide in a case that has no answer.
     pub fn run(&self, judge: &Judge, case: &Case, verdict: Verdict) -> Catch {
-        if !matches!(verdict, Verdict::WrongAnswer | Verdict::RuntimeError) {
-            return Catch::Nothing;
-        }
-        for (profile, program) in PROFILES.into_iter().zip(&self.programs) {
-            let build = || Recipe { profile, ..self.recipe }.build().ok();
-            let Some(program) = program.get_or_init(build) else { return Catch::DoesNotBuild };
-            let Ok(Outcome { run, .. }) = judge.judge(program, case) else { break };
-            if let Some(panic) = Panic::of(&run.stderr) {
-                return Catch::Panic(panic);
-            } else if run.ending.is_success() {
-                break;
+        let catch = match verdict {
+            // The unoptimised program compiles sooner, but may be too slow or recurse too deep.
+            Verdict::WrongAnswer | Verdict::RuntimeError => {
+                match self.attempt(Profile::Unoptimised, judge, case) {
+                    Catch::Unfinished(_) => self.attempt(Profile::Checked, judge, case),
+                    catch => catch,
+                }
             }
+            // Such a case is usually a large one.
+            Verdict::NotJudged => self.attempt(Profile::Checked, judge, case),
+            _ => Catch::Nothing,
+        };
+        match catch {
+            Catch::Panic(panic) => Catch::Panic(self.place(panic, judge, case)),
+            // The case has failed already, and its report says how.
+            Catch::Unfinished(_) if verdict.is_failure() => Catch::Nothing,
+            catch => catch,
         }
-        Catch::Nothing
     }
-}
 
-impl Panic {
-    /// From a Rust program's standard error.
-    pub fn of(stderr: &[u8]) -> Option<Self> {
-        let text = String::from_utf8_lossy(stderr);
-        let mut lines = text.split_once(" panicked at ")?.1.lines();
-        let (place, _column) = lines.next()?.trim_end_matches(':').rsplit_once(':')?;
-        Some(Panic { place: place.replace('\\', "/"), message: lines.next()?.into() })
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::{Catch, Panic};
-    use crate::judge::report;
-
-    #[test]
-    fn a_panic_is_reported_with_its_line() {
-        for (message, kind) in [("attempt to add with overflow", "overflow"), ("oops", "panic")] {
-            let stderr =
-                format!("aside\nthread 'main' panicked at p\\src\\main.rs:8:3:\n{message}\n");
-            let line = report::catch(&Catch::Panic(Panic::of(stderr.as_bytes()).unwrap()));
-            assert_eq!(line, format!("  with checks on: {kind} at p/src/main.rs:8: {message}\n"));
+    /// Moves a panic that lies in std, as in `sum` or `pow`, to the user's line that led there.
+    pub fn place(&self, panic: Panic, judge: &Judge, case: &Case) -> Panic {
+        match panic.is_in_std().then(|| self.attempt(Profile::Traced, judge, case)) {
+            Some(Catch::Panic(traced)) => traced,
+            _ => panic,
         }
-        assert_eq!(Panic::of(b"aside"), None);
+    }
+
+    fn attempt(&self, profile: Profile, judge: &Judge, case: &Case) -> Catch {
+        // Checks cost time and stack, so a run that nothing else can replace gets more of them.
+        let generous = judge.settings.helper_limits();
+        let (program, limits) = match profile {
+            Profile::Unoptimised => (&self.unoptimised, judge.limits),
+            Profile::Traced => (&self.traced, generous),
+            Profile::Checked | Profile::Optimised => (&self.checked, generous),
+        };
+        let build = || Recipe { profile, ..self.recipe }.build().ok();
+        let Some(program) = program.get_or_init(build) else { return Catch::DoesNotBuild };
+        let mut command = program.command();
+        command.env("RUST_BACKTRACE", if profile == Profile::Traced { "1" } else { "0" });
+        let Ok(run) = judge.probe(command, limits, case) else { return Catch::Nothing };
+        match Panic::of(&program.relocate(run.stderr)) {
+            Some(panic) => Catch::Panic(panic),
+            None if run.ending.is_success() => Catch::Nothing,
+            None => Catch::Unfinished(run.ending),
+        }
     }
 }

@@ -73,7 +73,9 @@ impl HelperFiles {
         let message = [feedback, stderr, run.stdout].join(&b'\n');
         match ruling {
             Ok(ruling) => Ok(Decision { by, ruling, message }),
-            Err(failure) => Err(Fault::Helper { title: helper.title.clone(), failure, message }),
+            Err(failure) => {
+                Err(Fault::Helper { title: helper.title.clone(), failure, message, subject: None })
+            }
         }
     }
 

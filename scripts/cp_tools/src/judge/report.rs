@@ -1,15 +1,21 @@
 //! Puts the judge's outcomes into words.
 
 use super::compare::{Difference, Rule};
-use super::excerpt::{excerpt, one_line, shorten, Part, SHOWN_WIDTH};
+use super::excerpt::{self, excerpt, one_line, shorten, Part, SHOWN_LINES, SHOWN_WIDTH};
+use super::interaction::KEPT_LINES;
 use super::outcome::{
     Decision, Fault, Finding, HelperFailure, Judged, Outcome, Role, Ruling, Verdict,
 };
-use super::overflow::{Catch, Panic};
+use super::overflow::Catch;
+use super::panic::Panic;
 use super::BOM;
 use crate::project::settings::Comparison;
 use crate::system::console::paint;
+use crate::system::process::{Ending, Run};
 use std::fmt::{self, Display};
+
+/// From about this many lines, writing each one separately takes a noticeable time.
+const MANY_LINES: usize = 10_000;
 
 /// How much to show of a run that has not failed.
 #[derive(Clone, Copy, PartialEq)]
@@ -17,7 +23,7 @@ pub enum Detail {
     Brief,
     /// All of an output that was not judged.
     Output,
-    /// That, and all of standard error.
+    /// That, all of standard error, and the dialogue with an interactor.
     Debug,
 }
 
@@ -83,6 +89,25 @@ pub fn catch(catch: &Catch) -> String {
         Catch::Nothing => String::new(),
         Catch::Panic(panic) => format!("  with checks on: {panic}\n"),
         Catch::DoesNotBuild => "  it does not build with overflow checks\n".into(),
+        Catch::Unfinished(ending) => {
+            format!("  with checks on it {ending}, so an overflow may be hidden\n")
+        }
+    }
+}
+
+/// Names a likely cause of a broken limit.
+fn hint(run: &Run) -> Option<String> {
+    match run.ending {
+        Ending::OutOfMemory { .. } if run.last_reading.stack_bytes > run.peak_bytes / 2 => Some(
+            "most of that was the stack; look for a recursion that is endless or too deep".into(),
+        ),
+        Ending::TimedOut(_) => {
+            let lines = excerpt::count_lines(&run.stdout);
+            (lines >= MANY_LINES).then(|| format!(
+                "it had printed {lines} lines; if it prints them one by one with println!, write to a BufWriter instead"
+            ))
+        }
+        _ => None,
     }
 }
 
@@ -108,6 +133,7 @@ fn reasons(outcome: &Outcome) -> Vec<String> {
             "it was waiting, not working: flush the output after every question".into(),
         ],
     };
+    reasons.extend(hint(&outcome.run));
     for Decision { by, ruling, message } in &outcome.decisions {
         if !message.trim_ascii().is_empty() {
             reasons.push(format!("{by} says: {}", one_line(message)));
@@ -129,7 +155,7 @@ fn reasons(outcome: &Outcome) -> Vec<String> {
 }
 
 fn evidence(outcome: &Outcome, detail: Detail) -> String {
-    let Outcome { finding, run, input, answer, dialogue, .. } = outcome;
+    let Outcome { finding, run, answer, dialogue, .. } = outcome;
     let (verdict, mut shown) = (outcome.verdict(), String::new());
     if verdict == Verdict::NotJudged {
         shown += &excerpt(
@@ -138,19 +164,20 @@ fn evidence(outcome: &Outcome, detail: Detail) -> String {
             if detail == Detail::Brief { Part::Start } else { Part::Whole },
         );
     } else if verdict.is_failure() {
-        shown += &excerpt("input", input, Part::Start);
+        shown += &input_of(outcome);
         let [expected, actual] = match finding {
             Finding::Differs { difference, .. } => {
                 [difference.expected.line, difference.actual.line].map(Part::Near)
             }
             _ => [Part::Start; 2],
         };
-        if let Some(dialogue) = dialogue {
-            shown += &excerpt("end of the dialogue", dialogue, Part::Start);
-        } else {
+        if dialogue.is_none() {
             shown.extend(answer.as_ref().map(|answer| excerpt("expected", answer, expected)));
             shown += &excerpt("actual", &run.stdout, actual);
         }
+    }
+    if verdict.is_failure() || detail == Detail::Debug {
+        shown.extend(dialogue.as_ref().map(|lines| dialogue_of(lines, detail)));
     }
     match detail {
         _ if run.stderr.is_empty() => shown,
@@ -158,6 +185,19 @@ fn evidence(outcome: &Outcome, detail: Detail) -> String {
         _ if verdict == Verdict::Accepted => shown,
         _ => shown + &excerpt("standard error", &run.stderr, Part::BothEnds),
     }
+}
+
+pub fn input_of(outcome: &Outcome) -> String {
+    excerpt::of_input(&outcome.input, outcome.input_path.as_deref())
+}
+
+fn dialogue_of(lines: &[String], detail: Detail) -> String {
+    let (title, start) = match detail {
+        Detail::Debug if lines.len() < KEPT_LINES => ("dialogue", 0),
+        Detail::Debug => ("end of the dialogue", 0),
+        _ => ("end of the dialogue", lines.len().saturating_sub(SHOWN_LINES)),
+    };
+    excerpt(title, lines[start..].concat().as_bytes(), Part::Whole)
 }
 
 fn describe(Difference { expected, actual }: &Difference) -> String {
@@ -215,9 +255,11 @@ impl Display for Panic {
 
 impl Display for Fault {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (title, failure, message) = match self {
+        let (title, failure, message, subject) = match self {
             Fault::Setup(cause) => return formatter.write_str(cause),
-            Fault::Helper { title, failure, message } => (title, failure, message),
+            Fault::Helper { title, failure, message, subject } => {
+                (title, failure, message, subject)
+            }
         };
         let cause = match failure {
             HelperFailure::Ended(ending) => ending.to_string(),
@@ -233,10 +275,14 @@ impl Display for Fault {
                 "wrote nextpass.in, but multi-pass problems are not supported".into()
             }
         };
-        write!(
-            formatter,
-            "{title} {cause}\n{}",
-            excerpt("it said", message.trim_ascii(), Part::BothEnds).trim_end()
-        )
+        let mut shown = excerpt("it said", message.trim_ascii(), Part::BothEnds);
+        if let Some(outcome) = subject {
+            shown += &input_of(outcome);
+            shown += &match &outcome.dialogue {
+                Some(lines) => dialogue_of(lines, Detail::Brief),
+                None => excerpt("output", &outcome.run.stdout, Part::Start),
+            };
+        }
+        write!(formatter, "{title} {cause}\n{}", shown.trim_end())
     }
 }

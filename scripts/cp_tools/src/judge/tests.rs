@@ -42,7 +42,13 @@ impl Bench {
     fn judge(&self, checker: Option<&str>, interactor: Option<&str>) -> Judge<'_> {
         let checker = checker.map(|body| self.script("checker", body));
         let interactor = interactor.map(|body| self.script("interactor", body));
-        Judge { limits: self.settings.limits, settings: &self.settings, checker, interactor }
+        Judge {
+            limits: self.settings.limits,
+            root: self.dir.path(),
+            settings: &self.settings,
+            checker,
+            interactor,
+        }
     }
 
     fn assess(&self, checker: Option<&str>, run: Run) -> Judged {
@@ -101,6 +107,32 @@ fn a_long_line_is_shown_from_near_its_difference() {
         report.contains(&format!("expected ...\"{0}c\", got ...\"{0}d\"", "b".repeat(60))),
         "{report}"
     );
+}
+
+#[test]
+fn a_short_input_is_shown_whole_and_a_long_one_has_its_path() {
+    let report = |input: &str, is_temporary| {
+        let mut bench = Bench::new("", input, Some("1"));
+        bench.case.is_temporary = is_temporary;
+        reported(&bench.assess(None, run(0, "2", "")), Detail::Brief)
+    };
+    let shown = |report: String| (report.matches("x\n").count(), report.contains("the input in:"));
+    assert_eq!(shown(report(&"x\n".repeat(60), false)), (60, false));
+    assert_eq!(shown(report(&"x\n".repeat(61), false)), (12, true));
+    assert_eq!(shown(report(&"x\n".repeat(61), true)), (12, false));
+    assert_eq!(shown(report(&"x".repeat(7200), false)), (1, false));
+    assert_eq!(shown(report(&"x".repeat(7201), false)), (0, true));
+}
+
+#[test]
+fn a_timeout_after_many_lines_gets_the_hint_to_buffer() {
+    let has_hint = |ending: &Ending, lines| {
+        let run = Run::unmeasured(ending.clone(), b"1\n".repeat(lines), Vec::new());
+        compared(Some("1"), run, Detail::Brief).contains("BufWriter")
+    };
+    let (timed_out, crashed) = (Ending::TimedOut(Duration::ZERO), run(1, "", "").ending);
+    assert!(has_hint(&timed_out, 10_000));
+    assert!(!has_hint(&timed_out, 9_999) && !has_hint(&crashed, 10_000));
 }
 
 #[test]
@@ -275,7 +307,15 @@ fn a_partial_score_is_shown_and_is_a_failure() {
 #[test]
 fn a_checkers_failure_is_shown_with_what_it_said() {
     let report = reported(&checked("testlib", "echo no jury; exit 3"), Detail::Brief);
-    assert_eq!(report, "??? case: the checker reports its own failure\n  it said:\n    no jury\n");
+    let start = "??? case: the checker reports its own failure\n  it said:\n    no jury\n";
+    assert_eq!(report, format!("{start}  input:\n    \u{feff}in\n  output:\n    output\n"));
+}
+
+#[test]
+fn an_interactors_failure_is_shown_with_the_dialogue() {
+    let report = dialogue("read a; exit 3", "echo ask");
+    let end = "  input: (empty)\n  end of the dialogue:\n    solution:   ask\n";
+    assert!(report.starts_with("??? case: the interactor") && report.ends_with(end), "{report}");
 }
 
 #[test]
@@ -364,6 +404,25 @@ fn dialogue(interactor: &str, solution: &str) -> String {
     let bench = Bench::new(r#""interactor": "i", "time-limit": 1"#, "", None);
     let judge = bench.judge(None, Some(interactor));
     reported(&judge.judge(&bench.script("solution", solution), &bench.case), Detail::Brief)
+}
+
+#[test]
+fn a_failure_shows_the_end_of_a_dialogue_and_debugging_shows_all_of_any() {
+    let bench = Bench::new(r#""interactor": "i""#, "", None);
+    let solution = bench.script("solution", "seq 20");
+    let shown_lines = |interactor, detail| {
+        let judged = bench.judge(None, Some(interactor)).judge(&solution, &bench.case);
+        reported(&judged, detail).matches("solution: ").count()
+    };
+    let (accepts, rejects) = ("cat > log", "cat > log; exit 1");
+    assert_eq!(
+        [shown_lines(accepts, Detail::Output), shown_lines(accepts, Detail::Debug)],
+        [0, 20]
+    );
+    assert_eq!(
+        [shown_lines(rejects, Detail::Output), shown_lines(rejects, Detail::Debug)],
+        [12, 20]
+    );
 }
 
 #[test]

@@ -2,7 +2,8 @@
 
 use crate::build::{Profile, Program, Recipe};
 use crate::judge::execution::{Stdin, Workdir};
-use crate::judge::overflow::{Catch, Panic};
+use crate::judge::overflow::{Catch, Hunt};
+use crate::judge::panic::Panic;
 use crate::judge::report::{self, Detail, Tally};
 use crate::judge::{Judge, Judged, Verdict};
 use crate::project::cases::{self, Case};
@@ -84,7 +85,9 @@ pub fn check_program_with(crate_dir: &str, locate: fn(&str) -> PathBuf, runner: 
         // A judge's build has no overflow checks, and smaller stack frames.
         let optimised = judge_with(&recipe.build().map_err(String::from)?, case)?;
         let cause = match Panic::of(&outcome.run.stderr) {
-            Some(panic) => report::catch(&Catch::Panic(panic)),
+            Some(panic) => {
+                report::catch(&Catch::Panic(Hunt::new(recipe).place(panic, &judge, case)))
+            }
             None => format!("with checks on: {}", outcome.run.ending),
         };
         let fate =

@@ -2,7 +2,7 @@
 
 #![allow(unsafe_code)]
 
-pub use platform::{force_stdin, lock_folder, set_stack, stack_ceiling, Group};
+pub use platform::{cap_address_space, force_stdin, lock_folder, set_stack, stack_ceiling, Group};
 use std::process::ExitStatus;
 use std::time::Duration;
 
@@ -10,6 +10,9 @@ pub const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 
 /// Whether a program that outgrows its memory can be stopped at the limit.
 pub const WATCHES_MEMORY: bool = cfg!(any(target_os = "linux", windows));
+
+/// Whether `cap_address_space` has any effect.
+pub const CAPS_ADDRESS_SPACE: bool = cfg!(target_os = "linux");
 
 /// Apple's linker refuses more on its own processors.
 const APPLE_STACK_BYTES: u64 = 512 << 20;
@@ -21,6 +24,16 @@ pub struct Exit {
     pub cpu_time: Duration,
     /// `None` if the system's figure is not the process's own.
     pub peak_bytes: Option<u64>,
+}
+
+/// The most that a running process has had so far. A figure that the system lacks is 0.
+#[derive(Clone, Copy, Default)]
+pub struct Memory {
+    pub resident_bytes: u64,
+    /// Its address space, which includes the pages that it has never touched.
+    pub reserved_bytes: u64,
+    /// The stack of its main thread.
+    pub stack_bytes: u64,
 }
 
 /// The ways in which a program gets its stack.
@@ -51,6 +64,15 @@ impl Linker {
         }
     }
 
+    /// MinGW links statically, because Git Bash puts its own, different C++ libraries first in PATH.
+    pub fn cpp_arguments(self, stack_bytes: u64) -> Vec<String> {
+        let mut arguments = Vec::from_iter(self.stack_argument(stack_bytes));
+        if self == Linker::MinGw {
+            arguments.push("-static".into());
+        }
+        arguments
+    }
+
     pub fn stack_argument(self, bytes: u64) -> Option<String> {
         let bytes = bytes.min(self.largest_stack());
         match self {
@@ -79,7 +101,7 @@ pub fn is_awaiting_input(process_id: u32) -> Option<bool> {
 
 #[cfg(unix)]
 mod platform {
-    use super::Exit;
+    use super::{Exit, Memory};
     use std::ffi::{c_int, c_long, c_ulong};
     use std::fs::File;
     use std::io::{self, Read, Write};
@@ -93,6 +115,8 @@ mod platform {
     const WNOHANG: c_int = 1;
     const RUSAGE_SELF: c_int = 0;
     const RLIMIT_STACK: c_int = 3;
+    /// Linux's number. macOS has no such limit that works.
+    const RLIMIT_AS: c_int = 9;
     const LOCK_EX: c_int = 2;
     const SIGKILL: c_int = 9;
     const MAX_RSS_UNIT: u64 = if cfg!(target_os = "macos") { 1 } else { 1024 };
@@ -159,12 +183,25 @@ mod platform {
 
     pub fn set_stack(command: &mut Command, bytes: u64) {
         let ceiling = stack_ceiling();
-        let limit = Limit { soft: bytes.min(ceiling) as _, hard: ceiling as _ };
-        // SAFETY: `setrlimit` takes no lock, so it may run between fork and exec, and it
-        // cannot fail below the ceiling. std cannot size another program's stack.
+        set_limit(
+            command,
+            RLIMIT_STACK,
+            Limit { soft: bytes.min(ceiling) as _, hard: ceiling as _ },
+        );
+    }
+
+    pub fn cap_address_space(command: &mut Command, bytes: u64) {
+        if super::CAPS_ADDRESS_SPACE {
+            set_limit(command, RLIMIT_AS, Limit { soft: bytes as _, hard: bytes as _ });
+        }
+    }
+
+    fn set_limit(command: &mut Command, resource: c_int, limit: Limit) {
+        // SAFETY: `setrlimit` takes no lock, so it may run between fork and exec. It fails only
+        // if a lower limit holds already. std cannot set the limits of another program.
         unsafe {
             command.pre_exec(move || {
-                setrlimit(RLIMIT_STACK, &limit);
+                setrlimit(resource, &limit);
                 Ok(())
             });
         }
@@ -244,11 +281,18 @@ mod platform {
             }))
         }
 
-        /// The most memory that the running child has held so far. macOS does not tell.
-        pub fn peak_bytes(&self, child: &Child) -> Option<u64> {
+        /// `None` on macOS, and once the child has ended.
+        pub fn memory(&self, child: &Child) -> Option<Memory> {
             let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).ok()?;
-            let kibibytes = status.split_once("VmHWM:")?.1.split_whitespace().next()?;
-            Some(kibibytes.parse::<u64>().ok()? << 10)
+            let bytes = |field: &str| {
+                let kibibytes = status.split_once(field)?.1.split_whitespace().next()?;
+                Some(kibibytes.parse::<u64>().ok()? << 10)
+            };
+            Some(Memory {
+                resident_bytes: bytes("VmHWM:")?,
+                reserved_bytes: bytes("VmPeak:").unwrap_or(0),
+                stack_bytes: bytes("VmStk:").unwrap_or(0),
+            })
         }
 
         pub fn kill(&self) {
@@ -268,7 +312,7 @@ mod platform {
 
 #[cfg(windows)]
 mod platform {
-    use super::Exit;
+    use super::{Exit, Memory};
     use std::ffi::c_void;
     use std::fs::File;
     use std::io;
@@ -348,11 +392,14 @@ mod platform {
         u64::MAX
     }
 
-    /// The pipe stays.
+    /// Windows keeps the pipe.
     pub fn force_stdin(_: &mut Command, _: File) {}
 
-    /// The linker has done it.
+    /// On Windows the linker sets the stack.
     pub fn set_stack(_: &mut Command, _bytes: u64) {}
+
+    /// Windows has no such limit.
+    pub fn cap_address_space(_: &mut Command, _bytes: u64) {}
 
     /// A process with all that it starts: a job, which ends them when its handle closes,
     /// however we die.
@@ -396,18 +443,20 @@ mod platform {
                 GetProcessTimes(child.as_raw_handle(), &mut start, &mut end, &mut kernel, &mut user)
             };
             let cpu_time = Duration::from_nanos(100 * (kernel + user));
-            Ok(Some(Exit { status, cpu_time, peak_bytes: self.peak_bytes(child) }))
+            let peak_bytes = self.memory(child).map(|it| it.resident_bytes);
+            Ok(Some(Exit { status, cpu_time, peak_bytes }))
         }
 
         /// Resident memory, as on the other platforms. A job's own figure is committed
         /// memory, which counts pages that were never touched.
-        pub fn peak_bytes(&self, child: &Child) -> Option<u64> {
+        pub fn memory(&self, child: &Child) -> Option<Memory> {
             let (mut counters, size) = (MemoryCounters::default(), size_of::<MemoryCounters>());
             // SAFETY: the reference outlives the call. std does not tell what a child used.
             let status = unsafe {
                 K32GetProcessMemoryInfo(child.as_raw_handle(), &mut counters, size as u32)
             };
-            (status != 0).then_some(counters.peak_working_set as u64)
+            let resident_bytes = counters.peak_working_set as u64;
+            (status != 0).then_some(Memory { resident_bytes, ..Memory::default() })
         }
 
         pub fn kill(&self) {
@@ -420,6 +469,15 @@ mod platform {
 #[cfg(test)]
 mod tests {
     use super::Linker;
+
+    #[test]
+    fn only_mingw_links_cpp_statically() {
+        let is_static = |linker: Linker| linker.cpp_arguments(1).contains(&"-static".into());
+        assert_eq!(
+            [Linker::MinGw, Linker::Apple, Linker::Unix].map(is_static),
+            [true, false, false]
+        );
+    }
 
     #[test]
     fn a_stack_is_lowered_to_what_apple_links() {

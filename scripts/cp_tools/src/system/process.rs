@@ -1,7 +1,7 @@
 //! Runs a program within limits on time, memory and output.
 
 use super::files::{self, cannot, Scratch};
-use super::os::{self, Exit, Group};
+use super::os::{self, Exit, Group, Memory};
 use crate::Result;
 use std::fmt::{self, Display};
 use std::fs::File;
@@ -72,6 +72,8 @@ pub struct Run {
     pub time: Duration,
     pub cpu_time: Duration,
     pub peak_bytes: u64,
+    /// The last reading that was taken while it ran.
+    pub last_reading: Memory,
 }
 
 impl Run {
@@ -84,6 +86,7 @@ impl Run {
             time: Duration::ZERO,
             cpu_time: Duration::ZERO,
             peak_bytes: 0,
+            last_reading: Memory::default(),
         }
     }
 }
@@ -106,6 +109,7 @@ pub struct Process {
     exit: Option<Exit>,
     /// The highest reading: those during and after a run can differ.
     peak_bytes: u64,
+    last_reading: Memory,
     /// The files that it writes, each named for its stream.
     outputs: Vec<PathBuf>,
     scratch: Scratch,
@@ -132,8 +136,17 @@ impl Process {
         let program = PathBuf::from(command.get_program());
         let (group, child, started) =
             Group::spawn(&mut command).map_err(cannot("run", &program))?;
-        let outputs = outputs.into();
-        Ok(Process { group, child, limits, started, exit: None, peak_bytes: 0, outputs, scratch })
+        Ok(Process {
+            group,
+            child,
+            limits,
+            started,
+            exit: None,
+            peak_bytes: 0,
+            last_reading: Memory::default(),
+            outputs: outputs.into(),
+            scratch,
+        })
     }
 
     /// Holds one more file to the limit on output.
@@ -149,9 +162,11 @@ impl Process {
     /// How it has ended, or which limit other than time it has broken.
     pub fn poll(&mut self) -> Result<Option<Ending>> {
         let exit = self.reap()?;
-        let reading =
-            exit.map_or_else(|| self.group.peak_bytes(&self.child), |exit| exit.peak_bytes);
-        self.peak_bytes = self.peak_bytes.max(reading.unwrap_or(0));
+        if exit.is_none() {
+            self.last_reading = self.group.memory(&self.child).unwrap_or(self.last_reading);
+        }
+        let final_bytes = exit.and_then(|exit| exit.peak_bytes).unwrap_or(0);
+        self.peak_bytes = self.peak_bytes.max(self.last_reading.resident_bytes).max(final_bytes);
         if self.peak_bytes > self.limits.memory_mib << 20 {
             return Ok(Some(Ending::OutOfMemory { limit_mib: self.limits.memory_mib }));
         }
@@ -213,7 +228,15 @@ impl Process {
         }
         let (cpu_time, peak_bytes) =
             (exit.cpu_time, exit.peak_bytes.unwrap_or(0).max(self.peak_bytes));
-        Ok(Run { ending, stdout, stderr, time, cpu_time, peak_bytes })
+        Ok(Run {
+            ending,
+            stdout,
+            stderr,
+            time,
+            cpu_time,
+            peak_bytes,
+            last_reading: self.last_reading,
+        })
     }
 
     fn reap(&mut self) -> Result<Option<Exit>> {

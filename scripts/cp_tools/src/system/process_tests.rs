@@ -31,7 +31,8 @@ fn obey() {
                 println!("\n{}", 2 * line.unwrap().parse::<u32>().unwrap());
             }
         }
-        // For .ci/windows, which links with it.
+        // For .ci/windows, which links with these.
+        "cpp" => println!("\n{}", os::Linker::OF_GCC.cpp_arguments(256 << 20).join(" ")),
         "stack" => println!("\n{}", os::Linker::OF_RUSTC.stack_argument(256 << 20).unwrap()),
         // The child shares our standard output, which therefore ends only when both have.
         "abandon" => std::mem::forget(program("hang").spawn().unwrap()),

@@ -201,7 +201,7 @@ fn errors_warnings_and_panics_name_the_users_own_line() {
 
 /// Counts the compiler's runs on a bundle.
 #[cfg(unix)]
-fn builds_for(workspace: &Workspace, scripts: &[&str], check: fn(Outcome) -> Outcome) -> usize {
+pub fn builds_for(workspace: &Workspace, scripts: &[&str], check: fn(Outcome) -> Outcome) -> usize {
     workspace.shell_script("compiler", "[ \"$1\" = -vV ] || echo >> ../builds; exec rustc \"$@\"");
     workspace.write("builds", "");
     for script in scripts {

@@ -3,7 +3,7 @@
 use crate::workspace::Workspace;
 use std::io::{self, BufRead, BufReader, Write};
 use std::net::{TcpListener, TcpStream};
-use std::process::{Child, ChildStderr, Stdio};
+use std::process::{Child, ChildStderr, Command, Stdio};
 
 const EXTENSION: &str = "Origin: chrome-extension://abc\r\n";
 
@@ -15,7 +15,10 @@ struct Listener {
 
 impl Listener {
     fn start(workspace: &Workspace) -> Self {
-        let mut command = workspace.script("new", &["--listen", "--port", "0"]);
+        Listener::spawn(&mut workspace.script("new", &["--listen", "--port", "0"]))
+    }
+
+    fn spawn(command: &mut Command) -> Self {
         let mut script = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let (mut stderr, mut line) = (BufReader::new(script.stderr.take().unwrap()), String::new());
         stderr.read_line(&mut line).unwrap();
@@ -107,6 +110,37 @@ fn an_interactive_problem_stays_known_as_one() {
     workspace.write("guess/src/main.rs", "fn main() {}");
     workspace.run("test", &["guess"]).refuses(&["guess is interactive, so flush"]);
     workspace.run("bundle", &["guess"]).passes(&["guess is interactive, so flush", "untested"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interactive_import_can_talk_to_a_judge_at_once_and_has_its_edition() {
+    let workspace = Workspace::empty("asking");
+    let link = "https://atcoder.jp/contests/a/tasks/asking";
+    import(&workspace, &[&format!(r#""name":"A","url":"{link}","interactive":true"#)]);
+    assert!(workspace.read("asking/Cargo.toml").contains("\nedition = \"2024\""));
+    workspace.settings("interactor = 'judge.sh'");
+    workspace.shell_script("asking/judge.sh", "echo 7; read question; echo 3; read answer");
+    workspace.case("1", "", "");
+    workspace.on_problem("test", &["--debug"]).passes(&["solution:   ? 7\n    interactor: 3\n"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn with_stay_it_goes_on_after_a_problem_and_after_a_refusal() {
+    use std::os::unix::process::CommandExt;
+    let workspace = Workspace::empty("staying");
+    workspace.run("new", &["a", "--stay"]).refuses(&["--stay goes with --listen"]);
+    let mut script = workspace.script("new", &["--listen", "--stay", "--port", "0"]);
+    let mut listener = Listener::spawn(script.process_group(0));
+    for name in ["First", "First", "Second"] {
+        assert_eq!(listener.post(EXTENSION, &problem(1, &format!(r#""name":"{name}""#))), "200");
+        let mut lines = (&mut listener.stderr).lines();
+        assert!(lines.any(|line| line.unwrap().starts_with("Still listening")));
+    }
+    let stop = format!("kill -s TERM -- -{}", listener.script.id());
+    workspace.command("sh").args(["-c", &stop]).status().unwrap();
+    assert_eq!(listener.finish().1.matches("Created ").count(), 2);
 }
 
 #[test]

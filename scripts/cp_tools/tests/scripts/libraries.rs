@@ -60,6 +60,27 @@ fn editions_are_checked_where_the_toolchain_file_applies_or_the_failure_is_told(
         .refuses(&["cannot check the libraries in edition 2018: error: no default"]);
 }
 
+#[cfg(unix)]
+#[test]
+fn editions_are_checked_in_one_run_while_the_bundle_compiles() {
+    let workspace = Workspace::with_sum("meanwhile_checked");
+    let main = format!("{}// {:?}", crate::workspace::SUM_WITH_CP_IO, std::time::SystemTime::now());
+    workspace.source("main.rs", &main.replace("fn main() {", "fn main() { cp_io::input! {}"));
+    // Each of the two waits for the other to start, and gives up after a minute.
+    let real = std::path::Path::new(env!("CARGO")).with_file_name("rustc");
+    let body = format!(
+        "case \"$*\" in *bundle.rs*)
+            echo >> ../runs; tries=0
+            until [ $(wc -l < ../runs) -ge 2 ]; do sleep 0.1; [ $((tries += 1)) = 600 ] && exit 1; done
+        esac; exec {real:?} \"$@\""
+    );
+    workspace.shell_script("bin/rustc", &body);
+    let path = format!("{}/bin:{}", workspace.root.display(), std::env::var("PATH").unwrap());
+    let mut script = workspace.script("bundle", &[workspace.name, "--edition=2024"]);
+    Outcome::of(script.env("PATH", path).env_remove("RUSTC")).passes(&["1 of 1"]);
+    assert_eq!(workspace.read("runs").len(), 2);
+}
+
 /// Runs a script with a compiler whose messages quote no name and speak of no crate.
 #[cfg(unix)]
 fn reworded(workspace: &Workspace, script: &str) -> Outcome {

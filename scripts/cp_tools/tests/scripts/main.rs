@@ -11,6 +11,7 @@ mod import;
 mod launching;
 mod libraries;
 mod neighbours;
+mod penalties;
 mod starting;
 mod stress;
 mod verdicts;

@@ -42,6 +42,49 @@ fn several_names_make_several_problems() {
 }
 
 #[test]
+fn a_link_gives_the_crate_its_judges_edition() {
+    let workspace = Workspace::empty("dated");
+    let links =
+        ["new", "atcoder.jp/contests/a/tasks/a", "old", "https://cses.fi/problemset/task/7"];
+    workspace.run("new", &[&links[..], &["usual"]].concat()).passes(&[]);
+    for (main, refusing) in [("let gen = 6;", "new"), ("u8::try_from(1).unwrap();", "old")] {
+        for name in ["new", "old", "usual"] {
+            workspace.write(&format!("{name}/src/main.rs"), &format!("fn main() {{ {main} }}"));
+            assert_eq!(workspace.run("bundle", &[name]).success, name != refusing, "{name} {main}");
+        }
+    }
+}
+
+#[test]
+fn both_templates_build_without_warnings_in_every_edition() {
+    let workspace = Workspace::new("templated");
+    for (template, answer) in
+        [("template", "unsolved: [5]"), ("template.interactive", "? 1\n! unsolved: 5")]
+    {
+        workspace
+            .source("main.rs", &workspace.read(&format!("scripts/{template}/src/main.rs.tpl")));
+        workspace.case("sample-1", "1 5", answer);
+        for edition in ["2018", "2021", "2024"] {
+            workspace.write("templated/Cargo.toml", &format!(
+                "[package]\nname = 'templated'\nedition = '{edition}'\n[dependencies]\ncp_io.workspace = true"
+            ));
+            assert_eq!(workspace.on_problem("test", &[]).passes(&["1 of 1"]).stderr, "");
+        }
+    }
+}
+
+#[test]
+fn the_template_has_the_markers_and_is_one_edit_away_from_many_tests() {
+    let workspace = Workspace::new("many");
+    let main = workspace.read("many/src/main.rs");
+    let line = main.lines().find(|line| line.contains("replace this line with: ")).unwrap();
+    let many = main.replace(line, line.split_once("with: ").unwrap().1);
+    workspace.source("main.rs", &many.replace("[i64; n]", "[Usize1; n]"));
+    workspace.case("sample-1", "2\n1 5\n2 6 7\n", "unsolved: [4]\nunsolved: [5, 6]\n");
+    workspace.on_problem("test", &[]).passes(&["1 of 1"]);
+}
+
+#[test]
 fn a_bad_name_leaves_nothing() {
     let workspace = Workspace::new("taken");
     let state = || (workspace.read("Cargo.toml"), fs::read_dir(&workspace.root).unwrap().count());

@@ -118,6 +118,15 @@ fn memory_is_the_solutions_own_and_has_a_limit() {
     std::fs::remove_dir_all(&workspace.root).unwrap();
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn the_stack_is_named_when_it_is_what_breaks_the_memory_limit() {
+    let workspace = obedient("recursing", "memory-limit = 16\nstack-size = 16", &["deep", "hoard"]);
+    let hint = "most of that was the stack";
+    workspace.on_problem("test", &["deep"]).fails(&["MLE", hint]);
+    assert!(!workspace.on_problem("test", &["hoard"]).fails(&["MLE"]).stdout.contains(hint));
+}
+
 #[test]
 fn every_runner_passes_what_a_judge_would() {
     let workspace = obedient("alike", "float-tolerance = 1e-6", &["deep", "wrap"]);

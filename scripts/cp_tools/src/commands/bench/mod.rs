@@ -85,8 +85,9 @@ fn run(arguments: &Arguments) -> Result<()> {
         let mut sides = [run.peak_bytes, baseline_peak]
             .map(|peak_bytes| Measurement { times: Vec::new(), peak_bytes });
         if against.is_some() {
-            let case =
+            let mut case =
                 Case::new(files::name(input), input.clone(), Some(answer.path().join("answer")));
+            case.is_temporary = named.is_empty();
             let outcome = judge.assess(&case, run).map_err(|fault| fault.to_string())?;
             if outcome.verdict().is_failure() {
                 let explanation = report::explanation(&outcome);

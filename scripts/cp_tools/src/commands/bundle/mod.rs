@@ -7,7 +7,7 @@ use crate::build::{Failure, Program, Recipe};
 use crate::bundler::{Bundle, Libraries, SOURCE_LIMIT_BYTES};
 use crate::judge::overflow::Hunt;
 use crate::judge::report::{self, Detail, Tally};
-use crate::judge::{Finding, Judge};
+use crate::judge::{address_space, Finding, Judge};
 use crate::project::cases;
 use crate::system::clipboard;
 use crate::system::console::{note, warn};
@@ -171,6 +171,7 @@ fn verified(recipe: Recipe, on_failure: OnFailure) -> Result<(Submission, String
 fn run_cases(recipe: Recipe, program: &Program, on_failure: OnFailure) -> Result<Tally, Refusal> {
     let (judge, cases) = (Judge::new(recipe.problem)?, cases::find(recipe.problem)?);
     let (mut tally, mut noisy_case, mut refusal) = (Tally::default(), None, None);
+    let (hunt, mut overreserved) = (Hunt::new(recipe), None);
     for case in &cases {
         let judged = judge.judge(program, case);
         tally.count(&judged);
@@ -188,17 +189,24 @@ fn run_cases(recipe: Recipe, program: &Program, on_failure: OnFailure) -> Result
                     )
                     .trim_end(),
                 );
-                report::catch(&Hunt::new(recipe).run(&judge, case, verdict)).lines().for_each(note);
+                report::catch(&hunt.run(&judge, case, verdict)).lines().for_each(note);
                 let might_need_checker = matches!(outcome.finding, Finding::Differs { .. });
                 refusal = Some(Refusal::Unverified { might_need_checker });
                 break;
             }
             Ok(_) => {}
         }
-        if judged.is_ok_and(|it| !it.verdict().is_failure() && !it.run.stderr.is_empty()) {
+        let Some(outcome) = judged.ok().filter(|it| !it.verdict().is_failure()) else { continue };
+        if !outcome.run.stderr.is_empty() {
             noisy_case.get_or_insert(&case.name);
         }
+        overreserved =
+            overreserved.or_else(|| address_space::warning(&judge, program, case, &outcome));
+        for line in report::catch(&hunt.run(&judge, case, outcome.verdict())).lines() {
+            warn(&format!("{}: {}", case.name, line.trim()));
+        }
     }
+    overreserved.iter().for_each(|warning| warn(warning));
     if let Some(name) = noisy_case {
         warn(&format!(
             "the solution writes to standard error on {name}, which takes time on a judge too"

@@ -16,6 +16,8 @@ use std::path::{Path, PathBuf};
 #[derive(Clone, Default)]
 pub struct Case {
     pub name: String,
+    /// Its files are gone when the script ends, so no report gives their path.
+    pub is_temporary: bool,
     /// Several files of one role are fine as long as they agree.
     inputs: Vec<PathBuf>,
     answers: Vec<PathBuf>,
@@ -23,7 +25,11 @@ pub struct Case {
 
 impl Case {
     pub fn new(name: String, input: PathBuf, answer: Option<PathBuf>) -> Self {
-        Case { name, inputs: vec![input], answers: Vec::from_iter(answer) }
+        Case { name, is_temporary: false, inputs: vec![input], answers: Vec::from_iter(answer) }
+    }
+
+    pub fn temporary(name: String, input: PathBuf, answer: Option<PathBuf>) -> Self {
+        Case { is_temporary: true, ..Case::new(name, input, answer) }
     }
 
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
@@ -115,6 +121,24 @@ fn scan(dir: &Path) -> Result<(Vec<Case>, Vec<PathBuf>)> {
 pub fn save(problem: &Problem, case: &Case) -> Result<PathBuf> {
     let (input, answer) = contents(case)?;
     store(&problem.case_dir(), &case.name, &input, answer.as_deref())
+}
+
+pub fn is_stored(problem: &Problem, case: &Case) -> bool {
+    let (stored, _) = scan(&problem.case_dir()).unwrap_or_default();
+    stored.iter().any(|old| contents(old) == contents(case))
+}
+
+/// Undoes the `save` of a case that gave this path, unless somebody has edited it since.
+pub fn remove_if_unchanged(input: &Path, case: &Case) -> Result<()> {
+    let answer = case.answers.first().map(|_| input.with_extension("out"));
+    let saved = Case::new(String::new(), input.into(), answer);
+    if contents(&saved) != contents(case) {
+        return Ok(());
+    }
+    for file in saved.files() {
+        std::fs::remove_file(file).map_err(files::cannot("remove", file))?;
+    }
+    Ok(())
 }
 
 /// Like `save`, for a case that is in memory.

@@ -1,0 +1,173 @@
+//! `stress.sh`: judges the solution on generated inputs.
+
+mod trial;
+
+use super::{Arguments, Spec};
+use crate::build::{helper, Recipe};
+use crate::judge::overflow::Hunt;
+use crate::judge::{report, Judge, Verdict};
+use crate::project::cases;
+use crate::project::problem::Problem;
+use crate::system::console::{note, print, progress, warn};
+use crate::system::files;
+use crate::Result;
+use std::collections::HashSet;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+use trial::{Counterexample, Stress, Trial, MAX_SIZE};
+
+const SHRINK_TRIES_PER_SIZE: usize = 100;
+const SHRINK_BUDGET: Duration = Duration::from_secs(10);
+
+pub const SPEC: Spec = Spec {
+    help: "\
+usage: scripts/stress.sh [problem] [--seed N] [--runs N] [--size N]
+
+Judges the bundle on inputs from the problem's generator (gen.*), with answers from its
+reference (brute.*). Without a reference it looks only for crashes, broken limits and
+overflows. It prints the first failure, saves it as a case, and looks for a smaller one.
+
+  --seed N  the first seed (default 1); each run takes the next
+  --runs N  the number of inputs (default 1000)
+  --size N  give the generator this size every time, instead of 1 to 30 in turn
+",
+    switches: &[],
+    options: &["--seed", "--runs", "--size"],
+    run,
+};
+
+fn run(arguments: &Arguments) -> Result<()> {
+    let problem = arguments.problem()?;
+    let positive = |option: &str| match arguments.number(option)? {
+        Some(0) => Err(format!("{option} must be at least 1")),
+        number => Ok(number),
+    };
+    let first_seed = arguments.number("--seed")?.unwrap_or(1);
+    let (runs, fixed_size) = (positive("--runs")?.unwrap_or(1000), positive("--size")?);
+    let (settings, reference) = (&problem.settings, helper::reference(&problem));
+    if matches!(reference, Ok(None)) && settings.lacks_interactor() {
+        return Err(cases::none_yet(&problem));
+    } else if matches!(reference, Ok(None)) && settings.compares() {
+        note(&format!("note: {}", helper::how_to_add_a_reference(&problem)));
+    }
+    let (generator, reference) = match (helper::generator(&problem), reference) {
+        (Err(first), Err(second)) => return Err(format!("{first}\nerror: {second}")),
+        (generator, reference) => (generator?, reference?),
+    };
+    let solution = Recipe::of(&problem).build()?;
+    solution.print_compilers_warnings();
+    solution.print_notes();
+    let (judge, hunt) = (Judge::new(&problem)?, Hunt::new(Recipe::of(&problem)));
+    let mut stress = Stress { settings, judge, hunt, generator, reference, solution, fixed_size };
+    let found = search(&mut stress, first_seed, runs);
+    progress("");
+    let Some(mut first) = found? else { return Ok(()) };
+    let was_stored = cases::is_stored(&problem, &first.case);
+    let mut saved = save_and_show(&problem, &stress, &mut first)?;
+    note(&format!("Saved as {}; looking for a smaller input", problem.shown(&saved)));
+    if let Some(mut smaller) = shrink(&stress, &first) {
+        let larger = std::mem::replace(&mut saved, save_and_show(&problem, &stress, &mut smaller)?);
+        if !was_stored {
+            cases::remove_if_unchanged(&larger, &first.case)?;
+        }
+    }
+    Err(format!("the solution fails; saved as {}", problem.shown(&saved)))
+}
+
+/// Prints a summary if it finds nothing.
+fn search(stress: &mut Stress, first_seed: u64, runs: u64) -> Result<Option<Counterexample>> {
+    let (mut done, mut unchecked, mut largest_size) = (0, 0, stress.fixed_size.unwrap_or(MAX_SIZE));
+    let mut distinct = HashSet::new();
+    for seed in seeds_from(first_seed) {
+        let size = stress.size_of(seed);
+        if size > largest_size {
+            continue;
+        } else if done == runs {
+            break;
+        }
+        progress(&format!("run {} of {runs}, size {size}", done + 1));
+        let with_seed = |cause: String| format!("with seed {seed}, size {size}, {cause}");
+        let input = stress.generate(seed).map_err(with_seed)?;
+        let digest = files::digest(&input);
+        match stress.attempt(seed, input).map_err(with_seed)? {
+            Trial::Passed(verdict) => {
+                done += 1;
+                unchecked += u64::from(verdict == Verdict::NotJudged);
+                distinct.insert(digest);
+            }
+            Trial::Failed(found) => return Ok(Some(*found)),
+            Trial::TooLargeForReference if stress.fixed_size.is_some() => {
+                stress.reference = None;
+                warn(&format!("the reference timed out at size {size}; going on without it"));
+            }
+            Trial::TooLargeForReference => {
+                largest_size = size - 1;
+                warn(&format!("the reference timed out at size {size}; going on with sizes up to {largest_size}"));
+            }
+        }
+    }
+    let no_crash = "show no crash, broken limit or overflow";
+    let result = match unchecked {
+        0 if stress.settings.compares() => "agree with the reference".into(),
+        0 => "are accepted".into(),
+        _ if unchecked == runs => format!("{no_crash}, but no answer was checked"),
+        _ => format!("{no_crash}, but {unchecked} of their answers were not checked"),
+    };
+    let distinct = distinct.len() as u64;
+    progress("");
+    print(&format!("{runs} runs from seed {first_seed} {result}; distinct inputs: {distinct}\n"))?;
+    if distinct <= runs / 2 {
+        warn("few inputs were distinct; does the generator use the seed, its first argument?");
+    }
+    Ok(None)
+}
+
+/// Only the generator knows what a valid input is, so this asks it for shorter ones.
+fn shrink(stress: &Stress, first: &Counterexample) -> Option<Counterexample> {
+    let (start, mut best) = (Instant::now(), None);
+    for size in stress.fixed_size.unwrap_or(1)..=stress.size_of(first.seed) {
+        progress(&format!("size {size}"));
+        let seeds = seeds_from(first.seed).filter(|&seed| stress.size_of(seed) == size);
+        for seed in seeds.take(SHRINK_TRIES_PER_SIZE) {
+            let known = best.as_ref().unwrap_or(first);
+            if start.elapsed() > SHRINK_BUDGET || size > stress.size_of(known.seed) {
+                break;
+            }
+            // A helper that fails now is ignored, so that the failure already found is not lost.
+            let input =
+                stress.generate(seed).ok().filter(|it| it.len() < known.outcome.input.len());
+            if let Some(Ok(Trial::Failed(smaller))) = input.map(|it| stress.attempt(seed, it)) {
+                best = Some(*smaller);
+            }
+        }
+    }
+    progress("");
+    best
+}
+
+/// Returns the path of the saved input. The failure is shown even if it cannot be saved.
+fn save_and_show(
+    problem: &Problem,
+    stress: &Stress,
+    found: &mut Counterexample,
+) -> Result<PathBuf> {
+    let Counterexample { seed, case, outcome, .. } = found;
+    let (verdict, saved) = (outcome.verdict(), cases::save(problem, case));
+    outcome.input_path = saved.as_ref().ok().map(|file| problem.shown(file));
+    let place = format!("with seed {seed}, size {}", stress.size_of(*seed));
+    print(&match verdict {
+        Verdict::NotJudged => {
+            format!("A panic under overflow checks {place}:\n{}", report::input_of(outcome))
+        }
+        _ => format!("{verdict} {place}: {}", report::explanation(outcome)),
+    })?;
+    print(&report::catch(&stress.hunt.run(&stress.judge, case, verdict)))?;
+    if outcome.answer.as_ref().is_some_and(|answer| answer.trim_ascii().is_empty()) {
+        warn("the reference printed nothing; if it writes to a file, mend it and delete the saved case");
+    }
+    saved
+}
+
+fn seeds_from(first: u64) -> impl Iterator<Item = u64> {
+    (0..).map(move |step| first.wrapping_add(step))
+}

@@ -1,0 +1,88 @@
+//! Reads the place and the message of a panic from a Rust program's standard error.
+
+/// Parts of the paths that std's source has, with and without the `rust-src` component.
+const STD_PATHS: [&str; 5] =
+    ["/rustc/", "/rust/deps/", "library/alloc/src/", "library/core/src/", "library/std/src/"];
+
+#[derive(Debug, PartialEq)]
+pub struct Panic {
+    /// A file and a line.
+    pub place: String,
+    pub message: String,
+}
+
+impl Panic {
+    /// If it lies in std and a backtrace follows, the place is the user's innermost call.
+    pub fn of(stderr: &[u8]) -> Option<Self> {
+        let text = String::from_utf8_lossy(stderr);
+        let report = text.split_once(" panicked at ")?.1;
+        let (place, message) = match report.strip_prefix('\'') {
+            // Before Rust 1.73 it is `'message', place`, and the message may have several lines.
+            Some(quoted) => {
+                let is_end = |(_, place): &(&str, &str)| without_column(place).is_some();
+                let (_, place) =
+                    quoted.lines().find_map(|it| it.rsplit_once("', ").filter(is_end))?;
+                (place, quoted.split_once(&format!("', {place}"))?.0)
+            }
+            None => report.split_once('\n')?,
+        };
+        let place = without_column(place.trim_end().trim_end_matches(':'))?;
+        let frames = report.lines().filter_map(|it| without_column(it.trim().strip_prefix("at ")?));
+        let own = [place.clone()].into_iter().chain(frames).find(|place| !is_in_std(place));
+        Some(Panic { place: own.unwrap_or(place), message: message.lines().next()?.into() })
+    }
+
+    pub fn is_in_std(&self) -> bool {
+        is_in_std(&self.place)
+    }
+}
+
+fn is_in_std(place: &str) -> bool {
+    STD_PATHS.iter().any(|part| place.contains(part))
+}
+
+fn without_column(place: &str) -> Option<String> {
+    let (rest, column) = place.rsplit_once(':')?;
+    column.parse::<u32>().ok().map(|_| rest.replace('\\', "/"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Panic;
+
+    fn read(report: &str) -> String {
+        let stderr = format!("aside\nthread 'main' panicked at {report}\nnote: run with\n");
+        Panic::of(stderr.as_bytes()).unwrap().to_string()
+    }
+
+    #[test]
+    fn a_panic_is_reported_with_its_line() {
+        for (message, kind) in [("attempt to add with overflow", "overflow"), ("oops", "panic")] {
+            let report = read(&format!("p\\src\\main.rs:8:3:\n{message}"));
+            assert_eq!(report, format!("{kind} at p/src/main.rs:8: {message}"));
+        }
+        assert_eq!(Panic::of(b"aside"), None);
+    }
+
+    #[test]
+    fn the_form_of_rust_1_66_is_read_too() {
+        for (report, expected) in [
+            (
+                "'attempt to add with overflow', a.rs:8:3",
+                "overflow at a.rs:8: attempt to add with overflow",
+            ),
+            ("'not 'x', 'y'\n  left: `1`', a.rs:8:3", "panic at a.rs:8: not 'x', 'y'"),
+        ] {
+            assert_eq!(read(report), expected);
+        }
+    }
+
+    #[test]
+    fn a_backtrace_gives_the_innermost_line_outside_std() {
+        let std = "/rustc/0/library/core/src/num/mod.rs";
+        let start = format!("{std}:3:5:\noops\nstack backtrace:\n  0: pow\n    at .{std}:4:5");
+        assert_eq!(read(&start), format!("panic at {std}:3: oops"));
+        let own_calls = "\n  1: solve\n    at a.rs:7:1\n  2: main\n    at a.rs:9:1";
+        assert_eq!(read(&(start + own_calls)), "panic at a.rs:7: oops");
+    }
+}

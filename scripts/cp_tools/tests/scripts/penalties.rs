@@ -1,0 +1,81 @@
+//! Mistakes that pass the samples and fail on a judge are pointed out before the paste.
+
+use crate::workspace::{Workspace, SUM};
+
+const OVERFLOWS: &str = "9223372036854775807 1";
+
+#[test]
+fn an_overflow_on_a_case_without_an_answer_gets_a_warning() {
+    let workspace = Workspace::with_sum("maximal");
+    workspace.write("testdata/maximal/harmless.in", "1 1");
+    workspace.write("testdata/maximal/largest.in", OVERFLOWS);
+    for script in ["test", "bundle"] {
+        let warning = "warning: largest: with checks on: overflow at maximal/src/main.rs:5:";
+        let said = workspace.on_problem(script, &[]).passes(&[warning, "2 not judged"]).stderr;
+        assert_eq!(said.matches("warning").count(), 1, "{said}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn only_a_case_without_an_answer_costs_a_second_build() {
+    let workspace = Workspace::with_sum("thrifty");
+    let builds = || {
+        workspace.source("main.rs", &format!("{SUM}// {:?}", std::time::SystemTime::now()));
+        crate::builds::builds_for(&workspace, &["test", "bundle"], |it| it.passes(&[]))
+    };
+    assert_eq!(builds(), 1);
+    workspace.write("testdata/thrifty/largest.in", "1 1");
+    assert_eq!(builds(), 2);
+}
+
+#[test]
+fn a_run_with_checks_gets_more_time_and_says_if_it_does_not_finish() {
+    let workspace = Workspace::new("unfinished");
+    workspace.settings("time-limit = 1");
+    workspace.write("testdata/unfinished/largest.in", "");
+    let main = "fn main() { if cfg!(debug_assertions) {
+        std::thread::sleep(std::time::Duration::from_millis(1100)); std::process::exit(3) } }";
+    workspace.source("main.rs", main);
+    workspace.on_problem("test", &[]).passes(&["largest: with checks on it crashed"]);
+}
+
+#[test]
+fn an_overflow_inside_std_is_placed_at_the_users_line() {
+    let workspace = Workspace::new("summed");
+    // An optimised build would merge the panics of the two sums, and lose their lines.
+    let main = "fn main() { cp_io::input! { a: i64, b: i64 }
+        let small: i64 = [b, b].iter().sum();
+        let large: i64 = [a, small].iter().sum();
+        print!(\"{}\", large.pow(2)) }";
+    workspace.source("main.rs", main);
+    workspace.case("sum", OVERFLOWS, "0");
+    workspace.case("pow", "4294967296 0", "0");
+    let [sum, pow] = [3, 4].map(|line| format!("overflow at summed/src/main.rs:{line}:"));
+    workspace.on_problem("test", &[]).fails(&[&sum]);
+    workspace.on_problem("test", &["--debug"]).fails(&[&sum, &pow]);
+    workspace.cargo_test().fails(&[&sum, &pow]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn memory_that_is_reserved_and_never_touched_gets_a_warning() {
+    let workspace = Workspace::new("reserving");
+    workspace.settings("memory-limit = 100");
+    // The thread makes the C library reserve 128 MiB that it can do without.
+    let main = "fn main() { cp_io::input! { mebibytes: usize, pause: u64 }
+        std::thread::spawn(|| std::hint::black_box(vec![1])).join().unwrap();
+        std::hint::black_box(vec![0_u8; mebibytes << 20]);
+        std::thread::sleep(std::time::Duration::from_millis(pause)) }";
+    workspace.source("main.rs", main);
+    for (input, is_too_much) in
+        [("101 0", true), ("101 50", true), ("20 0", false), ("20 50", false)]
+    {
+        workspace.case("only", input, "");
+        for script in ["test", "bundle"] {
+            let said = workspace.on_problem(script, &[]).passes(&["1 of 1"]).stderr;
+            let warns = said.contains("warning: on only the solution reserves more than 100 MiB");
+            assert_eq!(warns, is_too_much, "{input}: {said}");
+        }
+    }
+}

@@ -1,4 +1,4 @@
-//! Keeps built programs, each under a hash of all that went into it. An entry appears in
+//! Caches built programs, each under a hash of its source, compiler and flags. An entry appears in
 //! one step, and its program never changes. One that is found damaged is built again.
 
 use crate::system::files::{self, cannot, Scratch};

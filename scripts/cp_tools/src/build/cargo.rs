@@ -1,4 +1,4 @@
-//! Builds with cargo what cannot be one file, as much like a judge as cargo allows.
+//! Builds a program that cannot be bundled with cargo, as much like a judge as cargo allows.
 
 use super::cache::Entry;
 use super::receipt::Receipt;
@@ -13,7 +13,7 @@ use std::process::Command;
 
 pub fn build(recipe: &Recipe) -> Result<Program> {
     let root = &recipe.problem.root;
-    // They overrule RUSTFLAGS and every profile, which no judge sees.
+    // These flags overrule RUSTFLAGS and every profile, because no judge sees those.
     let mut flags = recipe.judges_flags();
     let has_checks = if recipe.profile == Profile::Optimised { "no" } else { "yes" };
     let level = if matches!(recipe.profile, Profile::Optimised | Profile::Checked) { 3 } else { 0 };
@@ -50,8 +50,9 @@ pub fn build(recipe: &Recipe) -> Result<Program> {
         Ok(Built { path, warnings })
     };
 
-    // Cargo goes by the times of files, and would miss one that was moved into place. So the
-    // user's packages are cleaned, unless a helper and its sources are as they were last time.
+    // Cargo tells changes by the times of files, and would miss an older file that was moved into
+    // place. So the user's packages are cleaned first, unless this is a helper whose sources and
+    // program are the same as last time.
     let receipt = (!recipe.is_solution()).then(|| Receipt::of(&recipe.target.source, &target));
     if let Some(receipt) = receipt.as_ref().filter(|it| it.has_same_sources()) {
         if let Some(built) = build().ok().filter(|built| receipt.has_same_program(&built.path)) {

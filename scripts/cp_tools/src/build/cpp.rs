@@ -9,8 +9,8 @@ use crate::Result;
 use std::path::Path;
 use std::process::Command;
 
-/// It is the preprocessed text that is both hashed and compiled, so no header and no
-/// edit during the build can come between the two.
+/// The preprocessed text is both hashed and compiled. So a changed header gives a new build, and an
+/// edit during the build cannot put the wrong program into the cache.
 pub fn build(problem: &Problem, source: &Path, is_as_on_judge: bool) -> Result<Program> {
     let version = output_of(compiler().arg("--version"))?;
     let mut preprocessor = compiler();

@@ -1,6 +1,6 @@
-//! A bundle has one edition. For a library of another, rustc's migration lints tell whether
-//! the code that the bundle carries would change. What surely does is refused. What only may
-//! gets a warning, as every script judges the bundle itself.
+//! A bundle has one edition. If a library has another, rustc's migration lints tell whether its
+//! code would change meaning. A certain change is refused. A possible one only gets a warning,
+//! because every script judges the bundle itself.
 
 use super::diagnostics::FILE;
 use super::messages::{self, Message};
@@ -47,7 +47,7 @@ pub fn check(recipe: &Recipe, bundle: &Bundle) -> Result<Vec<String>, Failure> {
     Ok(doubts)
 }
 
-/// Of the bundle's edition with that of some libraries.
+/// Compares the bundle's edition with `theirs`, which is that of some libraries.
 struct Comparison<'a> {
     recipe: &'a Recipe<'a>,
     theirs: &'a str,
@@ -56,7 +56,7 @@ struct Comparison<'a> {
 impl Comparison<'_> {
     fn run(&self, Excerpts { alone, with_callers }: &Excerpts) -> Result<Vec<String>, Failure> {
         let older = self.theirs.min(self.recipe.edition);
-        // For each library and each thing that rustc says of it, the places.
+        // The places of the doubts, for each library and each message of rustc.
         let mut doubts = BTreeMap::<(&str, String), BTreeSet<String>>::new();
         let mut warnings = Vec::new();
         for text in with_callers.iter().chain([alone]) {
@@ -110,7 +110,7 @@ impl Comparison<'_> {
         let dir = Scratch::new()?;
         let file = dir.path().join(FILE);
         files::create(&file, text.text.as_bytes())?;
-        // Not RUSTC, which may be too old to know the lints.
+        // This ignores RUSTC, as that compiler may be too old to know the lints.
         let mut rustc = rustc::set_up(Command::new("rustc"), self.recipe);
         rustc.args(["--crate-type=lib", "--emit=metadata", "--cap-lints=allow", messages::AS_JSON]);
         rustc.args(["--edition", edition]).args(self.recipe.judges_flags());

@@ -8,7 +8,7 @@ use std::fmt::{self, Display};
 
 /// The errors for a path that leads nowhere.
 const UNRESOLVED_PATH: [&str; 3] = ["E0432", "E0433", "E0463"];
-/// The errors for a missing `impl` or method, which need not be named where they lie.
+/// The errors for a missing `impl` or method. The code that they underline need not name it.
 const MISSING_IMPL: [&str; 6] = ["E0277", "E0368", "E0369", "E0599", "E0600", "E0614"];
 /// The error for a type without any `Index`. It shows neither that trait nor the index's type.
 const MISSING_INDEX: [&str; 1] = ["E0608"];
@@ -34,7 +34,7 @@ pub enum Suspect {
 }
 
 impl Failure {
-    /// What to make of the messages for a bundle that does not compile.
+    /// Reads from the compiler's messages why a bundle does not compile.
     pub(super) fn of_bundle(recipe: &Recipe, bundle: &Bundle, messages: &[Message]) -> Self {
         let (origins, errors) = (&bundle.origins, || messages.iter().filter(|it| it.is_error));
         let may_be_overpruned = errors().any(|error| {

@@ -49,7 +49,8 @@ pub fn how_to_add_a_reference(problem: &Problem) -> String {
     how_to_add(problem, REFERENCE, "brute", "reads an input and prints the right answer")
 }
 
-/// The files `STEM.*` in the problem's folder; only the sources, if there are any.
+/// The files `STEM.*` in the problem's folder. If some of them are sources, the others are left
+/// out.
 pub fn named(problem: &Problem, stem: &str) -> Result<Vec<PathBuf>> {
     let mut found = files::list(&problem.package.dir)?;
     found.retain(|file| file.is_file() && file.file_stem().is_some_and(|it| it == stem));

@@ -71,7 +71,7 @@ impl<'a> Recipe<'a> {
         Ok(bundle)
     }
 
-    /// Like `compile`, but what cannot be one file is left to cargo.
+    /// Like `compile`, but a program that cannot be bundled is built by cargo.
     pub fn build(&self) -> Result<Program, Failure> {
         let failure = match self.compile() {
             Ok((_, program)) => return Ok(program),
@@ -147,7 +147,7 @@ impl<'a> Recipe<'a> {
         self.target.kind == TargetKind::Binary
     }
 
-    /// They change nothing in a program that does not mention them.
+    /// The `cfg`s that judges set. They change nothing in a program that does not mention them.
     fn judges_flags(&self) -> Vec<String> {
         let names = [ONLINE_JUDGE, ATCODER].into_iter().filter(|_| self.is_as_on_judge);
         names.map(|name| format!("--cfg={name}")).collect()
@@ -160,7 +160,7 @@ impl<'a> Recipe<'a> {
         Some(format!("-Clink-arg={argument}"))
     }
 
-    /// As much of the source as can be had.
+    /// The text of the bundle, or that of the main file if there can be no bundle.
     fn whole_text(&self) -> String {
         let bundle = Bundle::of(self.problem, &self.target.source, self.libraries);
         bundle

@@ -43,7 +43,7 @@ impl Program {
     }
 
     pub fn command(&self) -> Command {
-        // A long stress test must not lose its programs to newer ones.
+        // This marks the program as used, so that the cache keeps it through a long stress test.
         self.entry.iter().for_each(Entry::touch);
         let mut command = Command::new(&self.path);
         if self.is_python() {

@@ -26,7 +26,7 @@ pub fn compile(recipe: &Recipe, bundle: &Bundle) -> Result<Entry, Failure> {
         Profile::Traced => &["-Cdebuginfo=1"],
     });
     let version = process::output_of(command(recipe).arg("-vV"))?.stdout;
-    // `option_env!` reads these while the file is compiled.
+    // The source may read these variables with `option_env!`, so a new value needs a new build.
     let is_named = |(name, _): &(OsString, OsString)| source.contains(&format!("{name:?}"));
     let variables = Vec::from_iter(std::env::vars_os().filter(is_named));
     let words = Vec::from_iter(

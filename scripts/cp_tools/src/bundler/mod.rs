@@ -57,7 +57,8 @@ pub struct Bundle {
     /// The files it was made from.
     pub sources: Vec<PathBuf>,
     pub warnings: Vec<String>,
-    /// Whether the program depends on a crate that it might know by another name.
+    /// Whether a dependency was left out that the program may use under a name which we cannot
+    /// know.
     pub may_lack_a_crate: bool,
     /// The names of the items that pruning took, and of the traits whose `impl` it took.
     pub dropped: BTreeSet<String>,
@@ -107,7 +108,7 @@ impl Bundle {
         Bundle { text: text.into(), ..Bundle::default() }
     }
 
-    /// Those of its libraries.
+    /// The edition of each of its libraries.
     pub fn editions(&self) -> Vec<&str> {
         self.linked.crates.iter().skip(1).map(|library| &*library.edition).collect()
     }

@@ -57,7 +57,8 @@ impl<'a> Arguments<'a> {
         Ok((problem, rest))
     }
 
-    /// Inside a problem's folder, a file that is no source and no manual is an input.
+    /// Like `problem_and_rest`, but inside a problem's folder the first operand may be an input
+    /// file. Only a source, a manifest or a manual then names a problem.
     fn problem_and_inputs(&self) -> Result<(Problem, &[&'a str])> {
         self.problem_and_rest(|path| {
             let extension = &*files::extension(path);

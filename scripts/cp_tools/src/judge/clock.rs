@@ -1,9 +1,10 @@
-//! Decides whose time it is that passes in a dialogue. A silence counts against the side
-//! that ends it, so one that still lasts is nobody's yet.
+//! Decides whose time passes in a dialogue. The wait before a message is charged to the side that
+//! sends it. A wait that is still going on has not been charged to either side yet.
 
 use std::time::Duration;
 
-/// What the relay may add to one exchange. Work that hides in it still counts as CPU time.
+/// The delay that passing a message on may add. The solution is not charged for it, but any work
+/// that it does meanwhile still shows in its CPU time.
 const RELAY_DELAY: Duration = Duration::from_micros(250);
 
 #[derive(Clone, Copy, PartialEq)]
@@ -16,9 +17,9 @@ pub enum Speaker {
 #[derive(Clone, Copy, Default)]
 pub struct Clock {
     pub solution: Duration,
-    /// The interactor's and the relay's.
+    /// The time of the interactor and of the relay, which the solution is not charged for.
     pub excused: Duration,
-    /// Since anything was last said.
+    /// The time since the last message.
     pub silence: Duration,
 }
 
@@ -32,7 +33,7 @@ pub struct Allowance {
 pub enum Overrun {
     Solution,
     Interactor,
-    /// Both allowances are spent on one silence.
+    /// The two limits together have run out during one wait, and either side may be at fault.
     Either,
 }
 
@@ -46,8 +47,9 @@ impl Clock {
         Clock { solution, excused: self.excused + excused, silence: Duration::ZERO }
     }
 
-    /// `idle` is how long the interactor is known to have waited for input, or to have been gone.
-    /// No more of a silence is surely the solution's: a reply may still be on its way.
+    /// Tells which side is over its limit. `idle` is how long the interactor is known to have been
+    /// waiting for input, or to have been gone. Only that much of the current wait is charged to
+    /// the solution, because during the rest the interactor may have been working on a reply.
     pub fn overrun(self, allowance: Allowance, idle: Duration) -> Option<Overrun> {
         if self.solution + self.silence.min(idle) > allowance.solution {
             Some(Overrun::Solution)

@@ -2,7 +2,7 @@
 
 use crate::project::settings::Comparison;
 
-/// Those that statements ask for, the strictest first.
+/// The tolerances that statements usually ask for, the strictest first.
 const USUAL_TOLERANCES: [f64; 3] = [1e-9, 1e-6, 1e-4];
 /// testlib widens a tolerance by this, so that a value on the boundary passes.
 const ROUNDING: f64 = 1e-15;

@@ -24,7 +24,7 @@ impl Stdin {
 }
 
 pub struct Execution {
-    /// The problem's output file, if it was written, stands as its standard output.
+    /// If the problem has an output file and it was written, its text replaces the standard output.
     pub run: Run,
     pub missing_file: Option<String>,
 }

@@ -55,13 +55,14 @@ pub fn interact(
         solution.ending = timed_out;
     }
 
-    // Its input is still open, so what the interactor decides now is no reaction to a crash.
+    // The interactor's input is still open, so a rejection now cannot have been caused by the
+    // solution's crash.
     let is_unprompted =
         solution.ending.is_success() || !matches!(interactor.wait_for(GRACE)?, Ending::TimedOut(_));
     drop(relay.hold_open);
     let ending = match overrun {
         Some(Overrun::Interactor) => Ending::TimedOut(allowance.interactor),
-        // One that was only waiting ends as soon as its input does.
+        // An interactor that was only waiting will end as soon as its input is closed.
         Some(Overrun::Either) => interactor.wait_for(GRACE)?,
         _ => interactor.wait_for(allowance.interactor)?,
     };
@@ -69,7 +70,8 @@ pub fn interact(
     let run =
         interactor.stop(if hangs { Ending::TimedOut(allowance.interactor) } else { ending })?;
 
-    // Not joined: a process that has left its group could hold a pipe for ever.
+    // The threads are not joined, because a process that has left its group could hold a pipe open
+    // for ever.
     let _ = relay.silenced.recv_timeout(GRACE);
     let dialogue = lock(&relay.dialogue).transcript();
     let was_deadlocked = may_be_reading && !is_unprompted && clock.has_stalled(solution.cpu_time);
@@ -85,7 +87,8 @@ struct Relay {
     dialogue: Arc<Mutex<Dialogue>>,
     /// The interactor does not see the end of its input until this is dropped.
     hold_open: mpsc::Sender<()>,
-    /// Carries nothing, and is disconnected once both sides have said their last.
+    /// Nothing is sent on this channel. It is disconnected once both sides have closed their
+    /// output.
     silenced: mpsc::Receiver<()>,
 }
 
@@ -115,7 +118,7 @@ fn forward(mut from: impl Read, to: &mut impl Write, speaker: Speaker, dialogue:
     let mut buffer = vec![0; 1 << 16];
     while let Ok(length @ 1..) = from.read(&mut buffer) {
         lock(dialogue).record(speaker, &buffer[..length]);
-        // The speaker must not die of a listener that has gone.
+        // An error is ignored, so that one side does not crash just because the other has ended.
         let _ = to.write_all(&buffer[..length]);
     }
     // The other side may have been waiting for the end.
@@ -125,7 +128,7 @@ fn forward(mut from: impl Read, to: &mut impl Write, speaker: Speaker, dialogue:
 struct Dialogue {
     lines: VecDeque<(Speaker, Vec<u8>)>,
     last_heard: Instant,
-    /// As it stood then.
+    /// The clock as it stood at the last message.
     settled: Clock,
 }
 

@@ -84,7 +84,8 @@ impl<'a> Judge<'a> {
                     self.limits,
                     Stdin::of(self.settings),
                 )?;
-                // It was not killed in time if we were stopped ourselves.
+                // If the script itself was suspended, the solution may have ended by itself after
+                // the limit.
                 if matches!(run.ending, Ending::Exited(_)) && run.time > self.limits.time {
                     run.ending = Ending::TimedOut(self.limits.time);
                 }
@@ -221,7 +222,7 @@ fn was_held_up(run: &Run, limit: Duration) -> bool {
     run.cpu_time <= limit && run.cpu_time < run.time * 3 / 4
 }
 
-/// How the verdicts may fall short of what the user expects.
+/// Warnings of the ways in which the judging differs from what the user may expect.
 fn caveats(problem: &Problem, linker: Linker) -> Result<Vec<String>> {
     let (settings, mut caveats) = (&problem.settings, Vec::new());
     for (setting, is_set, stem) in [

@@ -30,7 +30,7 @@ pub struct Outcome {
     /// Where the user can find the input, if it is stored.
     pub input_path: Option<String>,
     pub answer: Option<Vec<u8>>,
-    /// The interactor's, and then the checker's.
+    /// The interactor's decision comes before the checker's.
     pub decisions: Vec<Decision>,
     /// The last lines that the solution and the interactor said.
     pub dialogue: Option<Vec<String>>,
@@ -48,9 +48,9 @@ pub enum Finding {
     },
     NoAnswer,
     NoOutputFile(String),
-    /// The last of the decisions.
+    /// The last of the decisions gives the verdict.
     Decided,
-    /// The way in which the run ended.
+    /// The run crashed or broke a limit.
     Failed,
     /// The time ran out while the solution and the interactor waited for each other.
     Deadlocked,
@@ -77,7 +77,7 @@ pub struct Decision {
 
 /// Why there is no verdict.
 pub enum Fault {
-    /// A file of the case, or the system.
+    /// A file of the case is faulty, or the system has refused something.
     Setup(String),
     Helper {
         title: String,

@@ -104,8 +104,9 @@ fn ruling(
     }
 }
 
-/// Python's status for an exception is testlib's for a wrong answer. Only a solution
-/// that stopped talking or listening is to blame for one.
+/// After an exception Python exits with 1, which is testlib's status for a wrong answer. An
+/// exception counts as the helper's own failure, unless it comes from a pipe that the solution has
+/// closed.
 fn has_raised(stderr: &str) -> bool {
     let says = |start: &str| stderr.lines().any(|line| line.starts_with(start));
     (says("  File \"") || says("SyntaxError")) && !says("EOFError") && !says("BrokenPipeError")

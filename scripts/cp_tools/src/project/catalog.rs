@@ -32,7 +32,7 @@ impl Catalog {
         if let Some(package) = self.known_in(dir) {
             return Ok(package);
         }
-        // With the workspace's toolchain: a library may ask for one that is not installed.
+        // This uses the workspace's toolchain, as a library may ask for one that is not installed.
         let found = metadata::packages(dir, &self.root).or_else(|_| without_neighbours(dir))?;
         self.known.borrow_mut().extend(found);
         self.known_in(dir).ok_or(format!("{} holds no package", dir.display()))
@@ -45,7 +45,7 @@ impl Catalog {
         spelled_alike.or_else(|| self.find(|it| it.dir.canonicalize().is_ok_and(|it| it == real)))
     }
 
-    /// Those of the packages described so far, and of all their path dependencies.
+    /// The folders of the packages described so far, and of all their path dependencies.
     pub fn folders(&self) -> Vec<PathBuf> {
         let known = self.known.borrow();
         let libraries =
@@ -68,7 +68,8 @@ fn without_neighbours(dir: &Path) -> Result<Vec<Package>> {
     let root = dir.ancestors().find(is_root).unwrap_or(dir);
     let member = dir.strip_prefix(root).unwrap_or(dir);
 
-    // As deep as the original, so that a path such as `../../algo` can be mapped back.
+    // The copy lies as deep as the original, so that a path such as `../../algo` can be mapped
+    // back.
     let scratch = Scratch::new()?;
     let copy_root = root.iter().fold(scratch.path().to_path_buf(), |path, _| path.join("_"));
     let copy = copy_root.join(member);

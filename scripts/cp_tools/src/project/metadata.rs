@@ -14,7 +14,7 @@ pub struct Package {
     pub dir: PathBuf,
     pub default_run: Option<String>,
     pub targets: Vec<Target>,
-    /// Without those of build scripts.
+    /// The dependencies of build scripts are left out.
     pub dependencies: Vec<Dependency>,
     /// Each feature, and what it turns on.
     pub features: BTreeMap<String, Vec<String>>,

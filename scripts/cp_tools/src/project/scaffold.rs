@@ -28,7 +28,7 @@ pub struct Draft {
     pub appendix: String,
 }
 
-/// The right to add problems, which one process has at a time.
+/// Adds problems. It holds a lock, so that only one process does so at a time.
 pub struct Scaffold {
     root: PathBuf,
     catalog: Catalog,
@@ -68,8 +68,8 @@ impl Scaffold {
         self.check_free(name)?;
         let (dir, case_dir) = (self.root.join(name), self.root.join("testdata").join(name));
         let (had_folder, had_cases) = (case_dir.exists(), !files::list(&case_dir)?.is_empty());
-        // Put together aside, so that cargo never sees half of a crate. What an interrupted
-        // run has left there is nobody's, as we hold the lock.
+        // The crate is put together in another folder, so that cargo never sees half of it.
+        // Anything there was left by an interrupted run, as we hold the lock.
         let staging = self.root.join(".new-problem");
         let _ = fs::remove_dir_all(&staging);
         let created = self
@@ -116,7 +116,7 @@ impl Scaffold {
             }
             // Cargo cannot tell while another member is broken.
             let text = files::read_text(&manifest).unwrap_or_default();
-            // Only in this list, as `default-members` may have the pattern too.
+            // Only `members` is searched, as `default-members` may have the pattern too.
             let list = start_of_members(&text).and_then(|start| text[start..].split(']').next());
             let members = list.unwrap_or(&text);
             members.contains("*/src/..") || members.contains(&format!("\"{name}\""))
@@ -181,7 +181,8 @@ fn copy_template(
     Ok(())
 }
 
-/// On one line and without braces in pairs, so that it stays text in a comment too.
+/// Puts a user's text on one line and breaks up each `{{`, so that it can neither leave a `//`
+/// comment nor pass for a placeholder.
 pub fn as_text(text: &str) -> String {
     text.replace(char::is_control, " ").replace("{{", "{ {")
 }

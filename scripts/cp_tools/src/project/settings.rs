@@ -140,7 +140,7 @@ impl Settings {
         Ok(())
     }
 
-    /// A setting that could not take effect, and so would mislead.
+    /// Finds a setting that could have no effect, and so would mislead.
     fn contradiction(&self) -> Option<&'static str> {
         let is_interactive = self.interactor.is_some();
         if is_interactive && (self.input_file.is_some() || self.output_file.is_some()) {

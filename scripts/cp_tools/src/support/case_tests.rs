@@ -133,7 +133,7 @@ fn run_through(runner: Runner, program: &Program, case: &Case, problem: &Problem
     os::set_stack(command.current_dir(workdir.path()), settings.limits.stack_mib << 20);
     let mut input = Vec::new();
     if Stdin::of(settings) == Stdin::File {
-        // A file, as in every other run, and then no pipe can fill up either.
+        // The input is a file, as in every other run, so there is no pipe that could fill up.
         os::force_stdin(&mut command, File::open(file).map_err(cannot("read", file))?);
         input = files::read(file)?;
     }
@@ -185,7 +185,7 @@ fn check_every_case(problem: &Problem, judge: impl Fn(&Case) -> Judged) -> usize
     tally.passed
 }
 
-/// Not with `println!`, whose text the test harness hides when a test passes.
+/// This avoids `println!`, whose text the test harness hides when a test passes.
 fn announce(problem: &Problem, passed: usize, how: &str) {
     let cases = if passed == 1 { "case" } else { "cases" };
     console::note(&format!("{}: {passed} {cases} passed {how}", problem.name));

@@ -120,7 +120,7 @@ mod platform {
     const LOCK_EX: c_int = 2;
     const SIGKILL: c_int = 9;
     const MAX_RSS_UNIT: u64 = if cfg!(target_os = "macos") { 1 } else { 1024 };
-    /// A child that inherits no more than this is within any limit that a judge sets.
+    /// A child that inherits no more memory than this is still within any limit that a judge sets.
     const HARMLESS_BYTES: u64 = 3 << 20;
     /// Allows for what a child touches between our reading and its exec, which can be code in
     /// pages of 2 MiB, and for the lag of the kernel's counters.
@@ -219,8 +219,9 @@ mod platform {
         }
     }
 
-    /// A process with all that it starts. Ctrl-C does not reach another group, so its
-    /// leader is a shell that kills it when our end of a pipe closes, however we die.
+    /// A process with all that it starts. Ctrl-C does not reach another process group. So the
+    /// group's leader is a shell that waits on a pipe from us, and kills the group when that
+    /// closes, however we die.
     pub struct Group {
         leader: Child,
         /// How much of our own memory the process had between fork and exec.

@@ -27,7 +27,7 @@ pub enum Ending {
     OutOfMemory {
         limit_mib: u64,
     },
-    /// The system refused one request, which never shows in the peak.
+    /// The system refused one large allocation, which never shows in the peak.
     AllocationFailed,
     Flooded {
         stream: String,
@@ -107,7 +107,7 @@ pub struct Process {
     pub limits: Limits,
     pub started: Instant,
     exit: Option<Exit>,
-    /// The highest reading: those during and after a run can differ.
+    /// The highest of all readings, as those during a run and the one after it can differ.
     peak_bytes: u64,
     last_reading: Memory,
     /// The files that it writes, each named for its stream.
@@ -214,7 +214,7 @@ impl Process {
             match self.reap()? {
                 Some(exit) => break exit,
                 None => {
-                    // Also by itself, in case it has left its group.
+                    // The child is also killed directly, in case it has left its group.
                     let _ = self.child.kill();
                     self.pause();
                 }

@@ -129,7 +129,8 @@ pub fn callers(crates: &[Crate], exports: &[Export]) -> Vec<Vec<usize>> {
     exports.iter().map(callers).collect()
 }
 
-/// Exports have their new names by now.
+/// The names of the macros that a crate defines. Exported ones have been renamed by now, so only a
+/// private one can match a call.
 fn private_macros(each: &Crate) -> BTreeSet<String> {
     macro_definitions(&each.tokens).iter().map(|definition| definition.name.text.clone()).collect()
 }
@@ -138,7 +139,8 @@ pub fn is_renamed_to(tokens: &[Token], name: &str) -> bool {
     words(tokens).windows(2).any(|pair| pair == ["as", name])
 }
 
-/// The path for each bare name of a macro that would now find another macro, or none.
+/// In one file, a macro's bare name may find the wrong macro or none. This has the full path to
+/// write for each such name.
 #[derive(Clone)]
 pub struct MacroPaths {
     paths: BTreeMap<String, String>,
@@ -209,7 +211,7 @@ fn macro_use<'a>(user: &Crate, crates: &[Crate], exports: &'a [Export]) -> Vec<&
             continue;
         };
         let listed = &words(&root[hash + 1].inner)[1..];
-        // It passes on the macros that its root imports, even privately.
+        // A library also passes on the macros that its root imports, even privately.
         let Crate { tokens, externs, .. } = &crates[library];
         let imports = Vec::from_iter((0..tokens.len()).flat_map(|at| declared_at(tokens, at)));
         let is_passed_on = |export: &&Export| {

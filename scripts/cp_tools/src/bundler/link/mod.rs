@@ -202,7 +202,7 @@ fn import_passed_crates(crates: &mut [Crate]) {
     }
 }
 
-/// For each crate a name of its own: the program's name for it, if there is one.
+/// Gives each crate a different module name, which is the program's name for it if there is one.
 fn module_names(crates: &[Crate]) -> Vec<String> {
     let direct = &crates[0].externs;
     let mut taken = BTreeSet::from_iter(direct.keys().cloned());

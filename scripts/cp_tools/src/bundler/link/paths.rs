@@ -10,10 +10,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 const ROOT: &str = "crate::";
 
-/// Where a library has gone.
+/// The place in the bundle where a library has become a module.
 #[derive(Clone)]
 pub struct Home {
-    /// Of its crate.
+    /// The index of its crate.
     pub index: usize,
     /// The path of the module that holds it, from `crate` to the last `::`.
     pub parent: String,
@@ -51,10 +51,11 @@ pub fn point_at_own_module(tokens: &mut [Token], module: Option<&str>, spelling:
     for index in 0..tokens.len() {
         let (previous, inner) = (tokens.text_before(index, 1), &tokens[index].inner);
         if previous == "pub" && [inner.text(0), inner.text(1)] == ["crate", ")"] {
-            // Or the solution would see it, and could pick it over what it meant.
+            // Left as `pub(crate)`, the item would become visible to the solution, and could be
+            // picked instead of another with its name.
             tokens[index].inner[0].text = match spelling {
                 Spelling::Any => format!("in crate::{path}"),
-                // One spelling for every caller of the macro.
+                // An exported macro must have the same text for all its callers.
                 Spelling::DollarCrate => "in crate".into(),
             };
         } else if tokens.text(index) == "crate"

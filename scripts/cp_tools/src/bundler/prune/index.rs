@@ -63,7 +63,8 @@ pub struct Entry {
     pub name: Option<String>,
     pub is_public: bool,
     pub scope: ScopeId,
-    /// Where its own paths start: its scope, or one inside that.
+    /// The scope in which its own paths start. That is `scope`, unless it holds items and so has a
+    /// scope of its own.
     pub inside: ScopeId,
     pub mentions: Mentions,
     /// It cannot stay without its owner.
@@ -259,7 +260,7 @@ impl Index {
                 self.entries[id].mentions = Mentions::of(&with_crate(&tokens[body].inner, root));
                 text = &[];
             }
-            // It keeps every function that it defines in its trait.
+            // This `impl` cannot be split, so its trait must keep every function that it defines.
             Role::Impl { is_of_trait: true, .. }
                 if place.is_fixed || !has_only_plain_items(&tokens[body].inner) =>
             {
@@ -324,7 +325,8 @@ impl Index {
         }
     }
 
-    /// Any of its words may be a name that it defines.
+    /// Adds code that is not understood. To be safe, each of its words counts as a name that it
+    /// defines.
     fn add_unknown(&mut self, tokens: &[Token], may_implement: bool, place: Place) {
         let id = self.push(Role::Unknown, None, place);
         self.entries[id].is_public = true;
@@ -335,7 +337,8 @@ impl Index {
         }
     }
 
-    /// An `impl` inside a function applies everywhere, and a `use` there leads the paths.
+    /// Adds the items inside a function that matter to pruning. An `impl` there applies everywhere,
+    /// and a `use` there changes what the function's paths mean.
     fn add_nested(&mut self, tokens: &[Token], owner: EntryId, is_expanded: bool) {
         let mut index = 0;
         while index < tokens.len() {
@@ -383,7 +386,8 @@ impl Index {
             .any(|it| matches!(*it, "impl" | "use"))
     }
 
-    /// What the call whose name is at `name` gives, by each macro that it may mean.
+    /// Expands the call whose name is at the index `name`, once for each macro that it may refer
+    /// to.
     fn expansions(&mut self, tokens: &[Token], name: usize, place: Place) -> Vec<Vec<Token>> {
         if !place.is_expanded {
             self.expansions_left = MAX_EXPANSIONS_PER_CALL;

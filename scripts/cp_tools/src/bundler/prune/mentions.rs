@@ -78,9 +78,10 @@ fn format_arguments(literal: &str) -> impl Iterator<Item = &str> {
     words.map(|word| word.trim_start_matches(|c: char| c.is_ascii_digit()))
 }
 
-/// The paths in the header of an `impl` or of a `type`, which `tokens` are, from after the
-/// keyword or the name. Its parameters and their bounds are left out. So are a type's arguments,
-/// except in a trait's `impl`: a call of `Graph::new` alone may settle those.
+/// The paths of the types and traits that an `impl` or a `type` is about. `tokens` start after the
+/// keyword `impl`, or after the name of the `type`. Generic parameters and their bounds are left
+/// out. So are a type's arguments, except in a trait's `impl`, because a call such as
+/// `Graph::new()` can use them without naming them.
 pub fn subjects(tokens: &[Token]) -> Vec<Path> {
     let (mut angles, mut start, mut parameters) = (0, 0, Vec::new());
     while tokens.text(0) == "<" && start < tokens.len() && (start == 0 || angles > 0) {

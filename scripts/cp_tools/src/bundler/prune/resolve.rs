@@ -205,7 +205,8 @@ impl<'a> Resolver<'a> {
             _ => Vec::new(),
         };
         if let Name::Word(name @ ("self" | "super")) = name {
-            // Within an item, `super` may be written in a module of its own.
+            // The inside of an item may hold a module that is not indexed, in which `super` means
+            // the module around the item.
             let module = if name == "super" || !here.is_module { here.parent } else { Some(scope) };
             meanings.extend(module.map(|module| self.directly(self.index.scopes[module].entry)));
             return meanings;
@@ -228,7 +229,8 @@ impl<'a> Resolver<'a> {
         let is_seen_outside =
             |holder: &ScopeId| seen.contains_key(holder) && self.is_within(scope, *holder);
         self.outwards(scope).filter(is_seen_outside).for_each(|holder| add(holder, &seen[&holder]));
-        // From the few modules that have the name, and not through the many that globs reach.
+        // This works backwards from the few modules that have the name, which is much faster than
+        // following every glob forwards.
         for &holder in
             self.offers.get(&name).into_iter().flatten().filter(|it| !is_seen_outside(it))
         {
@@ -244,7 +246,8 @@ impl<'a> Resolver<'a> {
         meanings
     }
 
-    /// The scope, and those that it sees through globs that others may not use.
+    /// The scopes whose private names this scope may get through globs, each with its route. An
+    /// example is the parent of a module that has `use super::*`. The scope itself is included.
     fn seen_from(&self, scope: ScopeId) -> Rc<HashMap<ScopeId, Route>> {
         let across = |glob: &Glob| {
             let is_for_insiders = !glob.is_public || self.is_within(scope, glob.to);
@@ -263,7 +266,7 @@ impl<'a> Resolver<'a> {
     }
 }
 
-/// The scopes that can be reached from one across globs, each by a shortest route.
+/// The scopes that a chain of globs leads to from `start`, each with a shortest route.
 fn spread(
     start: ScopeId,
     globs: &HashMap<ScopeId, Vec<Rc<Glob>>>,

@@ -13,7 +13,8 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 /// `impl` of such a trait stays whole.
 const METHOD_OF_WRITE: &str = "write_fmt";
 
-/// What an entry that no path leads to may be waiting for.
+/// Some entries, such as an `impl`, are never named by a path. They are kept once certain events
+/// have happened, which are of these kinds.
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Event<'a> {
     Kept(EntryId),
@@ -29,9 +30,10 @@ struct Search<'a> {
     resolver: Resolver<'a>,
     /// For each member's name, the traits that have it.
     traits: HashMap<&'a str, Vec<EntryId>>,
-    /// The names that imports give to what has another.
+    /// For each name, the names under which it is imported, as in `use Trait as Other`.
     renames: HashMap<&'a str, BTreeSet<Name<'a>>>,
-    /// Imports that may bring a trait of std or a variant into scope, unknown to us.
+    /// Imports of things that the bundle does not define, such as a trait of std. Code may need
+    /// them without naming them.
     foreign_imports: BTreeSet<EntryId>,
     happened: HashSet<Event<'a>>,
     pending: Vec<Event<'a>>,
@@ -103,7 +105,8 @@ impl<'a> Search<'a> {
                 {
                     self.foreign_imports.insert(id);
                 }
-                // Only `extern crate` is fixed in a declaration that is not.
+                // This finds the import of an `extern crate`, the only kind that is fixed while its
+                // declaration is not. It has an effect in other modules too, so it always stays.
                 if entry.is_fixed && entry.owner.is_some_and(|it| !self.index.entries[it].is_fixed)
                 {
                     self.keep(id);
@@ -171,7 +174,8 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// That a trait keeps its member of this name; `None` unless the trait is surely ours.
+    /// The condition that the trait keeps its own member of this name. It is `None` if the trait
+    /// may come from outside the bundle.
     fn declarations(&self, scope: ScopeId, trait_path: &Path, name: &str) -> Option<Condition<'a>> {
         let declaration = |meaning: Meaning| {
             let members = &self.index.entries[meaning.entry?].children;
@@ -192,7 +196,7 @@ impl<'a> Search<'a> {
         paths: &[Path],
         aliases_passed: usize,
     ) -> Vec<Condition<'a>> {
-        // Only a mistake of ours could lead round a circle of aliases.
+        // Valid code has no circle of aliases, but our guess at what a name means could make one.
         const MAX_ALIASES: usize = 16;
         let mut conditions = Vec::new();
         for path in paths {
@@ -231,7 +235,8 @@ impl<'a> Search<'a> {
             self.keep(other);
         }
         match entry.role {
-            // Any other import is kept as a part of a route, which has its end already.
+            // An import that is not fixed was kept for some path, and what that path leads to is
+            // kept already.
             Role::Import(_) if entry.is_fixed => {
                 self.resolver.follow(id).into_iter().for_each(|it| self.keep_meaning(it))
             }
@@ -295,7 +300,8 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// What a macro is given may be a method, another macro, or a module for its paths to start in.
+    /// A word that is passed to a macro may be used there as a method, as another macro, or as the
+    /// module in which a path starts. All three are assumed.
     fn read_call(&mut self, call: &'a Call, scope: ScopeId) {
         let mut called = self.resolver.resolve(scope, &call.path);
         let mut scopes = vec![scope];

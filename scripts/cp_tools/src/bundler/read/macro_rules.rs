@@ -47,7 +47,8 @@ fn test_module_at(tokens: &[Token], index: usize) -> Option<Range<usize>> {
     (is_one && tokens.text(body) == "{").then_some(index..body + 1)
 }
 
-/// Otherwise they may end with attributes, which would pass to the item after the module.
+/// Tokens that do not end with a whole item may end with attributes of the test module. Those would
+/// pass to the next item if the module were removed.
 fn ends_with_an_item(tokens: &[Token]) -> bool {
     match tokens {
         [.., dollar, repeated, _] if dollar.text == "$" && repeated.text == "(" => {

@@ -34,7 +34,7 @@ pub struct Crate {
     /// The dependencies that cannot be part of one file, each with the reason.
     pub unavailable: BTreeMap<String, String>,
     /// The names that a dependency shares with an imported function, constant or macro. Such an
-    /// import does not hide the crate, as that of a module or a type does.
+    /// import does not hide the crate, though the import of a module or a type would.
     pub unhidden: BTreeSet<String>,
 }
 
@@ -55,7 +55,7 @@ impl Crate {
 pub struct Loaded {
     /// The program comes first.
     pub crates: Vec<Crate>,
-    /// Each crate's package.
+    /// The folder of each crate's package.
     pub folders: Vec<PathBuf>,
     pub sources: Vec<PathBuf>,
 }

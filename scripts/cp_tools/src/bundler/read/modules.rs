@@ -51,7 +51,8 @@ impl Loader<'_> {
         if self.is_library {
             cfg::fix_features(&mut tokens, self.features)?;
         } else {
-            // Nobody else can call the program's macros, so their features are its own.
+            // No other crate can call the program's macros, so they test the program's own
+            // features.
             let own_macros = macro_definitions(&tokens).into_iter().flat_map(|it| it.rules);
             let mut all = Vec::from_iter(tokens.iter().chain(own_macros).cloned());
             if let Some(test) = cfg::fix_features(&mut all, self.features)? {

@@ -11,7 +11,7 @@ use crate::bundler::syntax::{
 const LICENCE_WORDS: [&str; 8] =
     ["copyright", "licence", "license", "(c) ", "©", "public domain", "author", "permission"];
 
-/// Removes docs, lint levels and what only a crate can say, and sets licences apart.
+/// Removes docs, lint levels and the attributes that only a crate may have, and keeps licences.
 pub fn tidy(root: &mut Vec<Token>) {
     tidy_list(root, true);
     let mut index = 0;

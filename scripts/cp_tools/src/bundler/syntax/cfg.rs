@@ -61,8 +61,8 @@ pub fn is_off(attribute: &[Token], name: &str) -> bool {
         && evaluate(&attribute[1].inner) == Some(false)
 }
 
-/// Like `walk`, but past code that is switched off. Where the end of that code is in
-/// doubt it skips too much, which only leaves a complaint to the compiler.
+/// Like `walk`, but skips code that a `cfg` switches off. If it cannot tell where that code ends,
+/// it skips too much. At worst the compiler then reports a problem instead of us.
 pub fn walk_live<'a>(tokens: &'a [Token], visit: &mut impl FnMut(&'a [Token], usize)) {
     let mut index = 0;
     while index < tokens.len() {
@@ -80,7 +80,7 @@ pub fn walk_live<'a>(tokens: &'a [Token], visit: &mut impl FnMut(&'a [Token], us
     }
 }
 
-/// The value of a predicate outside tests, unless it depends on anything else.
+/// The value that a `cfg` predicate has on a judge, or `None` if that depends on the judge.
 fn evaluate(predicate: &[Token]) -> Option<bool> {
     let decisive = match predicate.text(0) {
         "test" if predicate.text(1) != "=" => return Some(false),

@@ -121,7 +121,7 @@ fn read_tree(tokens: &[Token], prefix: &[Segment], found: &mut Vec<Import>) {
     }
 }
 
-/// The text between `use` and `;` that imports these, which must not be none.
+/// The text between `use` and `;` that imports all of these. There must be at least one.
 pub fn write(imports: &[&Import]) -> String {
     let first = &imports[0].segments;
     let is_shared = |&length: &usize| {

@@ -15,7 +15,7 @@ pub fn lex(source: &str, file: &str) -> Result<Vec<Token>> {
     Lexer { rest: &source[start..], file: file.into(), line: 1 }.list(None, 0)
 }
 
-/// The tokens of a well-formed text of our own, as if it stood where `place` does.
+/// Makes tokens of a well-formed text of our own, and gives them the file and line of `place`.
 pub fn invent(text: &str, place: &Token) -> Vec<Token> {
     let mut lexer = Lexer { rest: text, file: place.file.clone(), line: place.line };
     let mut tokens = lexer.list(None, 0).unwrap_or_default();

@@ -132,7 +132,7 @@ pub fn remove_with_comments(tokens: &mut Vec<Token>, range: Range<usize>) {
     tokens[start].before = format!("{remark}{gap}{rest}");
 }
 
-/// Splits off what still stands on the line of the token before.
+/// Splits the gap before a token into the end of the previous token's line, and the rest.
 fn split_remark(before: &str) -> (&str, &str) {
     before.split_at(before.find('\n').filter(|&end| !before[..end].contains("/*")).unwrap_or(0))
 }

@@ -8,7 +8,8 @@ use crate::bundler::syntax::{lexer, macro_definitions};
 pub struct Excerpts {
     /// Those libraries and what they need. An error in the program cannot hide anything here.
     pub alone: Text,
-    /// The whole bundle, if they have macros: a lint sees into one only where it is called.
+    /// The whole bundle, if those libraries have macros. A lint sees into a macro only where it is
+    /// called.
     pub with_callers: Option<Text>,
 }
 

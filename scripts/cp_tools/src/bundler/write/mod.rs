@@ -40,7 +40,8 @@ pub struct Origins {
 }
 
 impl Origins {
-    /// Lines count from 1. One that starts no token is counted on from the last that does.
+    /// Lines count from 1. A line on which no token starts is placed by its distance from the last
+    /// line on which one does.
     pub fn of(&self, line: usize) -> Option<(&str, usize)> {
         let earlier = self.lines.iter().take(line).enumerate();
         let (index, (file, start)) =
@@ -48,7 +49,7 @@ impl Origins {
         Some((file, start + (line - 1 - index)))
     }
 
-    /// Those of the libraries' lines, as something to compare or hash.
+    /// The origins of the libraries' lines, for the key of the cache.
     pub fn of_libraries(&self) -> impl Hash + '_ {
         &self.lines[self.first_of_libraries..]
     }
@@ -63,7 +64,7 @@ pub fn carries_a_library(text: &str) -> bool {
     text.contains(MARK)
 }
 
-/// `crates` are those to write.
+/// Writes the crates that have these indices.
 pub fn text(linked: &Linked, crates: &[usize]) -> Text {
     let mut text = Text::default();
     if crates.contains(&0) {

@@ -127,7 +127,8 @@ fn generous_limits(problem: &Problem) -> Limits {
     Limits { time: HANG_LIMIT, ..problem.settings.helper_limits() }
 }
 
-/// No shell, because its start-up would count as the baseline's time.
+/// Splits a command into words. A shell is not used, as its start-up would count as the baseline's
+/// time.
 fn split(command: &str) -> Result<Vec<OsString>> {
     let (mut words, mut quote) = (vec![String::new()], None);
     let is_one_path = Path::new(command).is_file();
@@ -165,7 +166,7 @@ impl Contender<'_> {
             && settings.output_file.is_none()
     }
 
-    /// One guarded run, since the timed ones wait without a limit to stay exact.
+    /// Runs once within limits. The timed runs have none, as watching them would disturb the times.
     fn try_out(&self, input: &Path) -> Result<Run> {
         let limits = generous_limits(self.problem);
         let run = if self.stays_here() {

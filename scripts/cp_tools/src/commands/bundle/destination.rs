@@ -27,8 +27,9 @@ pub fn write(file: &Path, problem: &Problem, bundle: &Submission) -> Result<()> 
 
 pub fn print(problem: &Problem, bundle: &Submission) -> Result<()> {
     console::print(&bundle.text)?;
-    // The shell may have put it into a file in this folder. Without a library, such a file
-    // could just as well be the user's own copy of the solution.
+    // The shell may have redirected the bundle into a file in this folder, which `-o` may then
+    // replace. That is safe only if it has a library, as it could otherwise be the user's own copy
+    // of the solution.
     if bundler::carries_a_library(&bundle.text) {
         remember(problem, ".".as_ref(), &bundle.text);
     }

@@ -177,7 +177,7 @@ fn take_settings(json: &Json, draft: &mut Draft) -> Vec<String> {
     ];
     for (setting, stream) in [("input-file", &json["input"]), ("output-file", &json["output"])] {
         if matches!(stream["type"].text(), Some("file" | "regex")) {
-            // A plain name has no backslash and no line break, so only quotes need care.
+            // A plain name has no backslash and no line break, so only its quotes need escaping.
             let name = stream["fileName"].text().filter(|name| files::is_plain_name(name));
             settings.push((setting, name.map(|name| format!("\"{}\"", name.replace('"', "\\\"")))));
         }

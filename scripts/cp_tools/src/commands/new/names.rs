@@ -27,12 +27,12 @@ pub fn from_text(text: &str) -> Option<String> {
     Some(if first.is_ascii_lowercase() { name } else { format!("p{name}") })
 }
 
-/// The name of an imported problem. A title with letters that a name cannot have, or with
-/// none, would give a poor one.
+/// The name of an imported problem. If the title has no letters, or has some outside ASCII, a name
+/// from the link is better.
 pub fn from_page(title: &str, url: &str) -> String {
     let letters = Vec::from_iter(title.chars().filter(|c| c.is_alphabetic()));
     let is_poor = letters.is_empty() || !letters.iter().all(char::is_ascii);
-    // The page with all of a contest's problems leaves the letter to the title.
+    // On the page with all of a contest's problems, only the title has the problem's letter.
     let letter = title.split_once(". ").map_or("", |(letter, _)| letter);
     let own_page = url
         .split(['?', '#'])

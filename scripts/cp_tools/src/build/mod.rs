@@ -93,8 +93,9 @@ impl<'a> Recipe<'a> {
 
     /// A program that does nothing, built in the same way.
     pub fn empty_program(&self) -> Result<Program, Failure> {
-        let entry = rustc::compile(self, &Bundle::without_libraries("fn main() {}"));
-        entry.map(|entry| Program::cached(entry, self))
+        let (version, bundle) =
+            rustc::version_while(self, || Bundle::without_libraries("fn main() {}"))?;
+        rustc::compile(self, &version, &bundle).map(|entry| Program::cached(entry, self))
     }
 
     /// Whether cargo's test build lacks something that the judge's has: a `cfg`, or a
@@ -105,8 +106,9 @@ impl<'a> Recipe<'a> {
 
     /// The file to paste, and the program that it compiles to.
     pub fn compile(&self) -> Result<(Bundle, Program), Failure> {
-        let bundle = self.unchecked_bundle()?;
-        match rustc::compile(self, &bundle) {
+        let (version, bundle) = rustc::version_while(self, || self.unchecked_bundle())?;
+        let bundle = bundle?;
+        match rustc::compile(self, &version, &bundle) {
             Ok(entry) => {
                 let warnings = [bundle.warnings.clone(), entry.doubts()].concat();
                 let mut program = Program::cached(entry, self).with_origins(bundle.origins.clone());

@@ -12,7 +12,7 @@ use std::process::Command;
 
 /// The libraries' editions are checked while the compiler runs, so that the check delays nothing.
 /// Its findings are cached with the program.
-pub fn compile(recipe: &Recipe, bundle: &Bundle) -> Result<Entry, Failure> {
+pub fn compile(recipe: &Recipe, version: &[u8], bundle: &Bundle) -> Result<Entry, Failure> {
     let source = &bundle.text;
     let mut rustc = command(recipe);
     rustc
@@ -25,7 +25,6 @@ pub fn compile(recipe: &Recipe, bundle: &Bundle) -> Result<Entry, Failure> {
         Profile::Unoptimised => &[],
         Profile::Traced => &["-Cdebuginfo=1"],
     });
-    let version = process::output_of(command(recipe).arg("-vV"))?.stdout;
     // The source may read these variables with `option_env!`, so a new value needs a new build.
     let is_named = |(name, _): &(OsString, OsString)| source.contains(&format!("{name:?}"));
     let variables = Vec::from_iter(std::env::vars_os().filter(is_named));
@@ -51,6 +50,12 @@ pub fn compile(recipe: &Recipe, bundle: &Bundle) -> Result<Entry, Failure> {
             Err(Failure::of_bundle(recipe, bundle, &messages))
         }
     })
+}
+
+/// Asks the compiler for its version, which is slow enough to do other work meanwhile.
+pub fn version_while<T>(recipe: &Recipe, work: impl FnOnce() -> T) -> crate::Result<(Vec<u8>, T)> {
+    let (output, result) = process::output_while(command(recipe).arg("-vV"), work)?;
+    Ok((output.stdout, result))
 }
 
 /// What rustc says of unbalanced brackets, strings and comments in a file. To find the

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Run with --help for the usage.
-script=$0
+here=$(dirname "$0")
 # It may have been called through a link in another folder.
-[ -e "$(dirname "$script")/cp_tools/launch.sh" ] || script=$(readlink -f "$script")
-exec bash "$(dirname "$script")/cp_tools/launch.sh" bench "$@"
+[ -e "$here/cp_tools/launch.sh" ] || here=$(dirname "$(readlink -f "$0")")
+exec bash "$here/cp_tools/launch.sh" bench "$@"

@@ -4,7 +4,7 @@
 # cannot stop it.
 set -eu
 
-here=$(CDPATH='' cd -- "$(dirname "$0")" && pwd)
+here=$(CDPATH='' cd -- "${0%/*}" && pwd)
 # The whole folder of scripts may have been linked under another name.
 [[ $here = */scripts/cp_tools ]] || here=$(cd "$here" && pwd -P)
 root=${here%/scripts/cp_tools}

@@ -1,15 +1,5 @@
 //! Everything behind `scripts/*.sh`, and the test support that problems share.
-//! No submission contains any of it. A folder uses only those below it:
-//!
-//! | folder | job |
-//! |---|---|
-//! | `commands` | one for each script: arguments in, words out |
-//! | `support` | what problem crates import |
-//! | `judge` | a program and a case give an outcome, and the report words it |
-//! | `build` | a bundle or a helper becomes a program, found by its content |
-//! | `bundler` | crates become one text |
-//! | `project` | what cargo says of a problem; its settings and cases |
-//! | `system` | files, the console, JSON, processes and platforms |
+//! No submission contains any of it. The crate's README.md has a map of the code.
 
 #![deny(unsafe_code)]
 

@@ -144,6 +144,16 @@ fn with_stay_it_goes_on_after_a_problem_and_after_a_refusal() {
 }
 
 #[test]
+fn a_local_template_gets_the_title_and_the_link() {
+    let workspace = Workspace::empty("titled");
+    workspace.write("scripts/template.local/src/main.rs", "// {{title}}, {{url}}");
+    import(&workspace, &[r#""name":"A.\nSum","url":"https://example.org/a""#]);
+    assert_eq!(workspace.read("a_sum/src/main.rs"), "// A. Sum, https://example.org/a");
+    workspace.run("new", &["typed"]).passes(&[]);
+    assert_eq!(workspace.read("typed/src/main.rs"), "// typed, Link: not given.");
+}
+
+#[test]
 fn only_the_same_problem_is_refused_as_there_already() {
     let said = import(
         &Workspace::empty("colliding"),

@@ -15,4 +15,6 @@ mod penalties;
 mod starting;
 mod stress;
 mod verdicts;
+#[cfg(unix)]
+mod walkthrough;
 mod workspace;

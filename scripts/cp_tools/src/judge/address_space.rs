@@ -30,7 +30,7 @@ pub fn warning(
     let has_crashed =
         matches!(ending, Ending::Exited(_) | Ending::AllocationFailed) && !ending.is_success();
     has_crashed.then(|| format!(
-        "on {} the solution reserves more than {limit_mib} MiB, though it uses less; a judge that limits address space, such as Kattis, would abort it",
+        "{}: the solution reserves more than {limit_mib} MiB, though it uses less; a judge that limits address space, such as Kattis, would abort it",
         case.name
     ))
 }

@@ -101,6 +101,9 @@ fn hint(run: &Run) -> Option<String> {
         Ending::OutOfMemory { .. } if run.last_reading.stack_bytes > run.peak_bytes / 2 => Some(
             "most of that was the stack; look for a recursion that is endless or too deep".into(),
         ),
+        Ending::OutOfMemory { .. } if run.last_reading.has_threads => Some(
+            "a thread's stack counts too, so an endless recursion is one possible cause".into(),
+        ),
         Ending::TimedOut(_) => {
             let lines = excerpt::count_lines(&run.stdout);
             (lines >= MANY_LINES).then(|| format!(

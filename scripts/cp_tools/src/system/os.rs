@@ -34,6 +34,8 @@ pub struct Memory {
     pub reserved_bytes: u64,
     /// The stack of its main thread.
     pub stack_bytes: u64,
+    /// Whether it has other threads. Their stacks cannot be told from its heap.
+    pub has_threads: bool,
 }
 
 /// The ways in which a program gets its stack.
@@ -293,6 +295,7 @@ mod platform {
                 resident_bytes: bytes("VmHWM:")?,
                 reserved_bytes: bytes("VmPeak:").unwrap_or(0),
                 stack_bytes: bytes("VmStk:").unwrap_or(0),
+                has_threads: !status.contains("\nThreads:\t1\n"),
             })
         }
 

@@ -20,6 +20,7 @@ fn main() {
         "impossible" => drop(black_box(vec![1_u8; 1 << 60])),
         "hold" => drop(black_box(vec![1_u8; 40 << 20])),
         "deep" => drop(black_box(descend(1_000_000))),
+        "deep-thread" => drop(std::thread::Builder::new().stack_size(1 << 30).spawn(|| descend(u32::MAX)).unwrap().join()),
         "shout" => return println!("{}", "1".repeat(30 << 20)),
         "chat" => eprintln!("thinking aloud"),
         _ => {}
@@ -121,10 +122,14 @@ fn memory_is_the_solutions_own_and_has_a_limit() {
 #[cfg(target_os = "linux")]
 #[test]
 fn the_stack_is_named_when_it_is_what_breaks_the_memory_limit() {
-    let workspace = obedient("recursing", "memory-limit = 16\nstack-size = 16", &["deep", "hoard"]);
-    let hint = "most of that was the stack";
-    workspace.on_problem("test", &["deep"]).fails(&["MLE", hint]);
-    assert!(!workspace.on_problem("test", &["hoard"]).fails(&["MLE"]).stdout.contains(hint));
+    let workspace = obedient(
+        "recursing",
+        "memory-limit = 16\nstack-size = 16",
+        &["deep", "deep-thread", "hoard"],
+    );
+    workspace.on_problem("test", &["deep"]).fails(&["MLE", "most of that was the stack"]);
+    workspace.on_problem("test", &["deep-thread"]).fails(&["MLE", "a thread's stack counts"]);
+    assert!(!workspace.on_problem("test", &["hoard"]).fails(&["MLE"]).stdout.contains("stack"));
 }
 
 #[test]

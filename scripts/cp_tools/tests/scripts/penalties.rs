@@ -62,9 +62,10 @@ fn an_overflow_inside_std_is_placed_at_the_users_line() {
 fn memory_that_is_reserved_and_never_touched_gets_a_warning() {
     let workspace = Workspace::new("reserving");
     workspace.settings("memory-limit = 100");
-    // The thread makes the C library reserve 128 MiB that it can do without.
+    // A run without a pause ends between two readings. In the others, the thread makes the C
+    // library reserve 128 MiB that it can do without.
     let main = "fn main() { cp_io::input! { mebibytes: usize, pause: u64 }
-        std::thread::spawn(|| std::hint::black_box(vec![1])).join().unwrap();
+        if pause > 0 { std::thread::spawn(|| std::hint::black_box(vec![1])).join().unwrap(); }
         std::hint::black_box(vec![0_u8; mebibytes << 20]);
         std::thread::sleep(std::time::Duration::from_millis(pause)) }";
     workspace.source("main.rs", main);

@@ -54,7 +54,7 @@ fn the_first_failure_is_shown_and_saved_before_the_search_for_a_smaller_one() {
     let workspace = wrong_from_five("prompt");
     // Seed 31 is the first that only the search for a smaller input asks for.
     let spy = format!(
-        "[ \"$1\" = 31 ] && (cd {:?}; cat said testdata/prompt/stress-5.in > seen)",
+        "[ \"$1\" = 31 ] && (cd {:?}; cat said testdata/prompt/stress-5.in >> seen)",
         workspace.root
     );
     workspace.edit("prompt/gen.sh", "\nif", &format!("\n{spy}\nif"));

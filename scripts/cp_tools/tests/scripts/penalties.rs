@@ -1,6 +1,6 @@
 //! Mistakes that pass the samples and fail on a judge are pointed out before the paste.
 
-use crate::workspace::{Workspace, SUM};
+use crate::workspace::Workspace;
 
 const OVERFLOWS: &str = "9223372036854775807 1";
 
@@ -21,7 +21,10 @@ fn an_overflow_on_a_case_without_an_answer_gets_a_warning() {
 fn only_a_case_without_an_answer_costs_a_second_build() {
     let workspace = Workspace::with_sum("thrifty");
     let builds = || {
-        workspace.source("main.rs", &format!("{SUM}// {:?}", std::time::SystemTime::now()));
+        workspace.source(
+            "main.rs",
+            &format!("{}// {:?}", crate::workspace::SUM, std::time::SystemTime::now()),
+        );
         crate::builds::builds_for(&workspace, &["test", "bundle"], |it| it.passes(&[]))
     };
     assert_eq!(builds(), 1);

@@ -1,6 +1,6 @@
 //! `stress.sh` finds a failing input, makes it small, and saves it.
 
-use crate::workspace::{Workspace, SUM};
+use crate::workspace::Workspace;
 use std::fs;
 
 const GENERATOR: &str = "fn main() -> std::process::ExitCode {
@@ -27,7 +27,7 @@ fn examples_can_use_cp_tools() {
 #[cfg(unix)]
 fn wrong_from_five(name: &'static str) -> Workspace {
     let workspace = Workspace::with_sum(name);
-    workspace.source("main.rs", &SUM.replace("a + b", "a.min(4) + b"));
+    workspace.source("main.rs", &crate::workspace::SUM.replace("a + b", "a.min(4) + b"));
     let generator = r#"if [ "$1" = 65 ]; then b=0; else b=1000; fi; printf '%s %s\r\n' "$2" $b"#;
     workspace.shell_script(&format!("{name}/gen.sh"), generator);
     workspace
@@ -54,7 +54,7 @@ fn the_first_failure_is_shown_and_saved_before_the_search_for_a_smaller_one() {
     let workspace = wrong_from_five("prompt");
     // Seed 31 is the first that only the search for a smaller input asks for.
     let spy = format!(
-        "[ \"$1\" = 31 ] && (cd {:?}; cat said testdata/prompt/stress-5.in >> seen)",
+        "[ \"$1\" = 31 ] && (cd {:?}; [ -e seen ] || cat said testdata/prompt/stress-5.in > seen)",
         workspace.root
     );
     workspace.edit("prompt/gen.sh", "\nif", &format!("\n{spy}\nif"));

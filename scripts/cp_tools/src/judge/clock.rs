@@ -88,7 +88,7 @@ mod tests {
     }
 
     #[test]
-    fn a_silence_counts_against_the_side_that_ends_it() {
+    fn the_wait_before_a_message_is_charged_to_its_sender() {
         let parts = |it: Clock| [it.solution, it.excused, it.silence].map(|it| it.as_micros());
         assert_eq!(parts(clock([1, 2, 5]).after(Speaker::Interactor)), [1000, 7000, 0]);
         assert_eq!(parts(clock([1, 2, 5]).after(Speaker::Solution)), [5750, 2250, 0]);

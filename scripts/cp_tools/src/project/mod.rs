@@ -6,3 +6,4 @@ pub mod metadata;
 pub mod problem;
 pub mod scaffold;
 pub mod settings;
+pub mod sites;

@@ -1,7 +1,7 @@
 //! Creates a problem from `scripts/template`: all of it, or nothing.
 
-use super::cases;
 use super::catalog::Catalog;
+use super::{cases, sites};
 use crate::system::files::{self, cannot};
 use crate::system::{console, os};
 use crate::Result;
@@ -17,8 +17,6 @@ pub struct Draft {
     pub name: String,
     pub title: Option<String>,
     pub url: Option<String>,
-    /// The edition that its judge compiles, if that is known.
-    pub edition: Option<&'static str>,
     pub is_interactive: bool,
     /// Settings with their values in TOML, which replace the template's.
     pub settings: Vec<(&'static str, String)>,
@@ -193,14 +191,14 @@ fn fill(template: &str, file_name: &str, draft: &Draft) -> String {
         .replace("{{title}}", &as_text(draft.title.as_ref().unwrap_or(&draft.name)))
         .replace("{{url}}", &as_text(draft.url.as_deref().unwrap_or("Link: not given.")));
     match file_name {
-        "Cargo.toml" => with_settings(&with_edition(text, draft.edition), &draft.settings),
+        "Cargo.toml" => with_settings(&with_judges_edition(text, draft), &draft.settings),
         "README.md" => text + &draft.appendix,
         _ => text,
     }
 }
 
-fn with_edition(manifest: String, edition: Option<&str>) -> String {
-    let Some(edition) = edition else { return manifest };
+fn with_judges_edition(manifest: String, draft: &Draft) -> String {
+    let Some(edition) = draft.url.as_deref().and_then(sites::edition) else { return manifest };
     let new = format!("edition = \"{edition}\" # The judge compiles this edition.");
     let is_old = |line: &str| line.trim_start().split([' ', '=', '.']).next() == Some("edition");
     Vec::from_iter(manifest.lines().map(|line| if is_old(line) { &new } else { line })).join("\n")

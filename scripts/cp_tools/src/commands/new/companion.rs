@@ -1,7 +1,7 @@
 //! Imports what the Competitive Companion browser extension posts: one request for each
 //! problem, with the size of its batch.
 
-use super::{names, sites};
+use super::names;
 use crate::project::scaffold::{as_text, Draft, Scaffold};
 use crate::project::settings::{MAX_MIB, MAX_SECONDS};
 use crate::system::console::{note, print, warn};
@@ -148,7 +148,6 @@ fn read(body: &str) -> Result<Delivery> {
     let name = names::from_page(title, url.unwrap_or_default());
     let mut draft =
         Draft { name, title: Some(title.into()), url: url.map(String::from), ..Draft::default() };
-    draft.edition = url.and_then(sites::edition);
     draft.is_interactive = json["interactive"].is_true();
     if draft.is_interactive {
         draft.settings.push(("interactive", "true".into()));

@@ -2,7 +2,6 @@
 
 mod companion;
 mod names;
-mod sites;
 
 use super::{Arguments, Spec};
 use crate::project::scaffold::{Draft, Scaffold};
@@ -68,8 +67,7 @@ fn create_by_name(root: &Path, words: &[&str]) -> Result<()> {
         }
         drafts.push(Draft { name, url: is_link.then(|| word.into()), ..Draft::default() });
     }
-    for draft in &mut drafts {
-        draft.edition = draft.url.as_deref().and_then(sites::edition);
+    for draft in &drafts {
         scaffold.create(draft)?;
         print(&format!("Created {}\n", draft.name))?;
     }

@@ -1,7 +1,7 @@
 //! Turns a link, a title or a typed word into the name of a crate.
 
-use super::sites;
 use crate::bundler::is_keyword;
+use crate::project::sites;
 use crate::system::files;
 use std::path::Path;
 
@@ -69,7 +69,7 @@ pub fn from_link(url: &str) -> Option<String> {
     let address = url.split_once("://")?.1.split('#').next()?;
     let (address, query) = address.split_once('?').unwrap_or((address, ""));
     let parts = address.split('/').filter(|part| !part.is_empty()).skip(1);
-    let is = |domain: &str| sites::is_on(address, domain);
+    let is = |domain: &str| sites::is_on(url, domain);
     let name = match Vec::from_iter(parts)[..] {
         [.., "contest" | "gym", contest, "problem", letter]
         | ["problemset", "problem" | "gymProblem", contest, letter]
@@ -153,6 +153,8 @@ mod tests {
             ("www.luogu.com.cn/problem/P4818", Some("luogu_p4818")),
             ("qoj.ac/contest/1/problem/2", Some("qoj2")),
             ("usaco.org/index.php?page=viewproblem2&cpid=575", Some("usaco575")),
+            ("usaco.org?cpid=575", Some("usaco575")),
+            ("example.org/https://codeforces.com/contest/1/problem/A", None),
             ("notcodeforces.com/contest/1/problem/A", None),
         ] {
             assert_eq!(super::from_link(&format!("https://{url}")).as_deref(), name);

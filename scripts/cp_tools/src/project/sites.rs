@@ -16,7 +16,7 @@ pub fn edition(url: &str) -> Option<&'static str> {
 /// Whether the link leads to this domain or to one below it. It may lack its `https://`.
 pub fn is_on(url: &str, domain: &str) -> bool {
     let address = url.split_once("://").map_or(url, |(_, address)| address);
-    let host = address.split('/').next().unwrap_or_default().to_ascii_lowercase();
+    let host = address.split(['/', '?', '#']).next().unwrap_or_default().to_ascii_lowercase();
     host == domain || host.ends_with(&format!(".{domain}"))
 }
 

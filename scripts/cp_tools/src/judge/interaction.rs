@@ -193,9 +193,8 @@ mod tests {
     #[test]
     fn only_the_last_lines_are_kept() {
         let mut dialogue = Dialogue::new(Instant::now());
-        dialogue
-            .record(Speaker::Solution, format!("first\n{}", "x\n".repeat(KEPT_LINES)).as_bytes());
-        assert_eq!(dialogue.transcript(), ["solution:   x\n"; KEPT_LINES]);
+        dialogue.record(Speaker::Solution, format!("first\n{}", "x\n".repeat(2000)).as_bytes());
+        assert_eq!(dialogue.transcript(), ["solution:   x\n"; 2000]);
     }
 
     #[test]

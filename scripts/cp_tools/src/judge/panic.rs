@@ -49,6 +49,8 @@ fn without_column(place: &str) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use super::Panic;
+    use crate::judge::overflow::Catch;
+    use crate::judge::report;
 
     fn read(report: &str) -> String {
         let stderr = format!("aside\nthread 'main' panicked at {report}\nnote: run with\n");
@@ -58,8 +60,10 @@ mod tests {
     #[test]
     fn a_panic_is_reported_with_its_line() {
         for (message, kind) in [("attempt to add with overflow", "overflow"), ("oops", "panic")] {
-            let report = read(&format!("p\\src\\main.rs:8:3:\n{message}"));
-            assert_eq!(report, format!("{kind} at p/src/main.rs:8: {message}"));
+            let stderr =
+                format!("aside\nthread 'main' panicked at p\\src\\main.rs:8:3:\n{message}\n");
+            let line = report::catch(&Catch::Panic(Panic::of(stderr.as_bytes()).unwrap()));
+            assert_eq!(line, format!("  with checks on: {kind} at p/src/main.rs:8: {message}\n"));
         }
         assert_eq!(Panic::of(b"aside"), None);
     }

@@ -1,4 +1,4 @@
-//! Builds a program that cannot be bundled with cargo, as much like a judge as cargo allows.
+//! Has cargo build a program that cannot be bundled, as much like a judge as cargo allows.
 
 use super::cache::Entry;
 use super::receipt::Receipt;

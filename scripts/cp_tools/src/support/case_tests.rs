@@ -68,6 +68,7 @@ pub fn check_program_with(crate_dir: &str, locate: fn(&str) -> PathBuf, runner: 
         Program::at(locate(&problem.binary.name))
     };
     let runner = runner.filter(|_| problem.settings.interactor.is_none());
+    let hunt = Hunt::new(recipe);
     let judge_with = |program: &Program, case: &Case| {
         let outcome = judge.judge(program, case)?;
         match runner {
@@ -85,9 +86,7 @@ pub fn check_program_with(crate_dir: &str, locate: fn(&str) -> PathBuf, runner: 
         // A judge's build has no overflow checks, and smaller stack frames.
         let optimised = judge_with(&recipe.build().map_err(String::from)?, case)?;
         let cause = match Panic::of(&outcome.run.stderr) {
-            Some(panic) => {
-                report::catch(&Catch::Panic(Hunt::new(recipe).place(panic, &judge, case)))
-            }
+            Some(panic) => report::catch(&Catch::Panic(hunt.place(panic, &judge, case))),
             None => format!("with checks on: {}", outcome.run.ending),
         };
         let fate =

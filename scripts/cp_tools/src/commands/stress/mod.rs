@@ -6,13 +6,12 @@ use super::{Arguments, Spec};
 use crate::build::{helper, Recipe};
 use crate::judge::overflow::Hunt;
 use crate::judge::{report, Judge, Verdict};
-use crate::project::cases;
+use crate::project::cases::{self, Saved};
 use crate::project::problem::Problem;
 use crate::system::console::{note, print, progress, warn};
 use crate::system::files;
 use crate::Result;
 use std::collections::HashSet;
-use std::path::PathBuf;
 use std::time::{Duration, Instant};
 use trial::{Counterexample, Stress, Trial, MAX_SIZE};
 
@@ -62,16 +61,13 @@ fn run(arguments: &Arguments) -> Result<()> {
     let found = search(&mut stress, first_seed, runs);
     progress("");
     let Some(mut first) = found? else { return Ok(()) };
-    let was_stored = cases::is_stored(&problem, &first.case);
     let mut saved = save_and_show(&problem, &stress, &mut first)?;
-    note(&format!("Saved as {}; looking for a smaller input", problem.shown(&saved)));
+    note(&format!("Saved as {}; looking for a smaller input", problem.shown(&saved.input)));
     if let Some(mut smaller) = shrink(&stress, &first) {
         let larger = std::mem::replace(&mut saved, save_and_show(&problem, &stress, &mut smaller)?);
-        if !was_stored {
-            cases::remove_if_unchanged(&larger, &first.case)?;
-        }
+        cases::undo_save(&larger, &first.case)?;
     }
-    Err(format!("the solution fails; saved as {}", problem.shown(&saved)))
+    Err(format!("the solution fails; saved as {}", problem.shown(&saved.input)))
 }
 
 /// Prints a summary if it finds nothing.
@@ -145,15 +141,11 @@ fn shrink(stress: &Stress, first: &Counterexample) -> Option<Counterexample> {
     best
 }
 
-/// Returns the path of the saved input. The failure is shown even if it cannot be saved.
-fn save_and_show(
-    problem: &Problem,
-    stress: &Stress,
-    found: &mut Counterexample,
-) -> Result<PathBuf> {
-    let Counterexample { seed, case, outcome, .. } = found;
+/// The failure is shown even if it cannot be saved.
+fn save_and_show(problem: &Problem, stress: &Stress, found: &mut Counterexample) -> Result<Saved> {
+    let Counterexample { seed, case, outcome, catch, .. } = found;
     let (verdict, saved) = (outcome.verdict(), cases::save(problem, case));
-    outcome.input_path = saved.as_ref().ok().map(|file| problem.shown(file));
+    outcome.input_path = saved.as_ref().ok().map(|saved| problem.shown(&saved.input));
     let place = format!("with seed {seed}, size {}", stress.size_of(*seed));
     print(&match verdict {
         Verdict::NotJudged => {
@@ -161,7 +153,8 @@ fn save_and_show(
         }
         _ => format!("{verdict} {place}: {}", report::explanation(outcome)),
     })?;
-    print(&report::catch(&stress.hunt.run(&stress.judge, case, verdict)))?;
+    let catch = catch.get_or_insert_with(|| stress.hunt.run(&stress.judge, case, verdict));
+    print(&report::catch(catch))?;
     if outcome.answer.as_ref().is_some_and(|answer| answer.trim_ascii().is_empty()) {
         warn("the reference printed nothing; if it writes to a file, mend it and delete the saved case");
     }

@@ -28,6 +28,8 @@ pub struct Counterexample {
     pub case: Case,
     /// If it is not judged, the solution panics only with overflow checks.
     pub outcome: Outcome,
+    /// What the run with overflow checks has found, if that has been made yet.
+    pub catch: Option<Catch>,
     _case_files: Scratch,
 }
 
@@ -73,15 +75,20 @@ impl Stress<'_> {
         let case = Case::temporary(format!("stress-{seed}"), input_file, answer_file);
         let outcome = self.judge.judge(&self.solution, &case).map_err(|fault| fault.to_string())?;
         let verdict = outcome.verdict();
-        if !verdict.is_failure() {
-            match self.hunt.run(&self.judge, &case, verdict) {
-                Catch::Nothing => return Ok(Trial::Passed(verdict)),
-                Catch::Panic(_) => {}
-                // Going on would end in a summary that says there was no overflow.
-                obstacle => return Err(report::catch(&obstacle).trim().into()),
-            }
+        let catch = (!verdict.is_failure()).then(|| self.hunt.run(&self.judge, &case, verdict));
+        match &catch {
+            Some(Catch::Nothing) => return Ok(Trial::Passed(verdict)),
+            Some(Catch::Panic(_)) | None => {}
+            // Going on would end in a summary that says there was no overflow.
+            Some(obstacle) => return Err(report::catch(obstacle).trim().into()),
         }
-        Ok(Trial::Failed(Box::new(Counterexample { seed, case, outcome, _case_files: scratch })))
+        Ok(Trial::Failed(Box::new(Counterexample {
+            seed,
+            case,
+            outcome,
+            catch,
+            _case_files: scratch,
+        })))
     }
 }
 

@@ -116,23 +116,24 @@ fn scan(dir: &Path) -> Result<(Vec<Case>, Vec<PathBuf>)> {
     Ok(naming::pair_up(files::list_deeply(dir)?, dir))
 }
 
-/// Stores the case, under a numbered name if its own is taken, and returns the path of
-/// its input. A case that is stored already is not stored twice.
-pub fn save(problem: &Problem, case: &Case) -> Result<PathBuf> {
+pub struct Saved {
+    pub input: PathBuf,
+    /// Whether its files were written now, rather than found there.
+    is_new: bool,
+}
+
+/// Stores the case, under a numbered name if its own is taken. A case that is stored already is
+/// not stored twice.
+pub fn save(problem: &Problem, case: &Case) -> Result<Saved> {
     let (input, answer) = contents(case)?;
     store(&problem.case_dir(), &case.name, &input, answer.as_deref())
 }
 
-pub fn is_stored(problem: &Problem, case: &Case) -> bool {
-    let (stored, _) = scan(&problem.case_dir()).unwrap_or_default();
-    stored.iter().any(|old| contents(old) == contents(case))
-}
-
-/// Undoes the `save` of a case that gave this path, unless somebody has edited it since.
-pub fn remove_if_unchanged(input: &Path, case: &Case) -> Result<()> {
+/// Removes the files that `save` has written for a case, unless somebody has edited them since.
+pub fn undo_save(Saved { input, is_new }: &Saved, case: &Case) -> Result<()> {
     let answer = case.answers.first().map(|_| input.with_extension("out"));
     let saved = Case::new(String::new(), input.into(), answer);
-    if contents(&saved) != contents(case) {
+    if !is_new || contents(&saved) != contents(case) {
         return Ok(());
     }
     for file in saved.files() {
@@ -142,17 +143,12 @@ pub fn remove_if_unchanged(input: &Path, case: &Case) -> Result<()> {
 }
 
 /// Like `save`, for a case that is in memory.
-pub fn store(
-    dir: &Path,
-    wanted_name: &str,
-    input: &[u8],
-    answer: Option<&[u8]>,
-) -> Result<PathBuf> {
+pub fn store(dir: &Path, wanted_name: &str, input: &[u8], answer: Option<&[u8]>) -> Result<Saved> {
     let (stored, _) = scan(dir)?;
     let is_same =
         |old: &&Case| contents(old).is_ok_and(|old| (&*old.0, old.1.as_deref()) == (input, answer));
     if let Some(same) = stored.iter().find(is_same) {
-        return Ok(same.input()?.into());
+        return Ok(Saved { input: same.input()?.into(), is_new: false });
     }
     let (mut name, mut number) = (wanted_name.to_string(), 1);
     while stored.iter().any(|old| old.name == name) {
@@ -166,8 +162,8 @@ fn contents(case: &Case) -> Result<(Vec<u8>, Option<Vec<u8>>)> {
     Ok((files::read(case.input()?)?, case.answer(false)?.map(files::read).transpose()?))
 }
 
-/// Writes both files or neither, and returns the path of the input.
-pub fn write(dir: &Path, name: &str, input: &[u8], answer: Option<&[u8]>) -> Result<PathBuf> {
+/// Writes both files or neither.
+pub fn write(dir: &Path, name: &str, input: &[u8], answer: Option<&[u8]>) -> Result<Saved> {
     files::create_dir(dir)?;
     let input_file = dir.join(format!("{name}.in"));
     files::create(&input_file, input)?;
@@ -176,5 +172,5 @@ pub fn write(dir: &Path, name: &str, input: &[u8], answer: Option<&[u8]>) -> Res
             let _ = std::fs::remove_file(&input_file);
         })?;
     }
-    Ok(input_file)
+    Ok(Saved { input: input_file, is_new: true })
 }

@@ -2,6 +2,7 @@
 
 pub mod cases;
 pub mod catalog;
+mod isolation;
 pub mod metadata;
 pub mod problem;
 pub mod scaffold;

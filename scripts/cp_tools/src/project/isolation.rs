@@ -1,0 +1,103 @@
+//! Has cargo describe one package of a workspace that it cannot load as a whole.
+
+use super::metadata::{self, Package};
+use crate::system::files::{self, Scratch};
+use crate::Result;
+use std::path::Path;
+
+/// Describes a copy of the package, in a scratch workspace that has no other member.
+pub fn without_neighbours(dir: &Path) -> Result<Vec<Package>> {
+    let manifest_in = |dir: &Path| files::read_text(&dir.join("Cargo.toml"));
+    let is_root = |dir: &&Path| {
+        manifest_in(dir)
+            .is_ok_and(|text| text.lines().any(|it| key_of(it).starts_with("[workspace")))
+    };
+    let root = dir.ancestors().find(is_root).unwrap_or(dir);
+    let member = dir.strip_prefix(root).unwrap_or(dir);
+
+    // The copy lies as deep as the original, so that a path such as `../../algo` can be mapped
+    // back.
+    let scratch = Scratch::new()?;
+    let copy_root = root.iter().fold(scratch.path().to_path_buf(), |path, _| path.join("_"));
+    let copy = copy_root.join(member);
+    files::create_dir(&copy)?;
+    files::replace(&copy.join("Cargo.toml"), manifest_in(dir)?.as_bytes())?;
+    let manifest = with_one_member(&manifest_in(root)?, &files::shown(member, "".as_ref()));
+    files::replace(&copy_root.join("Cargo.toml"), manifest.as_bytes())?;
+    // Cargo finds targets by the names of their files.
+    let mut sources = files::list(dir)?;
+    // The root may be a package too.
+    sources.extend(
+        ["src/lib.rs", "src/main.rs"]
+            .map(|file| root.join(file))
+            .into_iter()
+            .filter(|it| root != dir && it.exists()),
+    );
+    for folder in ["src", "examples", "tests", "benches"] {
+        sources.extend(files::list_deeply(&dir.join(folder))?);
+    }
+    for source in sources.iter().filter(|file| files::extension(file) == "rs") {
+        let stand_in = copy_root.join(source.strip_prefix(root).unwrap_or(source));
+        files::create_dir(&stand_in.with_file_name(""))?;
+        files::create(&stand_in, b"")?;
+    }
+
+    let as_original =
+        |error: String| error.replace(&*copy_root.to_string_lossy(), &root.to_string_lossy());
+    let mut packages = with_stand_ins(&copy, scratch.path()).map_err(as_original)?;
+    packages.retain(|package| files::is_same(&package.dir, &copy));
+    for path in packages.iter_mut().flat_map(Package::paths) {
+        let mut levels = copy_root.ancestors().zip(root.ancestors());
+        let original =
+            levels.find_map(|(copy, real)| Some(real.join(path.strip_prefix(copy).ok()?)));
+        *path = original.unwrap_or(path.clone()).components().collect();
+    }
+    Ok(packages)
+}
+
+/// Cargo insists on reading each path dependency, and names the one that it misses. Those
+/// in the scratch folder get an empty package.
+fn with_stand_ins(dir: &Path, scratch: &Path) -> Result<Vec<Package>> {
+    let mut count = 0;
+    loop {
+        let error = match metadata::packages(dir, dir) {
+            Ok(packages) => return Ok(packages),
+            Err(error) => error,
+        };
+        let missing = error.rsplit('`').nth(1).map(Path::new);
+        let is_ours = |file: &&Path| {
+            file.starts_with(scratch) && file.ends_with("Cargo.toml") && !file.exists()
+        };
+        let Some(manifest) = missing.filter(is_ours) else { return Err(error) };
+        count += 1;
+        files::create_dir(&manifest.with_file_name(""))?;
+        files::create(
+            manifest,
+            format!("package.name = 'stand-in-{count}'\nlib.path = 'none.rs'").as_bytes(),
+        )?;
+    }
+}
+
+/// The root manifest with its own lists of members renamed, which makes cargo ignore them.
+fn with_one_member(manifest: &str, member: &str) -> String {
+    // The root's own package is a member anyway, and cargo's line numbers then stay true.
+    let members =
+        if member.is_empty() { String::new() } else { format!("members = [{member:?}]\n") };
+    let table = format!("[workspace]\n{members}");
+    let edit = |line: &str| match &*key_of(line) {
+        "[workspace]" => table.clone(),
+        "members" | "default-members" | "exclude" => format!("unused-{}\n", line.trim()),
+        _ => format!("{line}\n"),
+    };
+    let edited: String = manifest.trim_start_matches('\u{feff}').lines().map(edit).collect();
+    if manifest.lines().any(|line| key_of(line) == "[workspace]") {
+        edited
+    } else {
+        edited + &table
+    }
+}
+
+/// The key or the heading of a manifest's line, without blanks, a BOM or a comment.
+fn key_of(line: &str) -> String {
+    line.split(['=', '#']).next().unwrap_or_default().replace([' ', '\t', '\u{feff}'], "")
+}

@@ -72,7 +72,7 @@ impl Scaffold {
         let _ = fs::remove_dir_all(&staging);
         let created = self
             .place(draft, &staging, &dir, &case_dir)
-            .and_then(|()| self.enrol(name).inspect_err(|_| drop(fs::remove_dir_all(&dir))));
+            .and_then(|()| self.check_manifest(&dir).inspect_err(|_| drop(fs::remove_dir_all(&dir))));
         let _ = fs::remove_dir_all(&staging);
         if created.is_err() && !had_folder {
             let _ = fs::remove_dir_all(&case_dir);
@@ -104,51 +104,17 @@ impl Scaffold {
         fs::rename(staging, dir).map_err(cannot("create", dir))
     }
 
-    /// Adds the problem to the workspace's members, if they are a plain list that lacks it.
-    fn enrol(&self, name: &str) -> Result<()> {
-        let manifest = self.root.join("Cargo.toml");
-        let is_member = || {
-            let catalog = Catalog::load(&self.root);
-            if self.catalog.breakage.is_none() {
-                return catalog.known_in(&self.root.join(name)).is_some();
-            }
-            // Cargo cannot tell while another member is broken.
-            let text = files::read_text(&manifest).unwrap_or_default();
-            // Only `members` is searched, as `default-members` may have the pattern too.
-            let list = start_of_members(&text).and_then(|start| text[start..].split(']').next());
-            let members = list.unwrap_or(&text);
-            members.contains("*/src/..") || members.contains(&format!("\"{name}\""))
-        };
-        if is_member() {
-            return Ok(());
+    /// Fails if the template's manifest is faulty, and warns if cargo overlooks the problem.
+    fn check_manifest(&self, dir: &Path) -> Result<()> {
+        let catalog = Catalog::load(&self.root);
+        if catalog.known_in(dir).is_none() {
+            let name = catalog.package(dir)?.name;
+            let advice = "put \"*/src/..\" among the members in Cargo.toml";
+            let cause = catalog.breakage.as_deref().unwrap_or(advice);
+            console::warn(&format!("`cargo test` will not run {name}: {cause}"));
         }
-        let old = files::read_text(&manifest)?;
-        let newline = if old.contains("\r\n") { "\r\n" } else { "\n" };
-        if let Some(start) = start_of_members(&old) {
-            let new = format!("{}{newline}    \"{name}\",{}", &old[..start], &old[start..]);
-            files::replace(&manifest, new.as_bytes())?;
-            if is_member() {
-                return Ok(());
-            }
-            files::replace(&manifest, old.as_bytes())?;
-        }
-        // Either the list is of an unknown form, or the template's manifest is faulty.
-        let advice = "cannot add to the members in Cargo.toml; put \"*/src/..\" among them";
-        Err(Catalog::load(&self.root).breakage.unwrap_or(advice.into()))
+        Ok(())
     }
-}
-
-/// The place after the bracket that opens the list.
-fn start_of_members(manifest: &str) -> Option<usize> {
-    let mut offset = 0;
-    for line in manifest.split_inclusive('\n') {
-        let key = line.split('=').next()?.trim().trim_start_matches("workspace.");
-        if key.trim_matches(['"', '\'']) == "members" {
-            return Some(offset + line.find('[')? + 1);
-        }
-        offset += line.len();
-    }
-    None
 }
 
 /// A name loses its `.tpl`, which keeps cargo from taking the template for a package.

@@ -168,39 +168,15 @@ fn what_an_interrupted_run_has_left_is_cleared_away() {
 
 /// Format 1 lists every member by name.
 #[test]
-fn a_plain_member_list_works_and_loses_no_entry() {
+fn a_plain_member_list_still_works_and_its_upgrade_is_named() {
     let workspace = Workspace::with_sum("listed");
-    workspace.edit(
-        "Cargo.toml",
-        "members = [\"*/src/..\"]",
-        "# members = []\nmembers = [\n    \"listed\",\n]",
-    );
-    let names = ["k", "l", "m", "n"];
-    std::thread::scope(|scope| {
-        for name in names {
-            let mut command = workspace.script("new", &[name]);
-            scope.spawn(move || Outcome::of(&mut command).passes(&[]));
-        }
-    });
-    let manifest = workspace.read("Cargo.toml");
-    assert!(
-        names.iter().all(|name| manifest.contains(&format!("\n    \"{name}\",\n"))),
-        "{manifest}"
-    );
-    workspace.on_problem("test", &[]).passes(&["1 of 1"]);
-}
-
-/// Such a list may have come with `default-members` through a merge, or without it.
-#[test]
-fn cargo_loads_a_plain_member_list_after_new_sh() {
-    let workspace = Workspace::empty("enrolled");
-    let cargo_tree = || Outcome::of(workspace.command("cargo").args(["tree", "--depth=0"]));
-    workspace.edit("Cargo.toml", "\nmembers = [\"*/src/..\"]", "\nmembers = [\"spare\"]");
-    workspace.run("new", &["with_default"]).passes(&[]);
-    cargo_tree().passes(&["with_default"]);
     workspace.edit("Cargo.toml", DEFAULT_MEMBERS, "");
-    workspace.run("new", &["without_default"]).passes(&[]);
-    cargo_tree().passes(&["with_default", "without_default"]);
+    workspace.edit("Cargo.toml", "\nmembers = [\"*/src/..\"]", "\nmembers = [\"listed\"]");
+    let manifest = workspace.read("Cargo.toml");
+    workspace.run("new", &["unlisted"]).passes(&["will not run unlisted: put \"*/src/..\" among"]);
+    assert_eq!(workspace.read("Cargo.toml"), manifest);
+    workspace.on_problem("test", &[]).passes(&["1 of 1"]);
+    workspace.run("bundle", &["unlisted"]).passes(&["compiled but untested"]);
 }
 
 #[test]

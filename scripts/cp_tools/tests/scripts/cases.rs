@@ -91,3 +91,20 @@ fn the_solution_is_named_when_another_file_stood_for_it() {
         assert_eq!(workspace.run_in("aside", "test", &[word]).passes(&["1 of 1"]).stderr, "");
     }
 }
+
+#[test]
+fn a_number_means_the_sample_before_a_case_in_a_folder() {
+    let workspace = Workspace::with_sum("secretive");
+    workspace.case("secret/1", "2 2", "4");
+    workspace.case("secret/2", "2 2", "4");
+    assert_eq!(workspace.on_problem("test", &["1", "2"]).verdicts(), "sample-1=AC secret/2=AC");
+}
+
+#[test]
+fn a_named_file_is_an_input_even_in_a_folder_called_out() {
+    let workspace = Workspace::with_sum("outlying");
+    workspace.write("out/big.txt", "20 22");
+    workspace.on_problem("test", &["out/big.txt"]).passes(&["not judged", "    42\n"]);
+    workspace.write("out/lone.out", "20 22");
+    workspace.on_problem("test", &["out/lone.out"]).fails(&["has no input"]);
+}

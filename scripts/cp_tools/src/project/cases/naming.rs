@@ -2,29 +2,40 @@
 
 use super::Case;
 use crate::system::files;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 /// What problem packages keep beside their cases, and nobody means as one.
 const NOT_CASES: &str = "md yaml yml desc hint png jpg jpeg svg pdf";
 
-#[derive(Clone, Copy, Eq, Ord, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Role {
     Input,
     Answer,
 }
 
-/// For the path of each file that belongs to a case, its role and the name of that case.
-type Places<'a> = BTreeMap<&'a str, (Role, String)>;
+/// A role, and the name of a case.
+type Place = (Role, String);
+
+/// What the path of a file says about it.
+struct Clues {
+    path: String,
+    /// The place that it has even when the other half of its case is missing.
+    own_place: Option<Place>,
+    /// What the files of one case share.
+    shape: String,
+    /// The role of each word in which those files may differ. The last is that of the extension,
+    /// and a file without one counts as an input there.
+    words: Vec<Role>,
+}
 
 /// The cases in the order to run them, and the files that might have been meant as one.
 pub fn pair_up(found: Vec<PathBuf>, base: &Path) -> (Vec<Case>, Vec<PathBuf>) {
-    let paths = Vec::from_iter(found.iter().map(|file| files::shown(file, base)));
-    let mut places = by_judges_names(&paths);
-    pair_by_words(&paths, &mut places);
+    let clues = Vec::from_iter(found.iter().map(|file| Clues::of(files::shown(file, base))));
+    let mut places = match_closest_first(&clues);
     let (mut by_name, mut strays) = (BTreeMap::<String, Case>::new(), Vec::new());
-    for (file, path) in found.into_iter().zip(&paths) {
-        match places.remove(path.as_str()) {
+    for (file, clues) in found.into_iter().zip(&clues) {
+        match places.remove(&*clues.path).or(clues.own_place.clone()) {
             Some((role, name)) => by_name.entry(name).or_default().add(role, file),
             None if is_no_case(&file) => {}
             None => strays.push(file),
@@ -51,89 +62,91 @@ pub fn folders_of_partners(file: &Path) -> Vec<PathBuf> {
     }
 }
 
-/// Places the files whose names tell their role even when the other half is missing.
-fn by_judges_names(paths: &[String]) -> Places<'_> {
-    let mut places = Places::from_iter(paths.iter().filter_map(|it| Some((&**it, identify(it)?))));
-    let halves = BTreeSet::from_iter(places.values().cloned());
-    for path in paths {
-        // Polygon's `NAME` beside `NAME.a`.
-        let has = |role: Role| halves.contains(&(role, path.clone()));
-        if has(Role::Answer) && !has(Role::Input) {
-            places.entry(path).or_insert((Role::Input, path.clone()));
+/// The place of each file that has a partner. Each answer goes to the input that it is most like,
+/// so cases of one shape, such as `no-input` and `no-answer`, stay apart.
+fn match_closest_first(all: &[Clues]) -> BTreeMap<&str, Place> {
+    let mut by_shape = BTreeMap::<&str, Vec<&Clues>>::new();
+    for file in all.iter().filter(|file| !is_no_case(file.path.as_ref())) {
+        by_shape.entry(&file.shape).or_default().push(file);
+    }
+    let mut places = BTreeMap::new();
+    for group in by_shape.values() {
+        let pairs = group.iter().flat_map(|input| group.iter().map(move |answer| (input, answer)));
+        let mut pairs = Vec::from_iter(pairs.filter(|(input, answer)| answer.may_answer(input)));
+        pairs.sort_by_key(|(input, answer)| answer.distance_from(input));
+        for (input, answer) in pairs {
+            let is_free = !places.contains_key(&*answer.path)
+                && match places.get(&*input.path) {
+                    // Beside a whole case, `in/x-out` is another input and not a further answer.
+                    Some((role, _)) => *role == Role::Input && !answer.is_filed_as_input(),
+                    None => true,
+                };
+            if is_free {
+                let name = answer.name_of_case_with(input);
+                places.insert(&*input.path, (Role::Input, name.clone()));
+                places.insert(&*answer.path, (Role::Answer, name));
+            }
         }
     }
     places
 }
 
-/// Makes one case of the paths that differ only in words such as `in` and `ans`. It sees
-/// every file, whether or not that has a place already.
-fn pair_by_words<'a>(paths: &'a [String], places: &mut Places<'a>) {
-    let halves = BTreeSet::from_iter(places.values().cloned());
-    let mut by_shape = BTreeMap::<String, Vec<(&str, Vec<Role>)>>::new();
-    let has_word = |path: &str| !take_role_words(path).1.is_empty();
-    for path in paths.iter().filter(|path| has_word(path) && !is_no_case(path.as_ref())) {
-        let (shape, roles) = shape_of(path);
-        by_shape.entry(shape).or_default().push((path, roles));
-    }
-    for group in by_shape.values() {
-        let Some((inputs, answers)) = split_by_role(group) else { continue };
-        let is_paired = |path: &&str| {
-            let has = |role: Role, name: &String| halves.contains(&(role, name.clone()));
-            places.get(path).is_some_and(|(_, it)| has(Role::Input, it) && has(Role::Answer, it))
+impl Clues {
+    fn of(path: String) -> Self {
+        let (own_place, bare) = (identify(&path), without_txt(&path));
+        let (stem, extension) = bare.rsplit_once('.').unwrap_or((bare, ""));
+        let (stem, last_word) = match word_role(extension) {
+            Some(role) => (stem, role),
+            None if extension.eq_ignore_ascii_case("a") => (stem, Role::Answer),
+            None => (bare, Role::Input),
         };
-        // Words may add an answer to a whole case, but never merge it with another:
-        // `no-input.in` and `no-answer.in` have one shape.
-        let only_adds_answers = inputs.len() == 1 && is_paired(&inputs[0]);
-        if inputs.iter().chain(&answers).any(is_paired) && !only_adds_answers {
-            continue;
-        }
-        let name = match places.get(inputs[0]) {
-            Some((_, name)) => name.clone(),
-            None => take_role_words(inputs[0].strip_suffix(".txt").unwrap_or(inputs[0])).0,
-        };
-        places.extend(inputs.into_iter().map(|path| (path, (Role::Input, name.clone()))));
-        places.extend(answers.into_iter().map(|path| (path, (Role::Answer, name.clone()))));
+        let (shape, mut words) = take_role_words(stem);
+        words.push(last_word);
+        // USACO's `I.1` and `O.1` must have one shape too.
+        let shape = format!("/{shape}").replace("/O.", "/I.").replace("/o.", "/i.");
+        Clues { path, own_place, shape, words }
     }
-}
 
-/// The inputs and the answers among paths of one shape, if there are both. The last word
-/// in which they differ decides, so a word that they share means nothing.
-fn split_by_role<'a>(group: &[(&'a str, Vec<Role>)]) -> Option<(Vec<&'a str>, Vec<&'a str>)> {
-    let first = &group[0].1;
-    let differs = |&index: &usize| group.iter().any(|(_, roles)| roles[index] != first[index]);
-    let deciding = (0..first.len()).rfind(differs)?;
-    let (mut inputs, mut answers) = (Vec::new(), Vec::new());
-    for (path, roles) in group {
+    /// The last word in which two paths differ decides, so a word that they share means nothing.
+    fn may_answer(&self, input: &Clues) -> bool {
+        let deciding = self.words.iter().zip(&input.words).rfind(|(ours, theirs)| ours != theirs);
         // `large-output.in` is an input, but `output/1.in` is not.
-        let folder = path.rsplit('/').nth(1).and_then(word_role);
-        let is_marked_input =
-            files::extension(without_txt(path).as_ref()) == "in" && folder != Some(Role::Answer);
-        if roles[deciding] == Role::Input || is_marked_input {
-            inputs.push(*path);
-        } else {
-            answers.push(*path);
+        let is_marked_input = files::extension(without_txt(&self.path).as_ref()) == "in"
+            && self.path.rsplit('/').nth(1).and_then(word_role) != Some(Role::Answer);
+        let is_worded = !take_role_words(&input.path).1.is_empty();
+        self.is_named_for(input)
+            || deciding.is_some_and(|it| *it.0 == Role::Answer) && is_worded && !is_marked_input
+    }
+
+    /// Whether a judge would call this the input's answer. Polygon's `NAME` goes with `NAME.a`.
+    fn is_named_for(&self, input: &Clues) -> bool {
+        let Some((Role::Answer, name)) = &self.own_place else { return false };
+        input.own_place.as_ref().map_or(*name == input.path, |it| *it == (Role::Input, name.clone()))
+    }
+
+    fn is_filed_as_input(&self) -> bool {
+        self.words.last() == Some(&Role::Input)
+            && self.path.rsplit('/').find_map(folder_role) == Some(Role::Input)
+    }
+
+    fn distance_from(&self, input: &Clues) -> impl Ord {
+        let unlike_words = self.words.iter().zip(&input.words).filter(|(a, b)| a != b).count();
+        let is_unlike_style = self.own_place.is_some() != input.own_place.is_some();
+        let looks_like_answer = input.words.last() == Some(&Role::Answer);
+        (!self.is_named_for(input), looks_like_answer, is_unlike_style, unlike_words)
+    }
+
+    fn name_of_case_with(&self, input: &Clues) -> String {
+        match &input.own_place {
+            Some((_, name)) => name.clone(),
+            None if self.is_named_for(input) => input.path.clone(),
+            None => take_role_words(input.path.strip_suffix(".txt").unwrap_or(&input.path)).0,
         }
     }
-    (!answers.is_empty()).then_some((inputs, answers))
-}
-
-/// What the files of one case share, and the role of each word in which they may differ.
-/// The last role is that of the extension, and a file without one counts as an input there.
-fn shape_of(path: &str) -> (String, Vec<Role>) {
-    let path = without_txt(path);
-    let extension_role = |extension: &str| match extension {
-        "a" | "A" => Some(Role::Answer),
-        word => word_role(word),
-    };
-    let marked = path.rsplit_once('.').and_then(|(stem, end)| Some((stem, extension_role(end)?)));
-    let (stem, last_role) = marked.unwrap_or((path, Role::Input));
-    let (shape, mut roles) = take_role_words(stem);
-    roles.push(last_role);
-    (shape, roles)
 }
 
 /// A file's role and its case's name, from a path with `/` between its parts.
-fn identify(path: &str) -> Option<(Role, String)> {
+fn identify(path: &str) -> Option<Place> {
     let mut parts = Vec::from_iter(path.split('/'));
     let file = parts.pop()?;
     let by_folder = parts.iter_mut().rev().find_map(|part| {

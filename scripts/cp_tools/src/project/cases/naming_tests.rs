@@ -106,6 +106,7 @@ fn a_word_in_a_cases_own_name_merges_nothing() {
     for (files, cases) in [
         ("x-in.in x-in.out x-out.in x-out.out", "x-in=x-in.in>x-in.out x-out=x-out.in>x-out.out"),
         ("x.input x.expected x.txt", "x.in=x.input>x.expected ?x.txt"),
+        ("x x.in x.out", "x=x.in>x.out ?x"),
         ("x-in.in x-out.in", "x-in=x-in.in> x-out=x-out.in>"),
         ("in/x-in in/x-out out/x-in", "in/x-in=in/x-in>out/x-in in/x-out=in/x-out>"),
         ("in/x-in in/x-out out/x-out", "in/x-in=in/x-in> in/x-out=in/x-out>out/x-out"),
@@ -125,4 +126,16 @@ fn samples_come_first_and_numbers_count() {
     let order = paired("10.in 2.in g10/1.in g9/1.in sample-10.in sample-9.in");
     let names = Vec::from_iter(order.split(' ').map(|case| case.split('=').next().unwrap()));
     assert_eq!(names, ["sample-9", "sample-10", "2", "10", "g9/1", "g10/1"]);
+}
+
+#[test]
+fn two_cases_of_one_shape_both_run() {
+    assert_eq!(
+        paired("input.in input.out input.txt output.txt"),
+        "in=input.txt>output.txt input=input.in>input.out"
+    );
+    assert_eq!(
+        paired("1.in 1.out 1.input 1.expected"),
+        "1=1.in>1.out 1.in=1.input>1.expected"
+    );
 }

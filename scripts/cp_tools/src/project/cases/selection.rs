@@ -27,9 +27,8 @@ impl<'a> Selector<'a> {
             return Ok(vec![self.case_of_file(path)?]);
         }
         let case_dir = self.problem.case_dir();
-        let is_part_of_path = |case: &Case| {
-            Path::new(&case.name).starts_with(path)
-                || case_dir.join(&case.name).ends_with(path)
+        let is_end_of_path = |case: &Case| {
+            case_dir.join(&case.name).ends_with(path)
                 || case.files().any(|file| file.ends_with(path))
         };
         let ends_in_number = |case: &Case| {
@@ -37,10 +36,11 @@ impl<'a> Selector<'a> {
             let [theirs, wanted] = [digits, word].map(|it| it.trim_start_matches('0'));
             !digits.is_empty() && theirs == wanted
         };
-        let readings: [&dyn Fn(&Case) -> bool; 4] = [
+        let readings: [&dyn Fn(&Case) -> bool; 5] = [
             &|case| case.name == word,
-            &is_part_of_path,
+            &|case| Path::new(&case.name).starts_with(path),
             &|case| case.name == format!("sample-{word}"),
+            &is_end_of_path,
             &ends_in_number,
         ];
         for is_meant in readings {
@@ -64,6 +64,10 @@ impl<'a> Selector<'a> {
             Entry::Vacant(new) => new.insert(pair_up_around(&path)?),
         };
         let mut case = by_file.get(&path).cloned().unwrap_or_default();
+        // Lying in a folder such as `out` does not make a file an answer, unless it has an input.
+        if case.inputs.is_empty() && !["out", "ans"].contains(&&*files::extension(file)) {
+            case.answers.clear();
+        }
         if !case.answers.contains(&path) {
             case.inputs = vec![path];
         }

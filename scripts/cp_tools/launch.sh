@@ -17,7 +17,13 @@ tool=$cache/tool-${checksum// /-}.exe
 # Removed here because a Rust program cannot clean up after Ctrl-C with std alone.
 scratch=$(mktemp -d "${TMPDIR:-/tmp}/cp_tools.XXXXXX")
 scratch=$(CDPATH='' cd -- "$scratch" && pwd)
-trap 'rm -rf "$scratch" "$tool.$$"' EXIT
+clean_up() {
+    # The tool still runs if this script alone was told to stop, as an editor does it.
+    for job in $(jobs -p); do kill "$job" 2>/dev/null || true; done
+    wait 2>/dev/null
+    rm -rf "$scratch" "$tool.$$"
+}
+trap clean_up EXIT
 # Bash goes on after Ctrl-C if the command that it waits for handles the signal itself.
 trap 'exit 130' INT
 
@@ -54,4 +60,6 @@ if [ ! -x "$tool" ] || [ ! -s "$tool" ]; then
     mv -f "$tool.$$" "$tool"
 fi
 
-TMPDIR=$scratch TMP=$scratch "$tool" "$root" "$@"
+# As a job, so that clean_up can find it. A job would otherwise ignore Ctrl-C, and get no input.
+(trap - INT QUIT && TMPDIR=$scratch TMP=$scratch exec "$tool" "$root" "$@") <&0 &
+wait "$!"

@@ -50,3 +50,31 @@ fn an_emptied_tool_is_built_again() {
     }
     assert_eq!(run().stdout, "the tool");
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_signal_to_the_script_alone_ends_all_that_it_started() {
+    use crate::workspace::eventually;
+    let workspace = Workspace::with_sum("stopped");
+    workspace.settings("time-limit = 600");
+    workspace.write("ids", "");
+    let main = format!(
+        "fn main() {{ let ids = [std::process::id(), std::os::unix::process::parent_id()];
+        std::fs::write({:?}, ids.map(|id| id.to_string()).join(\" \")).unwrap();
+        loop {{ std::thread::park() }} }}",
+        workspace.root.join("ids")
+    );
+    workspace.source("main.rs", &main);
+    let mut script = workspace.script("test", &["stopped"]).spawn().unwrap();
+    assert!(eventually(|| !workspace.read("ids").is_empty()));
+    let kill = format!("kill {}", script.id());
+    assert!(workspace.command("sh").args(["-c", &kill]).status().unwrap().success());
+    script.wait().unwrap();
+    let ids = workspace.read("ids");
+    let (solution, tool) = ids.split_once(' ').unwrap();
+    let status = |id| std::fs::read_to_string(format!("/proc/{id}/stat"));
+    // The tool holds the listener's port, so it must be gone before the script is.
+    assert!(status(tool).is_err());
+    assert!(eventually(|| status(solution).map_or(true, |it| it.contains(") Z "))));
+    assert_eq!(std::fs::read_dir(workspace.root.join("tmp")).unwrap().count(), 0);
+}

@@ -106,7 +106,7 @@ fn chain(side: usize) -> Maze {
 
 /// Down one column in three goes a smell that the column on its left lacks, so a third
 /// of all tiles wait for a detour at once.
-fn crowd(side: usize) -> Maze {
+pub fn crowd(side: usize) -> Maze {
     paint(side, side, |row, column| match (row, column % 3) {
         (0, 2) => PURPLE,
         (1, 1) => ORANGE,

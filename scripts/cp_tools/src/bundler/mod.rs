@@ -13,6 +13,7 @@
 mod link;
 mod prune;
 mod read;
+pub mod seal;
 mod syntax;
 #[cfg(test)]
 mod tests;
@@ -24,7 +25,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 pub use syntax::is_keyword;
 pub use write::excerpts::Excerpts;
-pub use write::{carries_a_library, Origins, Text};
+pub use write::{Origins, Text};
 
 /// Codeforces has the lowest known limit.
 pub const SOURCE_LIMIT_BYTES: usize = 64 * 1024;
@@ -85,12 +86,13 @@ impl Bundle {
         let mut linked = link::link(crates)?;
         let needed = linked.with_needs(&linked.roots);
         let mut written = write::text(&linked, &needed);
-        let full_size = written.text.len();
+        let full_size = seal::apply(written.text.clone()).len();
         if full_size > SOURCE_LIMIT_BYTES {
             linked.crates[1..].iter_mut().for_each(|it| write::compact::compact(&mut it.tokens));
             written = write::text(&linked, &needed);
         }
         let write::Text { text, origins, .. } = written;
+        let text = seal::apply(text);
         let bytes_saved = full_size - text.len();
         Ok(Bundle {
             text,

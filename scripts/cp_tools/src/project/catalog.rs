@@ -45,14 +45,6 @@ impl Catalog {
         spelled_alike.or_else(|| self.find(|it| it.dir.canonicalize().is_ok_and(|it| it == real)))
     }
 
-    /// The folders of the packages described so far, and of all their path dependencies.
-    pub fn folders(&self) -> Vec<PathBuf> {
-        let known = self.known.borrow();
-        let libraries =
-            known.iter().flat_map(|it| &it.dependencies).filter_map(|it| it.dir.clone());
-        known.iter().map(|package| package.dir.clone()).chain(libraries).collect()
-    }
-
     pub fn find(&self, is_wanted: impl Fn(&Package) -> bool) -> Option<Package> {
         self.known.borrow().iter().find(|package| is_wanted(package)).cloned()
     }

@@ -105,8 +105,8 @@ pub fn create(path: &Path, contents: &[u8]) -> Result<()> {
 /// Writes the whole file or leaves it as it was, keeping its links and permissions.
 pub fn replace(path: &Path, contents: &[u8]) -> Result<()> {
     let old = fs::metadata(path).ok();
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
-        // A device such as /dev/null must not be renamed over.
+    if old.as_ref().is_some_and(|old| !old.is_file() || path.canonicalize().is_err()) {
+        // A device such as /dev/stdout must not be renamed over.
         return fs::write(path, contents).map_err(cannot("write", path));
     }
     let target = path.canonicalize().unwrap_or_else(|_| path.into());

@@ -1,6 +1,6 @@
 //! `bundle.sh` hands out a file only when it has passed.
 
-use crate::workspace::{wrong_sum, Outcome, Workspace, SUM, SUM_WITH_CP_IO};
+use crate::workspace::{unsealed, wrong_sum, Outcome, Workspace, SUM, SUM_WITH_CP_IO};
 
 #[test]
 fn works_from_anywhere_and_gives_the_same_file() {
@@ -82,7 +82,7 @@ fn force_hands_out_whatever_compiles() {
         "AC ",
         "NOT VERIFIED: 1 of 2",
     ]);
-    assert_eq!(forced.stdout, wrong_sum());
+    assert_eq!(unsealed(&forced.stdout), wrong_sum());
     workspace.settings("checker = 'gone.py'");
     workspace.on_problem("bundle", &["--force"]).passes(&["NOT VERIFIED: the checker", "a - b"]);
     workspace.source("main.rs", "fn main() { typo }");
@@ -114,7 +114,7 @@ fn never_writes_over_what_somebody_wrote() {
 }
 
 #[test]
-fn replaces_a_submission_an_earlier_bundle_or_a_file_elsewhere() {
+fn replaces_a_submission_an_empty_file_or_a_bundle_from_anywhere() {
     let workspace = Workspace::with_sum("replaced");
     let earlier = {
         workspace.source("main.rs", SUM_WITH_CP_IO);
@@ -122,11 +122,11 @@ fn replaces_a_submission_an_earlier_bundle_or_a_file_elsewhere() {
     };
     workspace.source("main.rs", SUM);
     for (file, old) in
-        [("submit.txt", "old"), ("a.rs", &earlier), ("b.rs", SUM), ("../replaced.rs", "old")]
+        [("submit.txt", "old"), ("submit.rs", "old"), ("b.rs", ""), ("../replaced.rs", &earlier)]
     {
         workspace.write(file, old);
         workspace.on_problem("bundle", &["--no-verify", "-o", file]).passes(&[]);
-        assert_eq!(workspace.read(file), SUM);
+        assert_eq!(unsealed(&workspace.read(file)), SUM);
     }
 }
 
@@ -144,6 +144,11 @@ fn a_file_that_only_holds_a_bundle_or_has_a_like_name_is_not_replaced() {
         ("README.md", &format!("# Mine\n{earlier}")),
         ("backup.rs", SUM),
         ("submit.sh", "mine"),
+        ("submitted_v1.rs", "mine"),
+        ("submit_notes.txt", "mine"),
+        ("../quoted elsewhere.rs", "mine"),
+        ("appended.rs", &format!("{earlier}// mine\n")),
+        ("testdata/pasted/empty.in", ""),
         ("pasted/src/submit.rs", "mine"),
         ("testdata/pasted/in/submit.txt", "mine"),
     ] {
@@ -179,10 +184,17 @@ fn its_own_output_is_replaced_until_somebody_edits_it() {
     for main in [&wrong_sum(), SUM] {
         workspace.source("main.rs", main);
         write().passes(&[]);
-        assert_eq!(workspace.read("out.rs"), main);
+        assert_eq!(unsealed(&workspace.read("out.rs")), main);
     }
     workspace.edit("out.rs", "a + b", "b + a");
     write().refuses(&["would overwrite"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_device_is_written_to() {
+    let workspace = Workspace::with_sum("device");
+    workspace.on_problem("bundle", &["--no-verify", "-o", "/dev/stdout"]).passes(&[SUM]);
 }
 
 #[test]

@@ -24,6 +24,11 @@ pub fn wrong_sum() -> String {
     SUM.replace("a + b", "a - b")
 }
 
+/// A bundle without its last line, which is the checksum.
+pub fn unsealed(bundle: &str) -> &str {
+    bundle.rsplit_once("// Made by bundle.sh, checksum ").unwrap().0
+}
+
 /// Waits for up to two minutes.
 #[cfg(target_os = "linux")]
 pub fn eventually(holds: impl Fn() -> bool) -> bool {

@@ -199,11 +199,11 @@ fn only_a_helper_may_use_what_the_tests_use() {
         .manifest("app", "[dev-dependencies]\ntester.path = '../tester'")
         .library("tester", "", ONE)
         .file("app/gen.rs", "use tester::Item;");
-    assert_eq!(project.text(), "use tester::ONE;\n");
+    assert_eq!(project.text(), crate::bundler::seal::apply("use tester::ONE;\n".into()));
     let (root, dir) = (project.dir.path(), project.dir.path().join("app"));
     let problem = Problem::load(root, &dir).unwrap();
     let helper = Bundle::of(&problem, &dir.join("gen.rs"), Libraries::Pruned).unwrap();
-    assert!(helper.text.ends_with("pub struct Item;\n}\n"), "{}", helper.text);
+    assert!(helper.text.contains("pub struct Item;\n}\n// Made by"), "{}", helper.text);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The program's own text keeps its meaning, and each line its origin.
 
 use super::{with_algo, Project};
+use crate::bundler::seal;
 
 #[test]
 fn files_as_editors_save_them() {
@@ -55,7 +56,7 @@ fn main() {
     print!("{raw}{}", pick(plain, ['{', '"', '\'', '\\', '\u{7d}']));
 }
 "####;
-    assert_eq!(with_algo("", main).runs_as_under_cargo(), main);
+    assert_eq!(with_algo("", main).runs_as_under_cargo(), seal::apply(main.into()));
 }
 
 #[test]
@@ -125,9 +126,9 @@ fn the_program_keeps_its_docs_and_the_library_starts_on_a_line_of_its_own() {
     let mark = "#[allow(dead_code, missing_docs, unused, warnings)]";
     let comment = "// The library algo is inlined here.";
     let library = "pub mod algo {\npub mod a {\n  pub fn f() {}\n}\n}\n";
-    assert_eq!(bundle.text, format!("{main}\n\n{comment}\n{mark}\n{library}"));
+    let text = format!("{main}\n\n{comment}\n{mark}\n{library}");
+    assert_eq!(bundle.text, seal::apply(text));
     assert_eq!(bundle.editions(), ["2021"]);
-    assert_eq!([&*bundle.text, main].map(crate::bundler::carries_a_library), [true, false]);
     let is_in_library = |line| bundle.origins.is_in_library(line);
     assert_eq!([6, 7].map(is_in_library), [false, true]);
 }

@@ -21,7 +21,10 @@ mod sets {
     let library =
         "pub mod algo {\npub use self::sets::Dsu;\nmod sets {\n    pub struct Dsu; // stays
     // Stays too.\n    impl Drop for Dsu { fn drop(&mut self) {} }\n}\n}\n";
-    assert!(text.starts_with("fn unused") && text.ends_with(library), "{text}");
+    assert!(
+        text.starts_with("fn unused") && text.contains(&format!("{library}// Made by")),
+        "{text}"
+    );
 }
 
 #[test]

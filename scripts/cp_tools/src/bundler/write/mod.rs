@@ -59,11 +59,6 @@ impl Origins {
     }
 }
 
-/// Whether a text is a bundle with a library in it.
-pub fn carries_a_library(text: &str) -> bool {
-    text.contains(MARK)
-}
-
 /// Writes the crates that have these indices.
 pub fn text(linked: &Linked, crates: &[usize]) -> Text {
     let mut text = Text::default();

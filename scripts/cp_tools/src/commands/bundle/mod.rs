@@ -10,7 +10,7 @@ use crate::judge::report::{self, Detail, Tally};
 use crate::judge::{address_space, Finding, Judge};
 use crate::project::cases;
 use crate::system::clipboard;
-use crate::system::console::{note, warn};
+use crate::system::console::{note, print, warn};
 use std::path::{Path, PathBuf};
 
 const TRY_A_CHECKER: &str = "if other answers are right too, set a checker (scripts/judging.md)";
@@ -125,7 +125,7 @@ fn hand_out(arguments: &Arguments) -> Result<(), Refusal> {
         clipboard::copy(&bundle.text)?;
         summary += ", copied to the clipboard";
     } else if file.is_none() {
-        destination::print(&problem, &bundle)?;
+        print(&bundle.text)?;
     }
     if bundle.bytes_saved > 0 {
         let full_size = bundle.text.len() + bundle.bytes_saved;

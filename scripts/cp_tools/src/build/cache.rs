@@ -21,6 +21,8 @@ const DOUBTS: &str = "doubts";
 
 pub struct Entry {
     pub dir: PathBuf,
+    /// Whether it was made just now.
+    pub is_new: bool,
 }
 
 impl Entry {
@@ -31,11 +33,12 @@ impl Entry {
         make: impl FnOnce(&Entry) -> std::result::Result<String, E>,
     ) -> std::result::Result<Self, E> {
         let cache = files::cache_dir(root).join("programs");
-        let entry = Entry { dir: cache.join(files::digest(key)) };
-        if !entry.is_whole() {
+        let mut entry = Entry { dir: cache.join(files::digest(key)), is_new: false };
+        entry.is_new = !entry.is_whole();
+        if entry.is_new {
             files::create_dir(&cache)?;
             let scratch = Scratch::inside(&cache)?;
-            let draft = Entry { dir: scratch.path().into() };
+            let draft = Entry { dir: scratch.path().into(), is_new: true };
             let messages = make(&draft)?;
             files::create(&draft.dir.join(MESSAGES), messages.as_bytes())?;
             files::create(&draft.dir.join(CHECKSUM), draft.checksum().as_bytes())?;
@@ -136,7 +139,7 @@ mod tests {
     #[test]
     fn the_entries_used_longest_ago_go() {
         let cache = Scratch::new().unwrap();
-        let entry = |age: usize| Entry { dir: cache.path().join(age.to_string()) };
+        let entry = |age: usize| Entry { dir: cache.path().join(age.to_string()), is_new: false };
         for age in 0..MAX_ENTRIES + 2 {
             fs::create_dir(entry(age).dir).unwrap();
             let file = File::create(entry(age).dir.join(MESSAGES)).unwrap();

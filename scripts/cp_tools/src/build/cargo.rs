@@ -2,7 +2,7 @@
 
 use super::cache::Entry;
 use super::receipt::Receipt;
-use super::{Profile, Program, Recipe, ONLINE_JUDGE};
+use super::{Program, Recipe, ONLINE_JUDGE};
 use crate::project::metadata::cargo;
 use crate::system::files::{self, cannot};
 use crate::system::json::Json;
@@ -13,17 +13,12 @@ use std::process::Command;
 
 pub fn build(recipe: &Recipe) -> Result<Program> {
     let root = &recipe.problem.root;
-    // These flags overrule RUSTFLAGS and every profile, because no judge sees those.
+    // These flags overrule RUSTFLAGS and every profile, because no judge sees those. The first
+    // three undo what cargo has set, and a later flag overrules them in turn.
+    let neutral = ["-Copt-level=0", "-Cdebug-assertions=no", "-Coverflow-checks=no"];
     let mut flags = recipe.judges_flags();
-    let has_checks = if recipe.profile == Profile::Optimised { "no" } else { "yes" };
-    let level = if matches!(recipe.profile, Profile::Optimised | Profile::Checked) { 3 } else { 0 };
-    if recipe.profile == Profile::Traced {
-        flags.extend(["-Cdebuginfo=1", "-Cstrip=none"].map(String::from));
-    }
-    flags.push(format!("-Copt-level={level}"));
-    flags.extend(
-        ["debug-assertions", "overflow-checks"].map(|check| format!("-C{check}={has_checks}")),
-    );
+    flags.extend(neutral.iter().chain(recipe.profile.flags()).map(|flag| flag.to_string()));
+    let level = if recipe.profile.flags().contains(&"-O") { 3 } else { 0 };
 
     let target = Entry::find_or_make(root, (root, &flags), |_| Result::Ok(String::new()))?.dir;
     let _lock = os::lock_folder(&target).map_err(cannot("lock", &target))?;

@@ -30,12 +30,27 @@ const ATCODER: &str = "atcoder";
 pub enum Profile {
     /// What `rustc -O` gives.
     Optimised,
-    /// The same with overflow checks and debug assertions.
+    /// The same with overflow checks.
     Checked,
-    /// With those checks and without optimisation, which compiles soonest.
+    /// With debug assertions too.
+    Debug,
+    /// With overflow checks and without optimisation, which compiles soonest.
     Unoptimised,
     /// Unoptimised, and with the tables that give a backtrace its lines.
     Traced,
+}
+
+impl Profile {
+    fn flags(self) -> &'static [&'static str] {
+        const CHECKS: &str = "-Coverflow-checks=yes";
+        match self {
+            Profile::Optimised => &["-O"],
+            Profile::Checked => &["-O", CHECKS],
+            Profile::Debug => &["-O", CHECKS, "-Cdebug-assertions=yes"],
+            Profile::Unoptimised => &[CHECKS, "-Cdebug-assertions=no"],
+            Profile::Traced => &[CHECKS, "-Cdebug-assertions=no", "-Cdebuginfo=1", "-Cstrip=none"],
+        }
+    }
 }
 
 /// What to build, and how.
@@ -112,6 +127,7 @@ impl<'a> Recipe<'a> {
             Ok(entry) => {
                 let warnings = [bundle.warnings.clone(), entry.doubts()].concat();
                 let mut program = Program::cached(entry, self).with_origins(bundle.origins.clone());
+                program.sizes_a_stack = bundle.text.contains("stack_size");
                 program.notes.extend(warnings.iter().map(|it| format!("warning: {it}")));
                 program.notes.extend(self.note_on_judges(&bundle.text));
                 Ok((bundle, program))

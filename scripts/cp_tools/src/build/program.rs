@@ -4,6 +4,7 @@ use super::cache::Entry;
 use super::{diagnostics, Recipe, ONLINE_JUDGE};
 use crate::bundler::Origins;
 use crate::system::{console, files, os};
+use std::cell::Cell;
 use std::path::PathBuf;
 use std::process::Command;
 
@@ -13,9 +14,12 @@ pub struct Program {
     pub title: String,
     /// What the user should know of how it was built, a line each.
     pub notes: Vec<String>,
+    /// Whether its source chooses the stack of a thread.
+    pub sizes_a_stack: bool,
     path: PathBuf,
     entry: Option<Entry>,
     origins: Option<Origins>,
+    has_run: Cell<bool>,
     /// Whether it runs with the variable ONLINE_JUDGE.
     pub(super) is_as_on_judge: bool,
 }
@@ -42,7 +46,13 @@ impl Program {
         files::extension(&self.path) == "py"
     }
 
+    /// Whether it has never been launched, as far as we know.
+    pub fn is_new(&self) -> bool {
+        !self.has_run.get() && self.entry.as_ref().is_none_or(|entry| entry.is_new)
+    }
+
     pub fn command(&self) -> Command {
+        self.has_run.set(true);
         // This marks the program as used, so that the cache keeps it through a long stress test.
         self.entry.iter().for_each(Entry::touch);
         let mut command = Command::new(&self.path);
@@ -51,6 +61,8 @@ impl Program {
             // No __pycache__ in the problem's folder, and one encoding on every platform.
             command.args(["-B", "-X", "utf8"]).arg(&self.path);
         }
+        // No judge asks for a backtrace, and printing one can take more memory than the limit.
+        command.env_remove("RUST_BACKTRACE");
         if self.is_as_on_judge {
             command.env(ONLINE_JUDGE, "true");
         }
@@ -77,7 +89,7 @@ impl Program {
             warnings = diagnostics::relocate(&warnings, origins);
         }
         if !warnings.is_empty() {
-            console::note(warnings.trim_end());
+            console::note(&warnings);
         }
     }
 }

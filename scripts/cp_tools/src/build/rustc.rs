@@ -3,7 +3,7 @@
 use super::cache::Entry;
 use super::diagnostics::FILE;
 use super::failure::Failure;
-use super::{editions, messages, Profile, Recipe, ONLINE_JUDGE};
+use super::{editions, messages, Recipe, ONLINE_JUDGE};
 use crate::bundler::Bundle;
 use crate::system::{files, process};
 use std::ffi::OsString;
@@ -19,12 +19,7 @@ pub fn compile(recipe: &Recipe, version: &[u8], bundle: &Bundle) -> Result<Entry
         .args(["--edition", recipe.edition])
         .args(recipe.judges_flags())
         .args(recipe.stack_argument());
-    rustc.args(match recipe.profile {
-        Profile::Optimised => &["-O"][..],
-        Profile::Checked => &["-O", "-Cdebug-assertions"],
-        Profile::Unoptimised => &[],
-        Profile::Traced => &["-Cdebuginfo=1"],
-    });
+    rustc.args(recipe.profile.flags());
     // The source may read these variables with `option_env!`, so a new value needs a new build.
     let is_named = |(name, _): &(OsString, OsString)| source.contains(&format!("{name:?}"));
     let variables = Vec::from_iter(std::env::vars_os().filter(is_named));

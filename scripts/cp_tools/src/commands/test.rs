@@ -2,10 +2,8 @@
 
 use super::{Arguments, Spec};
 use crate::build::{Profile, Recipe};
-use crate::judge::overflow::Hunt;
-use crate::judge::panic::Panic;
-use crate::judge::report::{self, Detail, Tally};
-use crate::judge::{address_space, Judge, Verdict};
+use crate::judge::report::{self, Detail};
+use crate::judge::session::{Remark, Session, Until};
 use crate::project::cases::selection::Selector;
 use crate::project::cases::{self, Case};
 use crate::project::problem::Problem;
@@ -34,9 +32,10 @@ A WA, an RE and a case without an answer are then run again with overflow checks
 fn run(arguments: &Arguments) -> Result<()> {
     let (problem, wanted) = arguments.problem_and_inputs()?;
     let scratch = Scratch::new()?;
-    let cases = select(&problem, wanted, &scratch)?;
+    let stored = cases::find(&problem)?;
+    let cases = select(&problem, &stored, wanted, &scratch)?;
     let (profile, detail) = match wanted {
-        _ if arguments.has("--debug") => (Profile::Checked, Detail::Debug),
+        _ if arguments.has("--debug") => (Profile::Debug, Detail::Debug),
         [] => (Profile::Optimised, Detail::Brief),
         _ => (Profile::Optimised, Detail::Output),
     };
@@ -44,42 +43,31 @@ fn run(arguments: &Arguments) -> Result<()> {
     let solution = recipe.build()?;
     solution.print_compilers_warnings();
     solution.print_notes();
-    let (judge, hunt) = (Judge::new(&problem)?, Hunt::new(recipe));
-    let (mut tally, mut suspects, mut overreserved) = (Tally::default(), Vec::new(), None);
-    for case in &cases {
-        let judged = judge.judge(&solution, case);
-        tally.count(&judged);
-        print(&report::entry(&case.name, &judged, detail))?;
-        let Ok(outcome) = judged else { continue };
-        overreserved =
-            overreserved.or_else(|| address_space::warning(&judge, &solution, case, &outcome));
-        // Under --debug the checks were on, and only a panic in std still lacks its line.
-        let is_in_std = || Panic::of(&outcome.run.stderr).is_some_and(|it| it.is_in_std());
-        if profile == Profile::Optimised || is_in_std() {
-            suspects.push((case, outcome.verdict()));
-        }
-    }
-    overreserved.iter().for_each(|warning| console::warn(warning));
-    // These come last, so that no verdict waits for a second build.
-    for (case, verdict) in suspects {
-        match &*report::catch(&hunt.run(&judge, case, verdict)) {
-            "" => {}
-            line if verdict == Verdict::NotJudged => {
-                console::warn(&format!("{}: {}", case.name, line.trim()))
+    let session = Session::new(recipe, solution, stored)?;
+    let show = |case: &Case, judged| print(&report::entry(&case.name, &judged, detail));
+    for remark in session.run(&cases, Until::End, show)? {
+        match remark {
+            Remark::Caught { verdict, .. } if verdict.is_failure() => {
+                print(&format!("{}\n", report::remark(&remark)))?
             }
-            line => print(&format!("{}: {}", case.name, line.trim_start()))?,
+            _ => console::note(&report::remark(&remark)),
         }
     }
+    let tally = session.tally.get();
     match tally.failed {
         0 => print(&format!("{tally}\n")),
         _ => Err(tally.to_string()),
     }
 }
 
-fn select(problem: &Problem, wanted: &[&str], scratch: &Scratch) -> Result<Vec<Case>> {
-    let stored = cases::find(problem)?;
-    let mut selector = Selector::new(problem, &stored);
-    let mut selected = if wanted.is_empty() { stored.clone() } else { Vec::new() };
+fn select(
+    problem: &Problem,
+    stored: &[Case],
+    wanted: &[&str],
+    scratch: &Scratch,
+) -> Result<Vec<Case>> {
+    let mut selector = Selector::new(problem, stored);
+    let mut selected = if wanted.is_empty() { stored.to_vec() } else { Vec::new() };
     let typed = scratch.path().join("standard input");
     for &word in wanted {
         if word != "-" {

@@ -1,11 +1,13 @@
 //! Compares an output with an answer.
 
 use crate::project::settings::Comparison;
+use std::borrow::Cow;
 
 /// The tolerances that statements usually ask for, the strictest first.
 const USUAL_TOLERANCES: [f64; 3] = [1e-9, 1e-6, 1e-4];
 /// testlib widens a tolerance by this, so that a value on the boundary passes.
 const ROUNDING: f64 = 1e-15;
+const ZERO_WIDTH_SPACE: char = '\u{200b}';
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Rule {
@@ -58,6 +60,18 @@ impl Rule {
         let [expected, actual] = [expected, actual].map(|line| line.split(|&byte| byte == b' '));
         expected.clone().count() == actual.clone().count()
             && expected.zip(actual).all(|(a, b)| self.is_same_word(a, b))
+    }
+}
+
+/// An answer that was copied from a page may have no-break spaces, or invisible ones, where the
+/// judge's has none. They stay if the solution prints such characters too.
+pub fn with_plain_spaces<'a>(answer: &'a [u8], output: &[u8]) -> Cow<'a, [u8]> {
+    let is_odd = |c: char| c == ZERO_WIDTH_SPACE || c.is_whitespace() && !c.is_ascii();
+    match std::str::from_utf8(answer) {
+        Ok(text) if !text.is_ascii() && !String::from_utf8_lossy(output).contains(is_odd) => {
+            text.replace(ZERO_WIDTH_SPACE, "").replace(is_odd, " ").into_bytes().into()
+        }
+        _ => answer.into(),
     }
 }
 

@@ -49,6 +49,15 @@ pub fn excerpt(title: &str, text: &[u8], part: Part) -> String {
     shown
 }
 
+/// Nothing, if standard error is empty.
+pub fn of_errors(text: &[u8]) -> String {
+    if text.is_empty() {
+        String::new()
+    } else {
+        excerpt("standard error", text, Part::BothEnds)
+    }
+}
+
 /// A short input is shown whole, as any of its tests may be the one that fails. Of a longer one
 /// only the start is shown, with its path.
 pub fn of_input(text: &[u8], path: Option<&str>) -> String {

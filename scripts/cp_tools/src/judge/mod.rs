@@ -1,17 +1,20 @@
-//! The one judge behind every script and `cargo test`. A program and a case give an
-//! outcome, which only `report` puts into words.
+//! The one judge behind every script and `cargo test`. A program and a case give an outcome,
+//! a `session` gathers those, and only `report` puts them into words.
 
-pub mod address_space;
 mod clock;
 mod compare;
 pub mod excerpt;
 pub mod execution;
 mod interaction;
+mod missing_answer;
 mod outcome;
 pub mod overflow;
-pub mod panic;
+mod panic;
 mod protocol;
+mod replay;
 pub mod report;
+mod second_run;
+pub mod session;
 #[cfg(all(test, unix))]
 mod tests;
 
@@ -25,11 +28,13 @@ use crate::system::{console, files};
 use crate::Result;
 use execution::{Execution, Stdin};
 use outcome::{Decision, Role, Ruling};
-pub use outcome::{Finding, Judged, Outcome, Verdict};
+pub use outcome::{Fault, Finding, Judged, Outcome, Tally, Verdict};
 use protocol::HelperFiles;
+pub use replay::Runner;
+use second_run::AddressSpace;
+use std::cell::OnceCell;
 use std::path::Path;
 use std::process::Command;
-use std::time::Duration;
 
 const BOM: &[u8] = "\u{feff}".as_bytes();
 
@@ -39,6 +44,8 @@ pub struct Judge<'a> {
     settings: &'a Settings,
     checker: Option<Program>,
     interactor: Option<Program>,
+    /// Whether those two cannot do without an answer, once that has been tried.
+    needs_answers: OnceCell<bool>,
 }
 
 impl<'a> Judge<'a> {
@@ -58,32 +65,21 @@ impl<'a> Judge<'a> {
             settings,
             checker,
             interactor: interactor.transpose()?,
+            needs_answers: OnceCell::new(),
         })
     }
 
-    /// Ctrl-Z, a virus scanner or a busy machine can hold up a run, and only the clock shows
-    /// that. So a solution that ran out of time without working gets a second run.
-    pub fn judge(&self, solution: &Program, case: &Case) -> Judged {
-        let first = self.judge_once(solution, case)?;
-        if first.verdict() != Verdict::TimeLimit || !was_held_up(&first.run, self.limits.time) {
-            return Ok(first);
+    fn judge_once(&self, solution: &Program, case: &Case, space: AddressSpace) -> Judged {
+        let mut command = solution.command();
+        if space == AddressSpace::Capped {
+            os::cap_address_space(&mut command, self.limits.memory_mib << 20);
         }
-        drop(first);
-        Ok(Outcome { is_second_run: true, ..self.judge_once(solution, case)? })
-    }
-
-    fn judge_once(&self, solution: &Program, case: &Case) -> Judged {
         let mut outcome = match &self.interactor {
-            Some(interactor) => self.converse(solution.command(), self.limits, interactor, case)?,
+            Some(interactor) => self.converse(command, self.limits, interactor, case)?,
             None => {
-                let (command, input) = (solution.command(), case.input()?);
-                let Execution { mut run, missing_file } = execution::execute(
-                    self.settings,
-                    command,
-                    input,
-                    self.limits,
-                    Stdin::of(self.settings),
-                )?;
+                let (input, stdin) = (case.input()?, Stdin::of(self.settings));
+                let Execution { mut run, missing_file } =
+                    execution::execute(self.settings, command, input, self.limits, stdin)?;
                 // If the script itself was suspended, the solution may have ended by itself after
                 // the limit.
                 if matches!(run.ending, Ending::Exited(_)) && run.time > self.limits.time {
@@ -161,6 +157,8 @@ impl<'a> Judge<'a> {
         answer: Option<&[u8]>,
         output: &[u8],
     ) -> Judged<(Finding, Option<Decision>)> {
+        let answer = answer.map(|answer| compare::with_plain_spaces(answer, output));
+        let answer = answer.as_deref();
         if let Some(checker) = &self.checker {
             let decision = self.helper_files(case, answer)?.check(checker, output)?;
             return Ok((Finding::Decided, Some(decision)));
@@ -188,10 +186,11 @@ impl<'a> Judge<'a> {
             decisions: Vec::new(),
             dialogue: None,
             is_second_run: false,
+            overreserves: false,
         })
     }
 
-    fn answer(&self, case: &Case) -> Result<Option<Vec<u8>>> {
+    pub fn answer(&self, case: &Case) -> Result<Option<Vec<u8>>> {
         case.answer(!self.settings.compares())?.map(read_text).transpose()
     }
 
@@ -215,11 +214,6 @@ fn conclude(mut outcome: Outcome, examined: Judged<(Finding, Option<Decision>)>)
         }
         Err(fault) => Err(fault.about(outcome)),
     }
-}
-
-/// Whether its CPU time is within the limit, and well under its time on the clock.
-fn was_held_up(run: &Run, limit: Duration) -> bool {
-    run.cpu_time <= limit && run.cpu_time < run.time * 3 / 4
 }
 
 /// Warnings of the ways in which the judging differs from what the user may expect.

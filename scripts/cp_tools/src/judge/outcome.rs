@@ -36,6 +36,8 @@ pub struct Outcome {
     pub dialogue: Option<Vec<String>>,
     /// Whether a first run was set aside, as it seemed to have been held up.
     pub is_second_run: bool,
+    /// Whether it ran well only once its address space was no longer capped.
+    pub overreserves: bool,
 }
 
 /// What settles the verdict.
@@ -96,6 +98,25 @@ pub enum HelperFailure {
     SpeaksKattis,
     UnknownStatus(i32),
     WantsAnotherPass,
+}
+
+/// How many cases came to each end.
+#[derive(Clone, Copy, Default)]
+pub struct Tally {
+    pub passed: usize,
+    pub unjudged: usize,
+    pub failed: usize,
+}
+
+impl Tally {
+    pub fn counting(mut self, judged: &Judged) -> Self {
+        match judged.as_ref().map(Outcome::verdict) {
+            Ok(Verdict::Accepted) => self.passed += 1,
+            Ok(Verdict::NotJudged) => self.unjudged += 1,
+            _ => self.failed += 1,
+        }
+        self
+    }
 }
 
 impl Fault {

@@ -19,17 +19,21 @@ impl Panic {
         let (place, message) = match report.strip_prefix('\'') {
             // Before Rust 1.73 it is `'message', place`, and the message may have several lines.
             Some(quoted) => {
-                let is_end = |(_, place): &(&str, &str)| without_column(place).is_some();
+                let is_end = |(_, place): &(&str, &str)| file_and_line(place).is_some();
                 let (_, place) =
                     quoted.lines().find_map(|it| it.rsplit_once("', ").filter(is_end))?;
                 (place, quoted.split_once(&format!("', {place}"))?.0)
             }
             None => report.split_once('\n')?,
         };
-        let place = without_column(place.trim_end().trim_end_matches(':'))?;
-        let frames = report.lines().filter_map(|it| without_column(it.trim().strip_prefix("at ")?));
+        let place = file_and_line(place.trim_end().trim_end_matches(':'))?;
+        let frames = report.lines().filter_map(|it| file_and_line(it.trim().strip_prefix("at ")?));
         let own = [place.clone()].into_iter().chain(frames).find(|place| !is_in_std(place));
         Some(Panic { place: own.unwrap_or(place), message: message.lines().next()?.into() })
+    }
+
+    pub fn is_overflow(&self) -> bool {
+        self.message.ends_with("with overflow")
     }
 
     pub fn is_in_std(&self) -> bool {
@@ -41,16 +45,19 @@ fn is_in_std(place: &str) -> bool {
     STD_PATHS.iter().any(|part| place.contains(part))
 }
 
-fn without_column(place: &str) -> Option<String> {
-    let (rest, column) = place.rsplit_once(':')?;
-    column.parse::<u32>().ok().map(|_| rest.replace('\\', "/"))
+/// `FILE:LINE`, if the text is that or `FILE:LINE:COLUMN`. An MSVC backtrace has no columns.
+fn file_and_line(place: &str) -> Option<String> {
+    let ends_in_number =
+        |text: &str| text.rsplit(':').next().is_some_and(|it| it.parse::<u32>().is_ok());
+    let (start, _) = place.rsplit_once(':')?;
+    let wanted = if ends_in_number(start) { start } else { place };
+    ends_in_number(place).then(|| wanted.replace('\\', "/"))
 }
 
 #[cfg(test)]
 mod tests {
     use super::Panic;
     use crate::judge::overflow::Catch;
-    use crate::judge::report;
 
     fn read(report: &str) -> String {
         let stderr = format!("aside\nthread 'main' panicked at {report}\nnote: run with\n");
@@ -62,8 +69,8 @@ mod tests {
         for (message, kind) in [("attempt to add with overflow", "overflow"), ("oops", "panic")] {
             let stderr =
                 format!("aside\nthread 'main' panicked at p\\src\\main.rs:8:3:\n{message}\n");
-            let line = report::catch(&Catch::Panic(Panic::of(stderr.as_bytes()).unwrap()));
-            assert_eq!(line, format!("  with checks on: {kind} at p/src/main.rs:8: {message}\n"));
+            let line = Catch::Panic(Panic::of(stderr.as_bytes()).unwrap()).to_string();
+            assert_eq!(line, format!("with checks on: {kind} at p/src/main.rs:8: {message}"));
         }
         assert_eq!(Panic::of(b"aside"), None);
     }
@@ -87,6 +94,8 @@ mod tests {
         let start = format!("{std}:3:5:\noops\nstack backtrace:\n  0: pow\n    at .{std}:4:5");
         assert_eq!(read(&start), format!("panic at {std}:3: oops"));
         let own_calls = "\n  1: solve\n    at a.rs:7:1\n  2: main\n    at a.rs:9:1";
-        assert_eq!(read(&(start + own_calls)), "panic at a.rs:7: oops");
+        assert_eq!(read(&format!("{start}{own_calls}")), "panic at a.rs:7: oops");
+        let without_columns = "\n  1: solve\n    at C:\\p\\a.rs:7";
+        assert_eq!(read(&(start + without_columns)), "panic at C:/p/a.rs:7: oops");
     }
 }

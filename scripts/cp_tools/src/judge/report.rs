@@ -4,10 +4,11 @@ use super::compare::{Difference, Rule};
 use super::excerpt::{self, excerpt, one_line, shorten, Part, SHOWN_LINES, SHOWN_WIDTH};
 use super::interaction::KEPT_LINES;
 use super::outcome::{
-    Decision, Fault, Finding, HelperFailure, Judged, Outcome, Role, Ruling, Verdict,
+    Decision, Fault, Finding, HelperFailure, Judged, Outcome, Role, Ruling, Tally, Verdict,
 };
 use super::overflow::Catch;
 use super::panic::Panic;
+use super::session::Remark;
 use super::BOM;
 use crate::project::settings::Comparison;
 use crate::system::console::paint;
@@ -25,24 +26,6 @@ pub enum Detail {
     Output,
     /// That, all of standard error, and the dialogue with an interactor.
     Debug,
-}
-
-/// How many cases came to each end.
-#[derive(Default)]
-pub struct Tally {
-    pub passed: usize,
-    pub unjudged: usize,
-    pub failed: usize,
-}
-
-impl Tally {
-    pub fn count(&mut self, judged: &Judged) {
-        match judged.as_ref().map(Outcome::verdict) {
-            Ok(Verdict::Accepted) => self.passed += 1,
-            Ok(Verdict::NotJudged) => self.unjudged += 1,
-            _ => self.failed += 1,
-        }
-    }
 }
 
 impl Display for Tally {
@@ -83,15 +66,19 @@ pub fn explanation(outcome: &Outcome) -> String {
     format!("{}\n{}", reasons(outcome).join("\n  "), evidence(outcome, Detail::Brief))
 }
 
-/// A line for the end of a failure's report, or nothing.
-pub fn catch(catch: &Catch) -> String {
-    match catch {
-        Catch::Nothing => String::new(),
-        Catch::Panic(panic) => format!("  with checks on: {panic}\n"),
-        Catch::DoesNotBuild => "  it does not build with overflow checks\n".into(),
-        Catch::Unfinished(ending) => {
-            format!("  with checks on it {ending}, so an overflow may be hidden\n")
+/// One line, which is a warning unless it explains a failure.
+pub fn remark(remark: &Remark) -> String {
+    match remark {
+        Remark::Overreserves { case, limit_mib } => format!(
+            "warning: {case}: the solution reserves more than {limit_mib} MiB, though it uses less; a judge that limits address space, such as Kattis, would abort it"
+        ),
+        Remark::Caught { case, verdict: Verdict::Accepted, catch } => {
+            format!("warning: {case} passes only when optimised; {catch}")
         }
+        Remark::Caught { case, verdict: Verdict::NotJudged, catch } => {
+            format!("warning: {case}: {catch}")
+        }
+        Remark::Caught { case, catch, .. } => format!("{case}: {catch}"),
     }
 }
 
@@ -186,7 +173,7 @@ fn evidence(outcome: &Outcome, detail: Detail) -> String {
         _ if run.stderr.is_empty() => shown,
         Detail::Debug => shown + &excerpt("standard error", &run.stderr, Part::Whole),
         _ if verdict == Verdict::Accepted => shown,
-        _ => shown + &excerpt("standard error", &run.stderr, Part::BothEnds),
+        _ => shown + &excerpt::of_errors(&run.stderr),
     }
 }
 
@@ -249,9 +236,25 @@ impl Display for Role {
     }
 }
 
+impl Display for Catch {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Catch::Panic(panic) => write!(formatter, "with checks on: {panic}"),
+            Catch::Wrap { place, passing_case } => write!(
+                formatter,
+                "the overflow checks stop at {place}, which also wraps on {passing_case}, a case that passes; a method such as wrapping_add lets them go on"
+            ),
+            Catch::NotRun => write!(formatter, "it cannot be built or run with overflow checks"),
+            Catch::Unfinished(ending) => {
+                write!(formatter, "with checks on it {ending}, so an overflow may be hidden")
+            }
+        }
+    }
+}
+
 impl Display for Panic {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let kind = if self.message.ends_with("with overflow") { "overflow" } else { "panic" };
+        let kind = if self.is_overflow() { "overflow" } else { "panic" };
         write!(formatter, "{kind} at {}: {}", self.place, one_line(self.message.as_bytes()))
     }
 }

@@ -1,12 +1,13 @@
 //! The judge on programs that need no compiler, and the report of each outcome.
 
 use super::outcome::{Fault, HelperFailure};
-use super::report::{self, Detail, Tally};
+use super::report::{self, Detail};
 use super::*;
 use crate::system::files::Scratch;
 use crate::system::json::Json;
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::ExitStatusExt;
+use std::time::Duration;
 
 /// One case, with the settings to judge it by.
 struct Bench {
@@ -48,6 +49,7 @@ impl Bench {
             settings: &self.settings,
             checker,
             interactor,
+            needs_answers: OnceCell::new(),
         }
     }
 
@@ -209,7 +211,7 @@ fn memory_is_never_shown_within_a_limit_that_it_broke() {
 fn the_tally_counts_each_kind_of_end() {
     let mut tally = Tally::default();
     let mut after = |answer, status| {
-        tally.count(&Bench::new("", "", answer).assess(None, run(status, "", "")));
+        tally = tally.counting(&Bench::new("", "", answer).assess(None, run(status, "", "")));
         tally.to_string()
     };
     assert_eq!(after(Some(""), 0), "1 of 1 cases passed");
@@ -225,8 +227,11 @@ fn a_problems_files_stand_in_for_the_streams() {
         ("cat a.in", "WA\n  it did not write a.out\n"),
         ("exit 1", "RE\n"),
     ] {
-        let judged =
-            bench.judge(None, None).judge(&bench.script("solution", solution), &bench.case);
+        let judged = bench.judge(None, None).judge(
+            &bench.script("solution", solution),
+            &bench.case,
+            AddressSpace::Capped,
+        );
         assert!(reported(&judged, Detail::Brief).starts_with(start), "{solution}");
     }
 }
@@ -237,21 +242,38 @@ fn a_first_run_that_is_held_up_does_not_count() {
         let settings = if interactor.is_some() { r#", "interactor": "i""# } else { "" };
         let bench = Bench::new(&format!(r#""time-limit": 2{settings}"#), "", Some("1"));
         let solution = bench.script("solution", "mkdir \"$0.ran\" && sleep 600; echo 1");
-        let report =
-            reported(&bench.judge(None, interactor).judge(&solution, &bench.case), Detail::Brief);
+        let report = reported(
+            &bench.judge(None, interactor).judge(&solution, &bench.case, AddressSpace::Capped),
+            Detail::Brief,
+        );
         assert!(report.starts_with("AC\n  this is a second run;"), "{report}");
     }
 }
 
 #[test]
-fn only_a_run_with_little_cpu_time_was_held_up() {
-    for (clock, cpu, expected) in
-        [(1000, 749, true), (1000, 750, false), (5000, 1000, true), (5000, 1001, false)]
-    {
-        let [time, cpu_time] = [clock, cpu].map(Duration::from_millis);
-        let run = Run { time, cpu_time, ..run(0, "", "") };
-        assert_eq!(was_held_up(&run, Duration::from_secs(1)), expected, "{clock} {cpu}");
+fn a_run_was_held_up_only_with_little_cpu_time_and_a_known_cause() {
+    for (clock, cpu, delay, is_first_launch, expected) in [
+        (1000, 749, 0, true, true),
+        (1000, 750, 250, true, false),
+        (5000, 1000, 4000, false, true),
+        (5000, 1001, 3999, false, false),
+        (1000, 0, 201, false, true),
+        (1000, 0, 200, false, false),
+    ] {
+        let [time, cpu_time, delay] = [clock, cpu, delay].map(Duration::from_millis);
+        let run = Run { time, cpu_time, delay, ..run(0, "", "") };
+        let found = second_run::was_held_up(&run, Duration::from_secs(1), is_first_launch);
+        assert_eq!(found, expected, "{clock} {cpu} {delay:?}");
     }
+}
+
+#[test]
+fn a_no_break_space_in_an_answer_is_a_space() {
+    let verdict =
+        |answer, output| compared(Some(answer), run(0, output, ""), Detail::Brief)[..2].to_string();
+    assert_eq!(verdict("1\u{a0}2\u{202f}\n\u{200b}é", "1 2\né"), "AC");
+    assert_eq!(verdict("1\u{a0}2", "1\u{a0}2"), "AC");
+    assert_eq!(verdict("1 2", "1\u{a0}2"), "WA");
 }
 
 fn checked(protocol: &str, checker: &str) -> Judged {
@@ -393,8 +415,10 @@ fn a_checker_judges_the_log_of_a_dialogue_that_was_accepted() {
         ("exit 1", "WA\n  the interactor rejects it\n  input"),
     ] {
         let judge = bench.judge(Some("cat \"$2\"; exit 1"), Some(interactor));
-        let report =
-            reported(&judge.judge(&bench.script("solution", ":"), &bench.case), Detail::Brief);
+        let report = reported(
+            &judge.judge(&bench.script("solution", ":"), &bench.case, AddressSpace::Capped),
+            Detail::Brief,
+        );
         assert!(report.starts_with(start), "{report}");
     }
 }
@@ -403,7 +427,10 @@ fn a_checker_judges_the_log_of_a_dialogue_that_was_accepted() {
 fn dialogue(interactor: &str, solution: &str) -> String {
     let bench = Bench::new(r#""interactor": "i", "time-limit": 1"#, "", None);
     let judge = bench.judge(None, Some(interactor));
-    reported(&judge.judge(&bench.script("solution", solution), &bench.case), Detail::Brief)
+    reported(
+        &judge.judge(&bench.script("solution", solution), &bench.case, AddressSpace::Capped),
+        Detail::Brief,
+    )
 }
 
 #[test]
@@ -411,7 +438,8 @@ fn a_failure_shows_the_end_of_a_dialogue_and_debugging_shows_all_of_any() {
     let bench = Bench::new(r#""interactor": "i""#, "", None);
     let solution = bench.script("solution", "seq 20");
     let shown_lines = |interactor, detail| {
-        let judged = bench.judge(None, Some(interactor)).judge(&solution, &bench.case);
+        let judged =
+            bench.judge(None, Some(interactor)).judge(&solution, &bench.case, AddressSpace::Capped);
         reported(&judged, detail).matches("solution: ").count()
     };
     let (accepts, rejects) = ("cat > log", "cat > log; exit 1");

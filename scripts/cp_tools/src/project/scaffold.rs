@@ -70,9 +70,9 @@ impl Scaffold {
         // Anything there was left by an interrupted run, as we hold the lock.
         let staging = self.root.join(".new-problem");
         let _ = fs::remove_dir_all(&staging);
-        let created = self
-            .place(draft, &staging, &dir, &case_dir)
-            .and_then(|()| self.check_manifest(&dir).inspect_err(|_| drop(fs::remove_dir_all(&dir))));
+        let created = self.place(draft, &staging, &dir, &case_dir).and_then(|()| {
+            self.check_manifest(&dir).inspect_err(|_| drop(fs::remove_dir_all(&dir)))
+        });
         let _ = fs::remove_dir_all(&staging);
         if created.is_err() && !had_folder {
             let _ = fs::remove_dir_all(&case_dir);

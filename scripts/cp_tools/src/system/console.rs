@@ -29,9 +29,9 @@ pub fn print(text: &str) -> Result<()> {
     written.map_err(|error| format!("cannot write to standard output: {error}"))
 }
 
-/// Writes a line to standard error.
-pub fn note(line: &str) {
-    let _ = writeln!(io::stderr(), "{line}");
+/// Writes to standard error, and ends the last line.
+pub fn note(text: &str) {
+    let _ = writeln!(io::stderr(), "{}", text.trim_end());
 }
 
 pub fn warn(line: &str) {
@@ -56,6 +56,6 @@ pub fn paint(text: &str, good: bool) -> String {
 
 pub fn exit_code(outcome: Result<()>) -> ExitCode {
     let Err(message) = outcome else { return ExitCode::SUCCESS };
-    note(&format!("error: {}", message.trim_end()));
+    note(&format!("error: {message}"));
     ExitCode::FAILURE
 }

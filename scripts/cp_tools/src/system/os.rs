@@ -2,7 +2,7 @@
 
 #![allow(unsafe_code)]
 
-pub use platform::{cap_address_space, force_stdin, lock_folder, set_stack, stack_ceiling, Group};
+pub use platform::*;
 use std::process::ExitStatus;
 use std::time::Duration;
 
@@ -30,8 +30,6 @@ pub struct Exit {
 #[derive(Clone, Copy, Default)]
 pub struct Memory {
     pub resident_bytes: u64,
-    /// Its address space, which includes the pages that it has never touched.
-    pub reserved_bytes: u64,
     /// The stack of its main thread.
     pub stack_bytes: u64,
     /// Whether it has other threads. Their stacks cannot be told from its heap.
@@ -94,11 +92,24 @@ pub fn is_awaiting_input(process_id: u32) -> Option<bool> {
         _ => return None,
     };
     // The number of the call that it is in, and then the arguments.
-    let call_of =
-        |thread: std::fs::DirEntry| std::fs::read_to_string(thread.path().join("syscall")).ok();
+    let calls = of_each_thread(process_id, "syscall")?;
+    Some(calls.iter().any(|call| call.starts_with(&format!("{read} 0x0 "))))
+}
+
+/// The longest that one of a process's threads has waited for a core. Only Linux tells.
+pub fn time_without_core(process_id: u32) -> Option<Duration> {
+    // The nanoseconds on a core, and then those in the queue for one.
+    let waited = |times: &String| times.split(' ').nth(1)?.parse().ok();
+    of_each_thread(process_id, "schedstat")?
+        .iter()
+        .filter_map(waited)
+        .max()
+        .map(Duration::from_nanos)
+}
+
+fn of_each_thread(process_id: u32, file: &str) -> Option<Vec<String>> {
     let threads = std::fs::read_dir(format!("/proc/{process_id}/task")).ok()?;
-    let calls: Option<Vec<String>> = threads.flatten().map(call_of).collect();
-    Some(calls?.iter().any(|call| call.starts_with(&format!("{read} 0x0 "))))
+    threads.flatten().map(|it| std::fs::read_to_string(it.path().join(file)).ok()).collect()
 }
 
 #[cfg(unix)]
@@ -121,6 +132,7 @@ mod platform {
     const RLIMIT_AS: c_int = 9;
     const LOCK_EX: c_int = 2;
     const SIGKILL: c_int = 9;
+    const SIGSEGV: c_int = 11;
     const MAX_RSS_UNIT: u64 = if cfg!(target_os = "macos") { 1 } else { 1024 };
     /// A child that inherits no more memory than this is still within any limit that a judge sets.
     const HARMLESS_BYTES: u64 = 3 << 20;
@@ -192,8 +204,14 @@ mod platform {
         );
     }
 
+    pub fn is_segmentation_fault(status: ExitStatus) -> bool {
+        status.signal() == Some(SIGSEGV)
+    }
+
     pub fn cap_address_space(command: &mut Command, bytes: u64) {
         if super::CAPS_ADDRESS_SPACE {
+            // Under a cap, glibc may find no room for a thread's own heap, and then gets very slow.
+            command.env("MALLOC_ARENA_MAX", "1");
             set_limit(command, RLIMIT_AS, Limit { soft: bytes as _, hard: bytes as _ });
         }
     }
@@ -293,7 +311,6 @@ mod platform {
             };
             Some(Memory {
                 resident_bytes: bytes("VmHWM:")?,
-                reserved_bytes: bytes("VmPeak:").unwrap_or(0),
                 stack_bytes: bytes("VmStk:").unwrap_or(0),
                 has_threads: !status.contains("\nThreads:\t1\n"),
             })
@@ -401,6 +418,10 @@ mod platform {
 
     /// On Windows the linker sets the stack.
     pub fn set_stack(_: &mut Command, _bytes: u64) {}
+
+    pub fn is_segmentation_fault(_: std::process::ExitStatus) -> bool {
+        false
+    }
 
     /// Windows has no such limit.
     pub fn cap_address_space(_: &mut Command, _bytes: u64) {}

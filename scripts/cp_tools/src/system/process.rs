@@ -5,11 +5,14 @@ use super::os::{self, Exit, Group, Memory};
 use crate::Result;
 use std::fmt::{self, Display};
 use std::fs::File;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 const MAX_OUTPUT_MIB: u64 = 64;
+/// At least one block of a disk.
+const BLOCK_BYTES: usize = 16 << 10;
 const STDOUT: &str = "standard output";
 const STDERR: &str = "standard error";
 
@@ -71,6 +74,8 @@ pub struct Run {
     pub stderr: Vec<u8>,
     pub time: Duration,
     pub cpu_time: Duration,
+    /// How long it waited for a core, or went unwatched because we were suspended.
+    pub delay: Duration,
     pub peak_bytes: u64,
     /// The last reading that was taken while it ran.
     pub last_reading: Memory,
@@ -85,6 +90,7 @@ impl Run {
             stderr,
             time: Duration::ZERO,
             cpu_time: Duration::ZERO,
+            delay: Duration::ZERO,
             peak_bytes: 0,
             last_reading: Memory::default(),
         }
@@ -106,6 +112,8 @@ pub struct Process {
     child: Child,
     pub limits: Limits,
     pub started: Instant,
+    last_polled: Instant,
+    delay: Duration,
     exit: Option<Exit>,
     /// The highest of all readings, as those during a run and the one after it can differ.
     peak_bytes: u64,
@@ -141,6 +149,8 @@ impl Process {
             child,
             limits,
             started,
+            last_polled: started,
+            delay: Duration::ZERO,
             exit: None,
             peak_bytes: 0,
             last_reading: Memory::default(),
@@ -162,7 +172,12 @@ impl Process {
     /// How it has ended, or which limit other than time it has broken.
     pub fn poll(&mut self) -> Result<Option<Ending>> {
         let exit = self.reap()?;
+        self.note_pause();
         if exit.is_none() {
+            if self.started.elapsed() > self.limits.time / 2 {
+                self.delay =
+                    self.delay.max(os::time_without_core(self.child.id()).unwrap_or_default());
+            }
             self.last_reading = self.group.memory(&self.child).unwrap_or(self.last_reading);
         }
         let final_bytes = exit.and_then(|exit| exit.peak_bytes).unwrap_or(0);
@@ -209,6 +224,7 @@ impl Process {
     /// Kills whatever still runs, and collects the output.
     pub fn stop(mut self, mut ending: Ending) -> Result<Run> {
         let time = self.started.elapsed();
+        self.note_pause();
         self.group.kill();
         let exit = loop {
             match self.reap()? {
@@ -222,6 +238,13 @@ impl Process {
         };
         let read = |stream: &str| read_output(&self.scratch.path().join(stream));
         let (stdout, stderr) = (read(STDOUT)?, read(STDERR)?);
+        // If we cannot write more, then the program may have lost some of its output.
+        let append = |mut file: File| file.write_all(&[0; BLOCK_BYTES]);
+        (File::options().append(true).open(&self.outputs[0]).and_then(append)).map_err(
+            |error| {
+                format!("cannot keep a program's output in the temporary folder (TMPDIR): {error}")
+            },
+        )?;
         let last_words = String::from_utf8_lossy(&stderr[stderr.len().saturating_sub(8192)..]);
         if !ending.is_success() && last_words.contains("memory allocation of ") {
             ending = Ending::AllocationFailed;
@@ -234,9 +257,15 @@ impl Process {
             stderr,
             time,
             cpu_time,
+            delay: self.delay,
             peak_bytes,
             last_reading: self.last_reading,
         })
+    }
+
+    fn note_pause(&mut self) {
+        let previous = std::mem::replace(&mut self.last_polled, Instant::now());
+        self.delay = self.delay.max(self.last_polled - previous);
     }
 
     fn reap(&mut self) -> Result<Option<Exit>> {

@@ -149,7 +149,7 @@ fn cargo_builds_a_helper_again_only_when_it_has_changed() {
     stress().passes(&["1 runs"]);
     assert!(!has_compiled("helped_") && !has_compiled("cp_tools"));
     workspace.write_as_old("helped/answer", "4");
-    stress().fails(&["expected \"4\""]);
+    stress().fails(&["fails sample-1", "got \"4\""]);
     assert!(has_compiled("helped_reference") && !has_compiled("cp_tools"));
 }
 

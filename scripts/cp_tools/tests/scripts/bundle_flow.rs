@@ -198,6 +198,16 @@ fn a_device_is_written_to() {
 }
 
 #[test]
+fn an_overflow_is_shown_under_force_and_is_no_reason_for_a_checker() {
+    let workspace = Workspace::with_sum("overflowing");
+    workspace.case("large", "9223372036854775807 1", "9223372036854775808");
+    let line = "large: with checks on: overflow at overflowing/src/main.rs:5";
+    workspace.on_problem("bundle", &["--force"]).passes(&[line, "NOT VERIFIED"]);
+    let said = workspace.on_problem("bundle", &[]).fails(&[line, "--force"]).stderr;
+    assert!(!said.contains("set a checker"), "{said}");
+}
+
+#[test]
 fn the_submission_is_the_binary_that_cargo_names() {
     let workspace = Workspace::with_sum("which");
     let wrong = wrong_sum();

@@ -144,6 +144,53 @@ fn a_checker_that_no_setting_names_is_pointed_out_and_not_used() {
         .passes(&["put checker = \"check.sh\"", "put interactor = \"interactor.sh\""]);
 }
 
+#[test]
+fn a_missing_answer_is_no_failure_where_the_checker_needs_one() {
+    let workspace = Workspace::with_sum("comparing");
+    workspace.settings("checker = 'check'");
+    workspace.write("testdata/comparing/max.in", "9 9");
+    workspace.shell_script("comparing/gen", "echo $1 $2");
+    // This answer is no valid output, so only the stored case shows that it is needed.
+    workspace.case("sample-1", "1 2", "best 3");
+    for status in [1, 3] {
+        let checker = format!(r#"[ "best $(cat "$2")" = "$(cat "$3")" ] || exit {status}"#);
+        workspace.shell_script("comparing/check", &checker);
+        assert_eq!(workspace.on_problem("test", &[]).passes(&[]).verdicts(), "sample-1=AC max=--");
+    }
+    for outcome in workspace.in_every_runner() {
+        outcome.passes(&["not judged"]);
+    }
+    workspace.on_problem("stress", &["--size=1000", "--runs=2"]).passes(&["no answer was checked"]);
+}
+
+#[test]
+fn a_checker_that_seldom_needs_the_answer_still_judges_the_rest() {
+    let workspace = echoing("seldom", "checker = 'check'");
+    let checker = r#"case $(cat "$2") in NO) cmp "$2" "$3";; 4) ;; *) exit 1;; esac"#;
+    workspace.shell_script("seldom/check", checker);
+    workspace.case("sample-1", "4", "6");
+    workspace.write("testdata/seldom/none.in", "NO");
+    workspace.write("testdata/seldom/odd.in", "5");
+    assert_eq!(workspace.on_problem("test", &[]).verdicts(), "sample-1=AC even=AC none=-- odd=WA");
+}
+
+#[test]
+fn a_missing_answer_is_no_failure_where_the_interactor_needs_one() {
+    let workspace = talking("consulting", "");
+    workspace.edit("consulting/ask", "\nfor", "\n[ -s \"$3\" ] || exit 1\nfor");
+    workspace.case("sample-1", "1", "anything");
+    let outcome = workspace.on_problem("test", &[]).passes(&[]);
+    assert_eq!((&*outcome.verdicts(), &*outcome.stderr), ("sample-1=AC fine=--", ""));
+}
+
+#[test]
+fn an_overflow_is_found_in_a_dialogue() {
+    let workspace = talking("doubled", "");
+    workspace.edit("doubled/src/main.rs", "2 * number.parse::<u32>()", "3 * number.parse::<u32>()");
+    workspace.write("testdata/doubled/fine.in", "2 4000000001");
+    workspace.on_problem("test", &[]).fails(&["WA", "overflow at doubled/src/main.rs:6"]);
+}
+
 /// The program in the manual's block with this number, from 0.
 fn manuals_program(number: usize) -> &'static str {
     let mut blocks = include_str!("../../../judging.md").split("```python").skip(1);

@@ -12,6 +12,8 @@ mod launching;
 mod libraries;
 mod neighbours;
 mod penalties;
+#[cfg(target_os = "linux")]
+mod second_runs;
 mod starting;
 mod stress;
 mod verdicts;

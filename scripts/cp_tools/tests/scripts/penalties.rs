@@ -37,8 +37,9 @@ fn a_run_with_checks_gets_more_time_and_says_if_it_does_not_finish() {
     let workspace = Workspace::new("unfinished");
     workspace.settings("time-limit = 1");
     workspace.write("testdata/unfinished/largest.in", "");
-    let main = "fn main() { if cfg!(debug_assertions) {
-        std::thread::sleep(std::time::Duration::from_millis(1100)); std::process::exit(3) } }";
+    let main = "fn main() { std::panic::set_hook(Box::new(|_| {
+        std::thread::sleep(std::time::Duration::from_millis(1100)); std::process::exit(3) }));
+        std::hint::black_box(std::hint::black_box(u8::MAX) + 1); }";
     workspace.source("main.rs", main);
     workspace.on_problem("test", &[]).passes(&["largest: with checks on it crashed"]);
 }
@@ -82,4 +83,30 @@ fn memory_that_is_reserved_and_never_touched_gets_a_warning() {
             assert_eq!(warns, is_too_much, "{input}: {said}");
         }
     }
+}
+
+#[test]
+fn the_overflow_checks_come_without_debug_assertions() {
+    let workspace = Workspace::with_sum("asserting");
+    workspace.edit("asserting/src/main.rs", "println!", "debug_assert!(a < 0); println!");
+    workspace.write("testdata/asserting/largest.in", OVERFLOWS);
+    workspace.case("wrong", OVERFLOWS, "0");
+    let lines = ["largest", "wrong"].map(|case| format!("{case}: with checks on: overflow at"));
+    workspace.on_problem("test", &[]).fails(&[&lines[0], &lines[1]]);
+    workspace.on_problem("test", &["--debug"]).fails(&["assertion failed: a < 0"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_line_that_also_wraps_on_a_passing_case_is_named_once_and_saves_nothing() {
+    let workspace = Workspace::with_sum("wrapping");
+    workspace.edit("wrapping/src/main.rs", "a + b", "(a as usize + !0) as i64 + 1 + b");
+    workspace.shell_script("wrapping/gen.sh", "echo $1 1");
+    let advice = "stop at wrapping/src/main.rs:5, which also wraps on sample-1";
+    let stress = || workspace.on_problem("stress", &["--runs=5"]);
+    let said = stress().passes(&[advice, "show no crash or broken limit,"]).stderr;
+    assert_eq!(said.matches("wrapping_add").count(), 1, "{said}");
+    // A case that fails is no witness.
+    workspace.case("sample-1", "1 2", "4");
+    stress().fails(&["overflow at wrapping/src/main.rs:5", "saved as"]);
 }

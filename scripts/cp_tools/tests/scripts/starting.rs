@@ -1,6 +1,6 @@
 //! `new.sh` by name, and a workspace that changes over time.
 
-use crate::workspace::{Outcome, Workspace, SUM};
+use crate::workspace::{Workspace, SUM};
 use std::fs;
 
 const DEFAULT_MEMBERS: &str = "default-members = [\"*/src/..\"]";

@@ -126,6 +126,7 @@ fn a_reference_is_built_and_run_as_on_a_judge_and_a_generator_is_not() {
     workspace.write("judgelike/brute.rs", rust);
     workspace.on_problem("stress", &["--runs=1"]).passes(&["agree"]);
     workspace.write("judgelike/brute.rs", "fn main() {}");
+    fs::remove_dir_all(workspace.root.join("testdata/judgelike")).unwrap();
     workspace.on_problem("stress", &["--runs=1"]).fails(&["the reference printed nothing"]);
 }
 
@@ -206,4 +207,49 @@ fn stress_does_not_blame_the_solution_for_its_helpers() {
     workspace.write("helpers/gen.rs", "fn main() { println!(\"1 1\") }");
     stress().refuses(&["the reference helpers/brute.rs crashed", "seed 1"]);
     assert_eq!(fs::read_dir(workspace.root.join("testdata/helpers")).unwrap().count(), 2);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_reference_that_fails_a_stored_case_is_named_and_nothing_is_saved() {
+    let workspace = wrong_from_five("misled");
+    workspace.shell_script("misled/brute.sh", "read -r a b; echo $((a * b))");
+    workspace.on_problem("stress", &[]).refuses(&["the reference misled/brute.sh fails sample-1"]);
+    assert_eq!(fs::read_dir(workspace.root.join("testdata/misled")).unwrap().count(), 2);
+}
+
+#[cfg(unix)]
+#[test]
+fn the_answer_of_a_reference_that_crashes_on_a_sample_is_shown_but_not_saved() {
+    let workspace = wrong_from_five("doubted");
+    workspace.shell_script("doubted/brute.sh", "read -r a b; [ $b != 2 ] && echo 0");
+    workspace
+        .on_problem("stress", &[])
+        .fails(&["WA with seed 1", "crashes on sample-1, so nothing"]);
+    assert_eq!(fs::read_dir(workspace.root.join("testdata/doubted")).unwrap().count(), 2);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_reference_may_give_out_on_a_stored_case_or_at_a_fixed_size() {
+    let workspace = wrong_from_five("shallow");
+    workspace.case("deep", "4 9000", "9004");
+    let reference = "read -r a b; [ $b = 9000 ] || [ $a = 9 ] && { echo too deep >&2; exit 1; }";
+    workspace.shell_script("shallow/brute.sh", &format!("{reference}; echo $((a + b))"));
+    workspace.on_problem("stress", &["--runs=4"]).passes(&["not be checked on deep", "agree"]);
+    let phrases = ["crashed", "going on without it", "too deep", "no answer was checked"];
+    workspace.on_problem("stress", &["--size=9", "--runs=2"]).passes(&phrases);
+}
+
+#[cfg(unix)]
+#[test]
+fn under_a_checker_a_reference_may_print_only_the_first_line() {
+    let workspace = wrong_from_five("terse");
+    workspace.case("sample-1", "1 2", "3\nand how\n");
+    workspace.settings("checker = 'check'");
+    let checker = r#"read -r a b < "$1"; [ $b != 2 ] || cmp "$2" "$3""#;
+    workspace.shell_script("terse/check", checker);
+    workspace.on_problem("stress", &["--runs=2"]).passes(&["are accepted"]);
+    workspace.shell_script("terse/brute.sh", "echo 4");
+    workspace.on_problem("stress", &["--runs=2"]).refuses(&["brute.sh fails sample-1"]);
 }

@@ -168,29 +168,6 @@ fn assert_cmd_itself_runs_the_binary() {
 }
 
 #[test]
-fn the_checks_that_earlier_releases_offered_still_tell_right_from_wrong() {
-    let workspace = Workspace::with_sum("released");
-    let tests = r#"use cp_tools::testing::{check_binary, check_program};
-        #[test]
-        fn program() {
-            check_program(env!("CARGO_MANIFEST_DIR"), |name| assert_cmd::cargo::cargo_bin(name));
-        }
-        #[test]
-        fn binary() {
-            check_binary(env!("CARGO_MANIFEST_DIR"), |input, dir, limit| {
-                let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_released"));
-                command.current_dir(dir).timeout(limit).write_stdin(input).output()
-            });
-        }"#;
-    workspace.write("released/tests/cases.rs", tests);
-    let success = workspace.cargo_test().passes(&["2 passed"]);
-    assert_eq!(success.stderr.matches("released: 1 case passed on the binary\n").count(), 2);
-    workspace.case("sample-1", "1 2", "4");
-    let failure = workspace.cargo_test().fails(&["2 failed"]);
-    assert_eq!(failure.stdout.matches("expected \"4\", got \"3\"").count(), 2);
-}
-
-#[test]
 fn plain_cargo_test_counts_the_cases_that_passed_and_leaves_out_the_tooling() {
     let workspace = Workspace::with_sum("counted");
     workspace.case("second", "2 2\n", "4\n");

@@ -5,9 +5,9 @@ mod destination;
 use super::{Arguments, Spec};
 use crate::build::{Failure, Program, Recipe};
 use crate::bundler::{Bundle, Libraries, SOURCE_LIMIT_BYTES};
-use crate::judge::overflow::Hunt;
-use crate::judge::report::{self, Detail, Tally};
-use crate::judge::{address_space, Finding, Judge};
+use crate::judge::report::{self, Detail};
+use crate::judge::session::{Session, Until};
+use crate::judge::{Finding, Tally};
 use crate::project::cases;
 use crate::system::clipboard;
 use crate::system::console::{note, print, warn};
@@ -36,13 +36,6 @@ Set RUSTC to verify with another compiler.
     options: &["-o", "--edition"],
     run,
 };
-
-/// What to do about a case that fails.
-#[derive(Clone, Copy, PartialEq)]
-enum OnFailure {
-    Stop,
-    GoOn,
-}
 
 /// Why no file is handed out.
 enum Refusal {
@@ -108,13 +101,13 @@ fn hand_out(arguments: &Arguments) -> Result<(), Refusal> {
     let libraries = if arguments.has("--no-prune") { Libraries::Whole } else { Libraries::Pruned };
     let recipe = Recipe { edition, libraries, ..Recipe::of(&problem) };
     let (bundle, mut summary) = if arguments.has("--force") {
-        verified(recipe, OnFailure::GoOn)?
+        verified(recipe, Until::End)?
     } else if arguments.has("--no-verify") {
         let bundle = recipe.bundle()?;
         bundle.warnings.iter().for_each(|warning| warn(warning));
         (bundle.into(), "not verified".into())
     } else {
-        verified(recipe, OnFailure::Stop)?
+        verified(recipe, Until::FirstFailure)?
     };
     let file = arguments.value("-o").map(Path::new);
     if let Some(file) = file {
@@ -141,16 +134,16 @@ fn hand_out(arguments: &Arguments) -> Result<(), Refusal> {
 }
 
 /// Returns the bundle with a summary.
-fn verified(recipe: Recipe, on_failure: OnFailure) -> Result<(Submission, String), Refusal> {
+fn verified(recipe: Recipe, until: Until) -> Result<(Submission, String), Refusal> {
     let (bundle, program) = recipe.compile()?;
     let bundle = Submission::from(bundle);
     program.print_notes();
-    let summary = match (run_cases(recipe, &program, on_failure), on_failure) {
-        (Err(Refusal::Error(cause)), OnFailure::Stop) => {
-            note(&format!("error: {}", cause.trim_end()));
+    let summary = match (run_cases(recipe, program, until), until) {
+        (Err(Refusal::Error(cause)), Until::FirstFailure) => {
+            note(&format!("error: {cause}"));
             return Err(Refusal::Unverified { might_need_checker: false });
         }
-        (Err(Refusal::Error(cause)), OnFailure::GoOn) => {
+        (Err(Refusal::Error(cause)), Until::End) => {
             format!("NOT VERIFIED: {}", cause.trim_end())
         }
         (Err(refusal), _) => return Err(refusal),
@@ -168,49 +161,39 @@ fn verified(recipe: Recipe, on_failure: OnFailure) -> Result<(Submission, String
 }
 
 /// Reports each failure as it comes.
-fn run_cases(recipe: Recipe, program: &Program, on_failure: OnFailure) -> Result<Tally, Refusal> {
-    let (judge, cases) = (Judge::new(recipe.problem)?, cases::find(recipe.problem)?);
-    let (mut tally, mut noisy_case, mut refusal) = (Tally::default(), None, None);
-    let (hunt, mut overreserved) = (Hunt::new(recipe), None);
-    for case in &cases {
-        let judged = judge.judge(program, case);
-        tally.count(&judged);
-        match &judged {
-            _ if on_failure == OnFailure::GoOn => {
-                note(report::entry(&case.name, &judged, Detail::Brief).trim_end())
-            }
-            Err(fault) => return Err(format!("{}: {fault}", case.name).into()),
+fn run_cases(recipe: Recipe, program: Program, until: Until) -> Result<Tally, Refusal> {
+    let session = Session::new(recipe, program, cases::find(recipe.problem)?)?;
+    let (mut noisy_case, mut might_need_checker) = (None, false);
+    let remarks = session.run(&session.stored, until, |case, judged| {
+        let name = &case.name;
+        if judged.as_ref().is_ok_and(|it| !it.verdict().is_failure() && !it.run.stderr.is_empty()) {
+            noisy_case.get_or_insert(name.clone());
+        }
+        match judged {
+            _ if until == Until::End => note(&report::entry(name, &judged, Detail::Brief)),
+            Err(fault) => return Err(format!("{name}: {fault}")),
             Ok(outcome) if outcome.verdict().is_failure() => {
-                let (name, verdict) = (&case.name, outcome.verdict());
-                note(
-                    format!(
-                        "error: the bundle fails {name} ({verdict}): {}",
-                        report::explanation(outcome)
-                    )
-                    .trim_end(),
-                );
-                report::catch(&hunt.run(&judge, case, verdict)).lines().for_each(note);
-                let might_need_checker = matches!(outcome.finding, Finding::Differs { .. });
-                refusal = Some(Refusal::Unverified { might_need_checker });
-                break;
+                let (verdict, explanation) = (outcome.verdict(), report::explanation(&outcome));
+                note(&format!("error: the bundle fails {name} ({verdict}): {explanation}"));
+                might_need_checker = matches!(outcome.finding, Finding::Differs { .. });
             }
             Ok(_) => {}
         }
-        let Some(outcome) = judged.ok().filter(|it| !it.verdict().is_failure()) else { continue };
-        if !outcome.run.stderr.is_empty() {
-            noisy_case.get_or_insert(&case.name);
-        }
-        overreserved =
-            overreserved.or_else(|| address_space::warning(&judge, program, case, &outcome));
-        for line in report::catch(&hunt.run(&judge, case, outcome.verdict())).lines() {
-            warn(&format!("{}: {}", case.name, line.trim()));
-        }
+        Ok(())
+    })?;
+    for remark in remarks {
+        note(&report::remark(&remark));
+        might_need_checker &= !remark.is_panic();
     }
-    overreserved.iter().for_each(|warning| warn(warning));
     if let Some(name) = noisy_case {
         warn(&format!(
             "the solution writes to standard error on {name}, which takes time on a judge too"
         ));
     }
-    refusal.map_or(Ok(tally), Err)
+    match session.tally.get() {
+        Tally { failed: 1.., .. } if until == Until::FirstFailure => {
+            Err(Refusal::Unverified { might_need_checker })
+        }
+        tally => Ok(tally),
+    }
 }

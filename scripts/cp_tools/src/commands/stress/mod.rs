@@ -1,11 +1,12 @@
 //! `stress.sh`: judges the solution on generated inputs.
 
+mod reference;
 mod trial;
 
 use super::{Arguments, Spec};
 use crate::build::{helper, Recipe};
-use crate::judge::overflow::Hunt;
-use crate::judge::{report, Judge, Verdict};
+use crate::judge::session::Session;
+use crate::judge::{excerpt, report, Verdict};
 use crate::project::cases::{self, Saved};
 use crate::project::problem::Problem;
 use crate::system::console::{note, print, progress, warn};
@@ -56,8 +57,9 @@ fn run(arguments: &Arguments) -> Result<()> {
     let solution = Recipe::of(&problem).build()?;
     solution.print_compilers_warnings();
     solution.print_notes();
-    let (judge, hunt) = (Judge::new(&problem)?, Hunt::new(Recipe::of(&problem)));
-    let mut stress = Stress { settings, judge, hunt, generator, reference, solution, fixed_size };
+    let session = &Session::new(Recipe::of(&problem), solution, cases::find(&problem)?)?;
+    let mut stress = Stress { settings, session, generator, reference, fixed_size, doubt: None };
+    stress.doubt = reference::check(&stress)?;
     let found = search(&mut stress, first_seed, runs);
     progress("");
     let Some(mut first) = found? else { return Ok(()) };
@@ -71,7 +73,11 @@ fn run(arguments: &Arguments) -> Result<()> {
 }
 
 /// Prints a summary if it finds nothing.
-fn search(stress: &mut Stress, first_seed: u64, runs: u64) -> Result<Option<Counterexample>> {
+fn search<'a>(
+    stress: &mut Stress<'a>,
+    first_seed: u64,
+    runs: u64,
+) -> Result<Option<Counterexample<'a>>> {
     let (mut done, mut unchecked, mut largest_size) = (0, 0, stress.fixed_size.unwrap_or(MAX_SIZE));
     let mut distinct = HashSet::new();
     for seed in seeds_from(first_seed) {
@@ -92,17 +98,24 @@ fn search(stress: &mut Stress, first_seed: u64, runs: u64) -> Result<Option<Coun
                 distinct.insert(digest);
             }
             Trial::Failed(found) => return Ok(Some(*found)),
-            Trial::TooLargeForReference if stress.fixed_size.is_some() => {
+            Trial::TooLargeForReference(run) if stress.fixed_size.is_some() => {
                 stress.reference = None;
-                warn(&format!("the reference timed out at size {size}; going on without it"));
+                let (ending, stderr) = (run.ending, excerpt::of_errors(&run.stderr));
+                warn(&format!(
+                    "at size {size} the reference {ending}; going on without it\n{stderr}"
+                ));
             }
-            Trial::TooLargeForReference => {
+            Trial::TooLargeForReference(_) => {
                 largest_size = size - 1;
                 warn(&format!("the reference timed out at size {size}; going on with sizes up to {largest_size}"));
             }
         }
     }
-    let no_crash = "show no crash, broken limit or overflow";
+    let no_crash = if stress.session.hunt.has_met_a_wrap() {
+        "show no crash or broken limit"
+    } else {
+        "show no crash, broken limit or overflow"
+    };
     let result = match unchecked {
         0 if stress.settings.compares() => "agree with the reference".into(),
         0 => "are accepted".into(),
@@ -119,7 +132,7 @@ fn search(stress: &mut Stress, first_seed: u64, runs: u64) -> Result<Option<Coun
 }
 
 /// Only the generator knows what a valid input is, so this asks it for shorter ones.
-fn shrink(stress: &Stress, first: &Counterexample) -> Option<Counterexample> {
+fn shrink<'a>(stress: &Stress<'a>, first: &Counterexample<'a>) -> Option<Counterexample<'a>> {
     let (start, mut best) = (Instant::now(), None);
     for size in stress.fixed_size.unwrap_or(1)..=stress.size_of(first.seed) {
         progress(&format!("size {size}"));
@@ -143,18 +156,22 @@ fn shrink(stress: &Stress, first: &Counterexample) -> Option<Counterexample> {
 
 /// The failure is shown even if it cannot be saved.
 fn save_and_show(problem: &Problem, stress: &Stress, found: &mut Counterexample) -> Result<Saved> {
-    let Counterexample { seed, case, outcome, catch, .. } = found;
-    let (verdict, saved) = (outcome.verdict(), cases::save(problem, case));
+    let Counterexample { seed, case, outcome, remarks, .. } = found;
+    let saved = match &stress.doubt {
+        Some(doubt) if case.has_answer() => Err(doubt.clone()),
+        _ => cases::save(problem, case),
+    };
     outcome.input_path = saved.as_ref().ok().map(|saved| problem.shown(&saved.input));
     let place = format!("with seed {seed}, size {}", stress.size_of(*seed));
-    print(&match verdict {
+    print(&match outcome.verdict() {
         Verdict::NotJudged => {
             format!("A panic under overflow checks {place}:\n{}", report::input_of(outcome))
         }
-        _ => format!("{verdict} {place}: {}", report::explanation(outcome)),
+        verdict => format!("{verdict} {place}: {}", report::explanation(outcome)),
     })?;
-    let catch = catch.get_or_insert_with(|| stress.hunt.run(&stress.judge, case, verdict));
-    print(&report::catch(catch))?;
+    for remark in remarks {
+        print(&format!("{}\n", report::remark(&remark)))?;
+    }
     if outcome.answer.as_ref().is_some_and(|answer| answer.trim_ascii().is_empty()) {
         warn("the reference printed nothing; if it writes to a file, mend it and delete the saved case");
     }

@@ -1,12 +1,14 @@
 //! Generates one input, gets its answer from the reference, and judges the solution on it.
 
 use crate::build::Program;
-use crate::judge::excerpt::{self, excerpt, Part};
+use crate::judge::excerpt;
 use crate::judge::execution::{execute, Stdin};
-use crate::judge::overflow::{Catch, Hunt};
-use crate::judge::{report, Judge, Outcome, Verdict};
+use crate::judge::overflow::Catch;
+use crate::judge::session::{Remark, Remarks, Session};
+use crate::judge::{report, Outcome, Verdict};
 use crate::project::cases::Case;
 use crate::project::settings::Settings;
+use crate::system::console::note;
 use crate::system::files::{self, Scratch};
 use crate::system::process::{self, Ending, Input, Run};
 use crate::Result;
@@ -15,31 +17,30 @@ pub const MAX_SIZE: u64 = 30;
 
 pub struct Stress<'a> {
     pub settings: &'a Settings,
-    pub judge: Judge<'a>,
-    pub hunt: Hunt<'a>,
+    pub session: &'a Session<'a>,
     pub generator: Program,
     pub reference: Option<Program>,
-    pub solution: Program,
     pub fixed_size: Option<u64>,
+    /// Why the reference's answers must not be saved.
+    pub doubt: Option<String>,
 }
 
-pub struct Counterexample {
+pub struct Counterexample<'a> {
     pub seed: u64,
     pub case: Case,
     /// If it is not judged, the solution panics only with overflow checks.
     pub outcome: Outcome,
-    /// What the run with overflow checks has found, if that has been made yet.
-    pub catch: Option<Catch>,
+    pub remarks: Remarks<'a>,
     _case_files: Scratch,
 }
 
-pub enum Trial {
+pub enum Trial<'a> {
     Passed(Verdict),
-    Failed(Box<Counterexample>),
-    TooLargeForReference,
+    Failed(Box<Counterexample<'a>>),
+    TooLargeForReference(Run),
 }
 
-impl Stress<'_> {
+impl<'a> Stress<'a> {
     /// The size follows from the seed, so that `--seed N --runs 1` gives the same input again.
     pub fn size_of(&self, seed: u64) -> u64 {
         self.fixed_size.unwrap_or(1 + seed.wrapping_sub(1) % MAX_SIZE)
@@ -56,16 +57,20 @@ impl Stress<'_> {
         Ok(input)
     }
 
-    pub fn attempt(&self, seed: u64, input: Vec<u8>) -> Result<Trial> {
+    pub fn attempt(&self, seed: u64, input: Vec<u8>) -> Result<Trial<'a>> {
         let (limits, scratch) = (self.settings.helper_limits(), Scratch::new()?);
         let [input_file, answer_file] = ["input", "answer"].map(|name| scratch.path().join(name));
         files::create(&input_file, &input)?;
         if let Some(reference) = &self.reference {
             let run = execute(self.settings, reference.command(), &input_file, limits, Stdin::File)
                 .map(|it| it.run);
-            if self.size_of(seed) > 1 && matches!(run, Ok(Run { ending: Ending::TimedOut(_), .. }))
-            {
-                return Ok(Trial::TooLargeForReference);
+            // Under `--size`, it may also recurse too deep or run out of memory.
+            let has_given_out = |run: &Run| match run.ending {
+                Ending::TimedOut(_) => true,
+                _ => self.fixed_size.is_some() && !run.ending.is_success(),
+            };
+            if self.size_of(seed) > 1 && run.as_ref().is_ok_and(has_given_out) {
+                return run.map(Trial::TooLargeForReference);
             }
             let with_input = |cause: String| cause + &excerpt::of_input(&input, None);
             files::create(&answer_file, &output_of(reference, run).map_err(with_input)?)?;
@@ -73,29 +78,38 @@ impl Stress<'_> {
         drop(input);
         let answer_file = self.reference.is_some().then_some(answer_file);
         let case = Case::temporary(format!("stress-{seed}"), input_file, answer_file);
-        let outcome = self.judge.judge(&self.solution, &case).map_err(|fault| fault.to_string())?;
-        let verdict = outcome.verdict();
-        let catch = (!verdict.is_failure()).then(|| self.hunt.run(&self.judge, &case, verdict));
-        match &catch {
-            Some(Catch::Nothing) => return Ok(Trial::Passed(verdict)),
-            Some(Catch::Panic(_)) | None => {}
-            // Going on would end in a summary that says there was no overflow.
-            Some(obstacle) => return Err(report::catch(obstacle).trim().into()),
+        let (judged, mut remarks) = self.session.judge_case(&case);
+        let outcome = judged.map_err(|fault| fault.to_string())?;
+        if !outcome.verdict().is_failure() {
+            match first_panic(remarks)? {
+                Some(panic) => remarks = Box::new(std::iter::once(panic)),
+                None => return Ok(Trial::Passed(outcome.verdict())),
+            }
         }
-        Ok(Trial::Failed(Box::new(Counterexample {
-            seed,
-            case,
-            outcome,
-            catch,
-            _case_files: scratch,
-        })))
+        let found = Counterexample { seed, case, outcome, remarks, _case_files: scratch };
+        Ok(Trial::Failed(Box::new(found)))
     }
+}
+
+/// Prints the warnings that come before it.
+fn first_panic(remarks: Remarks) -> Result<Option<Remark>> {
+    for remark in remarks {
+        match &remark {
+            _ if remark.is_panic() => return Ok(Some(remark)),
+            // Going on would end in a summary that says there was no overflow.
+            Remark::Caught { catch: catch @ (Catch::NotRun | Catch::Unfinished(_)), .. } => {
+                return Err(catch.to_string());
+            }
+            _ => note(&report::remark(&remark)),
+        }
+    }
+    Ok(None)
 }
 
 fn output_of(helper: &Program, run: Result<Run>) -> Result<Vec<u8>> {
     let run = run.map_err(|cause| format!("{}: {cause}\n", helper.title))?;
     if !run.ending.is_success() {
-        let stderr = excerpt("standard error", &helper.relocate(run.stderr), Part::BothEnds);
+        let stderr = excerpt::of_errors(&helper.relocate(run.stderr));
         return Err(format!("{} {}\n{stderr}", helper.title, run.ending));
     }
     // C++ and Python write CRLF on Windows, which no judge sends.

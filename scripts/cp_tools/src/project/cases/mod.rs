@@ -12,6 +12,10 @@ use crate::Result;
 use naming::Role;
 use std::path::{Path, PathBuf};
 
+/// Enough for the samples and the usual corner cases, and few enough to cost little time.
+const FEW_CASES: usize = 20;
+const SMALL_BYTES: u64 = 4096;
+
 /// Half a pair is a case too, so that it is reported and not skipped.
 #[derive(Clone, Default)]
 pub struct Case {
@@ -34,6 +38,18 @@ impl Case {
 
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
         self.inputs.iter().chain(&self.answers)
+    }
+
+    pub fn is_sample(&self) -> bool {
+        self.name.starts_with("sample") || self.name.contains("/sample")
+    }
+
+    pub fn has_answer(&self) -> bool {
+        !self.answers.is_empty()
+    }
+
+    pub fn without_answer(&self) -> Self {
+        Case { answers: Vec::new(), ..self.clone() }
     }
 
     pub fn input(&self) -> Result<&Path> {
@@ -94,6 +110,12 @@ pub fn find(problem: &Problem) -> Result<Vec<Case>> {
         console::warn(&none_yet(problem));
     }
     Ok(cases)
+}
+
+/// The first few cases that have an answer and a small input, to try a program out on.
+pub fn small_ones(cases: &[Case]) -> impl Iterator<Item = &Case> {
+    let is_small = |file: &PathBuf| file.metadata().is_ok_and(|it| it.len() <= SMALL_BYTES);
+    cases.iter().filter(move |it| it.has_answer() && it.inputs.iter().any(is_small)).take(FEW_CASES)
 }
 
 pub fn none_yet(problem: &Problem) -> String {

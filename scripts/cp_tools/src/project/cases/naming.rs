@@ -42,12 +42,7 @@ pub fn pair_up(found: Vec<PathBuf>, base: &Path) -> (Vec<Case>, Vec<PathBuf>) {
         }
     }
     let mut cases = Vec::from_iter(by_name.into_iter().map(|(name, case)| Case { name, ..case }));
-    cases.sort_by_cached_key(|case| {
-        (
-            !case.name.starts_with("sample") && !case.name.contains("/sample"),
-            numeric_key(&case.name),
-        )
-    });
+    cases.sort_by_cached_key(|case| (!case.is_sample(), numeric_key(&case.name)));
     (cases, strays)
 }
 
@@ -121,7 +116,10 @@ impl Clues {
     /// Whether a judge would call this the input's answer. Polygon's `NAME` goes with `NAME.a`.
     fn is_named_for(&self, input: &Clues) -> bool {
         let Some((Role::Answer, name)) = &self.own_place else { return false };
-        input.own_place.as_ref().map_or(*name == input.path, |it| *it == (Role::Input, name.clone()))
+        input
+            .own_place
+            .as_ref()
+            .map_or(*name == input.path, |it| *it == (Role::Input, name.clone()))
     }
 
     fn is_filed_as_input(&self) -> bool {

@@ -134,8 +134,5 @@ fn two_cases_of_one_shape_both_run() {
         paired("input.in input.out input.txt output.txt"),
         "in=input.txt>output.txt input=input.in>input.out"
     );
-    assert_eq!(
-        paired("1.in 1.out 1.input 1.expected"),
-        "1=1.in>1.out 1.in=1.input>1.expected"
-    );
+    assert_eq!(paired("1.in 1.out 1.input 1.expected"), "1=1.in>1.out 1.in=1.input>1.expected");
 }

@@ -1,0 +1,162 @@
+//! The one judgement of a solution: a verdict for each case, and the runs that follow it up.
+
+use super::overflow::{Catch, Hunt};
+use super::panic::Panic;
+use super::replay::{self, Runner};
+use super::second_run::AddressSpace;
+use super::{Judge, Judged, Outcome, Tally, Verdict};
+use crate::build::{Profile, Program, Recipe};
+use crate::project::cases::Case;
+use crate::Result;
+use std::cell::Cell;
+use std::iter;
+
+pub struct Session<'a> {
+    pub judge: Judge<'a>,
+    /// The problem's cases, which show how its checker and its overflows are meant.
+    pub stored: Vec<Case>,
+    pub hunt: Hunt<'a>,
+    pub tally: Cell<Tally>,
+    solution: Program,
+    build: Build,
+    /// It is freed once the solution is known to reserve too much.
+    address_space: Cell<AddressSpace>,
+}
+
+/// The kind of program that the solution is.
+#[derive(Clone, Copy)]
+enum Build {
+    Optimised,
+    Debug,
+    /// The one that `cargo test` makes, which the runner must run as well.
+    Test(Runner),
+}
+
+/// When to stop.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Until {
+    End,
+    FirstFailure,
+}
+
+/// What was found beside a verdict.
+pub enum Remark {
+    /// It ran well only without the cap on its address space.
+    Overreserves { case: String, limit_mib: u64 },
+    /// What a run with overflow checks says of a case that has this verdict.
+    Caught { case: String, verdict: Verdict, catch: Catch },
+}
+
+impl Remark {
+    /// Whether it tells of a panic that is not on purpose.
+    pub fn is_panic(&self) -> bool {
+        matches!(self, Remark::Caught { catch: Catch::Panic(_), .. })
+    }
+}
+
+/// The runs behind these are made only as they are read, so no verdict waits for a second build.
+pub type Remarks<'a> = Box<dyn Iterator<Item = Remark> + 'a>;
+
+impl<'a> Session<'a> {
+    /// `solution` is what the recipe builds.
+    pub fn new(recipe: Recipe<'a>, solution: Program, stored: Vec<Case>) -> Result<Self> {
+        Ok(Session {
+            judge: Judge::new(recipe.problem)?,
+            stored,
+            tally: Cell::default(),
+            solution,
+            build: if recipe.profile == Profile::Debug { Build::Debug } else { Build::Optimised },
+            hunt: Hunt::new(recipe),
+            address_space: Cell::new(AddressSpace::Capped),
+        })
+    }
+
+    /// For a solution that is cargo's test build. No judge will see how much that reserves.
+    pub fn of_test_build(self, runner: Runner) -> Self {
+        Session { build: Build::Test(runner), address_space: AddressSpace::Free.into(), ..self }
+    }
+
+    /// Hands each verdict to `show` as it comes.
+    pub fn run(
+        &self,
+        cases: &[Case],
+        until: Until,
+        mut show: impl FnMut(&Case, Judged) -> Result<()>,
+    ) -> Result<Remarks<'_>> {
+        let mut pending = Vec::new();
+        for case in cases {
+            let (judged, remarks) = self.judge_case(case);
+            pending.push(remarks);
+            show(case, judged)?;
+            if until == Until::FirstFailure && self.tally.get().failed > 0 {
+                break;
+            }
+        }
+        Ok(Box::new(pending.into_iter().flatten()))
+    }
+
+    pub fn judge_case(&self, case: &Case) -> (Judged, Remarks<'_>) {
+        let mut judged = self.settle(&self.solution, case);
+        let mut remarks: Remarks = Box::new(iter::empty());
+        if let Ok(outcome) = &judged {
+            let verdict = outcome.verdict();
+            let has_crashed = matches!(verdict, Verdict::RuntimeError | Verdict::MemoryLimit);
+            if matches!(self.build, Build::Test(_)) && has_crashed {
+                (judged, remarks) = self.ask_optimised_build(case, outcome);
+            } else {
+                remarks = self.follow_up(case, outcome);
+            }
+        }
+        self.tally.set(self.tally.get().counting(&judged));
+        (judged, remarks)
+    }
+
+    fn settle(&self, program: &Program, case: &Case) -> Judged {
+        let run = |case: &Case| self.judge.judge(program, case, self.address_space.get());
+        let mut judged = run(case);
+        // `assert_cmd` cannot hold a dialogue, or stop a program that floods it or hoards memory.
+        if let (Build::Test(runner), None) = (self.build, &self.judge.interactor) {
+            if judged.as_ref().is_ok_and(|it| !it.verdict().is_failure()) {
+                judged = self.judge.assess(case, replay::run(&self.judge, runner, program, case)?);
+            }
+        }
+        self.judge.excuse_missing_answer(case, judged, &self.stored, run)
+    }
+
+    /// A judge's build has no overflow checks, and smaller stack frames.
+    fn ask_optimised_build(&self, case: &Case, crash: &Outcome) -> (Judged, Remarks<'_>) {
+        let optimised = self.hunt.recipe.build().map_err(|failure| String::from(failure).into());
+        let judged = optimised.and_then(|program| self.settle(&program, case));
+        let catch = match Panic::of(&crash.run.stderr) {
+            Some(panic) => Catch::Panic(self.hunt.place(panic, &self.judge, case)),
+            None => Catch::Unfinished(crash.run.ending.clone()),
+        };
+        let verdict = judged.as_ref().map_or(crash.verdict(), Outcome::verdict);
+        (judged, Box::new(iter::once(Remark::Caught { case: case.name.clone(), verdict, catch })))
+    }
+
+    fn follow_up(&self, case: &Case, outcome: &Outcome) -> Remarks<'_> {
+        let (case, verdict) = (case.clone(), outcome.verdict());
+        let mut known = Vec::new();
+        if outcome.overreserves {
+            self.address_space.set(AddressSpace::Free);
+            let limit_mib = self.judge.limits.memory_mib;
+            known.push(Remark::Overreserves { case: case.name.clone(), limit_mib });
+        }
+        let may_overflow = match self.build {
+            // An interactor that lacks its answer may have broken off the run.
+            Build::Optimised => verdict.is_failure() || outcome.run.ending.is_success(),
+            // The checks were on, and only a panic in std still lacks its line.
+            Build::Debug => Panic::of(&outcome.run.stderr).is_some_and(|it| it.is_in_std()),
+            Build::Test(_) => false,
+        };
+        let hunt = move |case: Case| {
+            let passes = |case: &Case| {
+                self.settle(&self.solution, case).is_ok_and(|it| it.verdict() == Verdict::Accepted)
+            };
+            let catch = self.hunt.run(&self.judge, &case, verdict, &self.stored, passes)?;
+            Some(Remark::Caught { case: case.name, verdict, catch })
+        };
+        Box::new(known.into_iter().chain(may_overflow.then_some(case).into_iter().filter_map(hunt)))
+    }
+}

@@ -1,0 +1,127 @@
+//! A case is run again only for a known cause, and no second run makes a verdict up.
+
+use crate::workspace::{Outcome, Workspace};
+
+/// Its solution runs `body`, in which `run` counts the runs so far from 1. Every answer is empty.
+fn counting(name: &'static str, settings: &str, body: &str, cases: &[&str]) -> Workspace {
+    let workspace = Workspace::new(name);
+    workspace.settings(settings);
+    workspace.write("runs", "");
+    let log = workspace.root.join("runs");
+    let main = format!(
+        "#![allow(unused)] use std::{{fs, hint::black_box, thread, time::Duration}};
+        fn descend(n: u32) -> u32 {{ if n == 0 {{ 0 }} else {{ let it = black_box([n; 256]); descend(n - 1) ^ black_box(it)[0] }} }}
+        fn main() {{ let log = fs::read_to_string({log:?}).unwrap() + \"x\";
+        fs::write({log:?}, &log).unwrap(); let run = log.len(); {body} }} // {:?}",
+        std::time::SystemTime::now()
+    );
+    workspace.source("main.rs", &main);
+    cases.iter().for_each(|case| workspace.case(case, "", ""));
+    workspace
+}
+
+#[test]
+fn a_passing_case_runs_once() {
+    let workspace = counting("single", "", "", &["1", "2"]);
+    workspace.on_problem("bundle", &[]).passes(&["2 of 2"]);
+    assert_eq!(workspace.read("runs"), "xx");
+}
+
+#[test]
+fn a_crash_that_does_not_recur_is_still_a_crash() {
+    let body = "if run == 1 { unsafe { std::ptr::write_volatile(8 as *mut u8, 0) } }
+        assert!(run != 3);";
+    let workspace = counting("flaky", "", body, &["faults", "panics"]);
+    let outcome = workspace.on_problem("test", &[]).fails(&[]);
+    assert_eq!(outcome.verdicts(), "faults=RE panics=RE");
+    assert!(!outcome.stderr.contains("reserves"), "{}", outcome.stderr);
+}
+
+#[test]
+fn each_way_to_reserve_too_much_passes_with_one_warning() {
+    for (name, body) in [
+        (
+            "reserves_late",
+            "thread::sleep(Duration::from_millis(50)); black_box(vec![0_u8; 200 << 20]);",
+        ),
+        (
+            "reserves_thread",
+            "thread::Builder::new().stack_size(1 << 30).spawn(|| ()).unwrap().join();",
+        ),
+        (
+            "reserves_quietly",
+            "let large = thread::Builder::new().stack_size(1 << 30);
+            if large.spawn(|| ()).is_err() { std::process::exit(1) }",
+        ),
+        ("reserves_stack", "let it = black_box(vec![0_u8; 90 << 20]); black_box(descend(20_000));"),
+    ] {
+        let workspace = counting(name, "memory-limit = 100\ntime-limit = 20", body, &["1", "2"]);
+        let said = workspace.on_problem("test", &[]).passes(&["2 of 2"]).stderr;
+        assert_eq!(said.matches("reserves more than 100 MiB").count(), 1, "{name}: {said}");
+    }
+}
+
+#[test]
+fn a_thread_allocates_under_the_cap_as_it_does_without() {
+    let body = "thread::spawn(|| black_box(Vec::from_iter((0..100_000).map(Box::new)))).join();";
+    let workspace = counting("threaded", "memory-limit = 60\ntime-limit = 20", body, &["1"]);
+    assert_eq!(workspace.on_problem("test", &[]).passes(&["1 of 1"]).stderr, "");
+}
+
+#[test]
+fn only_the_first_launch_is_forgiven_its_sleep() {
+    let body = "while run == 1 || run == 4 { thread::park() }";
+    let workspace = counting("sleepy", "time-limit = 2", body, &["1", "2", "3", "4"]);
+    assert_eq!(workspace.on_problem("test", &[]).verdicts(), "1=AC 2=AC 3=TLE 4=AC");
+    workspace.write("runs", "");
+    assert_eq!(workspace.on_problem("test", &["1"]).verdicts(), "1=TLE");
+}
+
+#[test]
+fn a_run_during_which_the_script_was_suspended_does_not_count() {
+    let body = r#"if run == 2 {
+        let judge = std::os::unix::process::parent_id();
+        let pause = format!("kill -s STOP {judge}; sleep 2.5; kill -s CONT {judge}");
+        std::process::Command::new("sh").args(["-c", &pause]).status(); }"#;
+    let workspace = counting("paused", "time-limit = 2", body, &["1", "2"]);
+    workspace.on_problem("test", &[]).passes(&["2 of 2", "this is a second run"]);
+}
+
+#[test]
+fn a_run_that_waited_for_a_core_does_not_count() {
+    let body = r#"if run == 2 {
+        for _ in 0..4 * thread::available_parallelism().unwrap().get() {
+            std::process::Command::new("sh").args(["-c", "while :; do :; done"]).spawn(); }
+        loop {} }"#;
+    let workspace = counting("crowded", "time-limit = 1", body, &["1", "2"]);
+    workspace.on_problem("test", &[]).passes(&["2 of 2", "this is a second run"]);
+}
+
+#[test]
+fn an_unoptimised_build_that_gave_out_is_not_tried_again() {
+    let body = "fn count(n: u32) -> u32 { if n == 0 { 0 } else { count(n - 1) } }
+        print!(\"{}\", count(black_box(1 << 20)));";
+    let workspace = counting("learning", "stack-size = 1", body, &["1", "2", "3"]);
+    workspace.on_problem("test", &[]).fails(&["3 of 3 cases failed"]);
+    assert_eq!(workspace.read("runs").len(), 3 + 1 + 3);
+}
+
+#[test]
+fn a_panic_prints_no_backtrace_that_could_break_the_memory_limit() {
+    let workspace = counting("traced", "memory-limit = 8", "panic!()", &["1"]);
+    let outcome = Outcome::of(workspace.script("test", &["traced"]).env("RUST_BACKTRACE", "1"));
+    assert_eq!(outcome.verdicts(), "1=RE");
+    assert!(!outcome.stdout.contains("stack backtrace"), "{}", outcome.stdout);
+}
+
+#[test]
+fn output_that_the_disk_cannot_hold_gives_no_verdict() {
+    let body = "std::io::Write::write_all(&mut std::io::stdout(), &[b'1'; 1 << 20]);";
+    let workspace = counting("full_disk", "", body, &[]);
+    workspace.case("long", "", &"1".repeat(1 << 20));
+    workspace.on_problem("test", &[]).passes(&["1 of 1"]);
+    // A limit on the size of files makes a write fail as a full disk does.
+    let script = "trap '' XFSZ; ulimit -f 256; exec bash scripts/test.sh full_disk";
+    let outcome = Outcome::of(workspace.command("bash").args(["-c", script]));
+    assert_eq!(outcome.fails(&["??? long: cannot keep", "temporary folder"]).verdicts(), "");
+}

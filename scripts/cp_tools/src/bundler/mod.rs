@@ -85,14 +85,13 @@ impl Bundle {
         prune::namesakes::find_unhidden_crates(&mut crates);
         let mut linked = link::link(crates)?;
         let needed = linked.with_needs(&linked.roots);
-        let mut written = write::text(&linked, &needed);
-        let full_size = seal::apply(written.text.clone()).len();
+        let sealed = |written: Text| (seal::apply(written.text), written.origins);
+        let (mut text, mut origins) = sealed(write::text(&linked, &needed));
+        let full_size = text.len();
         if full_size > SOURCE_LIMIT_BYTES {
             linked.crates[1..].iter_mut().for_each(|it| write::compact::compact(&mut it.tokens));
-            written = write::text(&linked, &needed);
+            (text, origins) = sealed(write::text(&linked, &needed));
         }
-        let write::Text { text, origins, .. } = written;
-        let text = seal::apply(text);
         let bytes_saved = full_size - text.len();
         Ok(Bundle {
             text,

@@ -95,18 +95,15 @@ impl<'a> Hunt<'a> {
     }
 
     fn search(&self, judge: &Judge, case: &Case, verdict: Verdict) -> Option<Catch> {
+        let can_skip_optimising = !self.unoptimised.has_given_out.get();
         let profile = match verdict {
             // A case without an answer is usually a large one.
             Verdict::NotJudged => Profile::Checked,
-            Verdict::WrongAnswer | Verdict::RuntimeError => {
-                // The unoptimised program compiles sooner, but may be too slow or recurse too deep.
-                let has_given_out = self.unoptimised.has_given_out.get();
-                if has_given_out {
-                    Profile::Checked
-                } else {
-                    Profile::Unoptimised
-                }
+            // The unoptimised program compiles sooner, but may be too slow or recurse too deep.
+            Verdict::WrongAnswer | Verdict::RuntimeError if can_skip_optimising => {
+                Profile::Unoptimised
             }
+            Verdict::WrongAnswer | Verdict::RuntimeError => Profile::Checked,
             _ => return None,
         };
         match self.attempt(profile, judge, case)? {

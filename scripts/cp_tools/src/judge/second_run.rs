@@ -62,8 +62,8 @@ pub(super) fn was_held_up(run: &Run, limit: Duration, is_first_launch: bool) -> 
 }
 
 fn was_refused_memory(run: &Run) -> bool {
-    let says = |words: &&str| String::from_utf8_lossy(&run.stderr).contains(words);
-    run.ending == Ending::AllocationFailed || REFUSALS.iter().any(says)
+    let stderr = String::from_utf8_lossy(&run.stderr);
+    run.ending == Ending::AllocationFailed || REFUSALS.iter().any(|words| stderr.contains(words))
 }
 
 /// A stack that cannot grow ends in a bare fault. And a solution prints nothing if it runs in a

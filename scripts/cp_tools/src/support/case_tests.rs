@@ -77,33 +77,41 @@ pub fn check_stored_answers(crate_dir: &str, answer: fn(&str) -> Result<String>)
     let (mut tally, mut reports) = (Tally::default(), String::new());
     for case in stored(&problem) {
         if !case.has_answer() {
-            console::warn(&format!("{} is not judged, as it has no answer", case.name));
+            warn_of_no_answer(&case);
             continue;
         }
         let judged = confirm(&case);
         tally = tally.counting(&judged);
         reports += &failure(&case, &judged);
     }
-    assert!(tally.failed == 0 && tally.passed > 0, "{tally}\n{reports}");
+    assert_passed(tally, &reports);
 }
 
-/// Panics if any case fails, or if none passes.
 fn check(problem: &Problem, mut session: Session, how: &str) {
     session.judge.limits.time *= LIMIT_FACTOR;
     let mut reports = String::new();
     let remarks = session.run(&session.stored, Until::End, |case, judged| {
         if judged.as_ref().is_ok_and(|it| it.verdict() == Verdict::NotJudged) {
-            console::warn(&format!("{} is not judged, as it has no answer", case.name));
+            warn_of_no_answer(case);
         }
         reports += &failure(case, &judged);
         Ok(())
     });
     must(remarks).for_each(|remark| console::note(&report::remark(&remark)));
     let tally = session.tally.get();
-    assert!(tally.failed == 0 && tally.passed > 0, "{tally}\n{reports}");
+    assert_passed(tally, &reports);
     // This avoids `println!`, whose text the test harness hides when a test passes.
     let cases = if tally.passed == 1 { "case" } else { "cases" };
     console::note(&format!("{}: {} {cases} passed {how}", problem.name, tally.passed));
+}
+
+/// Panics if any case has failed, or if none has passed.
+fn assert_passed(tally: Tally, reports: &str) {
+    assert!(tally.failed == 0 && tally.passed > 0, "{tally}\n{reports}");
+}
+
+fn warn_of_no_answer(case: &Case) {
+    console::warn(&format!("{} is not judged, as it has no answer", case.name));
 }
 
 /// The report of a case, without its time, or nothing if it has not failed.

@@ -1,6 +1,6 @@
 //! `new.sh` by name, and a workspace that changes over time.
 
-use crate::workspace::{Workspace, SUM};
+use crate::workspace::{Outcome, Workspace, SUM};
 use std::fs;
 
 const DEFAULT_MEMBERS: &str = "default-members = [\"*/src/..\"]";
@@ -166,6 +166,22 @@ fn what_an_interrupted_run_has_left_is_cleared_away() {
     assert!(![".new-problem", "next/half.rs"].iter().any(|it| workspace.root.join(it).exists()));
 }
 
+#[test]
+fn problems_that_are_started_at_once_are_all_whole() {
+    let workspace = Workspace::empty("simultaneous");
+    let names = ["k", "l", "m", "n"];
+    std::thread::scope(|scope| {
+        for name in names {
+            let mut command = workspace.script("new", &[name]);
+            scope.spawn(move || Outcome::of(&mut command).passes(&[]));
+        }
+    });
+    for name in names {
+        let manifest = workspace.read(&format!("{name}/Cargo.toml"));
+        assert!(manifest.contains(&format!("name = \"{name}\"")), "{manifest}");
+    }
+}
+
 /// Format 1 lists every member by name.
 #[test]
 fn a_plain_member_list_still_works_and_its_upgrade_is_named() {
@@ -177,6 +193,17 @@ fn a_plain_member_list_still_works_and_its_upgrade_is_named() {
     assert_eq!(workspace.read("Cargo.toml"), manifest);
     workspace.on_problem("test", &[]).passes(&["1 of 1"]);
     workspace.run("bundle", &["unlisted"]).passes(&["compiled but untested"]);
+}
+
+/// Such a list may have come with `default-members` through a merge.
+#[test]
+fn cargo_loads_a_plain_member_list_once_it_is_upgraded() {
+    let workspace = Workspace::empty("upgraded");
+    let (pattern, list) = ("\nmembers = [\"*/src/..\"]", "\nmembers = [\"spare\"]");
+    workspace.edit("Cargo.toml", pattern, list);
+    workspace.run("new", &["unlisted"]).passes(&["will not run unlisted", "default-members"]);
+    workspace.edit("Cargo.toml", list, pattern);
+    Outcome::of(workspace.command("cargo").args(["tree", "--depth=0"])).passes(&["unlisted"]);
 }
 
 #[test]

@@ -168,6 +168,22 @@ fn assert_cmd_itself_runs_the_binary() {
 }
 
 #[test]
+fn a_solver_in_memory_tells_a_right_stored_answer_from_a_wrong_one() {
+    let workspace = Workspace::with_sum("confirmed");
+    let test = r#"#[test]
+        fn answers() {
+            cp_tools::testing::check_stored_answers(env!("CARGO_MANIFEST_DIR"), |input| {
+                Ok(input.split_whitespace().flat_map(str::parse::<u8>).sum::<u8>().to_string())
+            });
+        }"#;
+    workspace.write("confirmed/tests/cases.rs", test);
+    workspace.write("testdata/confirmed/open.in", "2 2");
+    workspace.cargo_test().passes(&["1 passed", "open is not judged"]);
+    workspace.case("wrong", "1 2", "4");
+    workspace.cargo_test().fails(&["WA wrong", "expected \"4\", got \"3\""]);
+}
+
+#[test]
 fn plain_cargo_test_counts_the_cases_that_passed_and_leaves_out_the_tooling() {
     let workspace = Workspace::with_sum("counted");
     workspace.case("second", "2 2\n", "4\n");

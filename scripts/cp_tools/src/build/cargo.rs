@@ -2,33 +2,23 @@
 
 use super::cache::Entry;
 use super::receipt::Receipt;
-use super::{Program, Recipe, ONLINE_JUDGE};
+use super::{Program, Recipe};
 use crate::project::metadata::cargo;
 use crate::system::files::{self, cannot};
 use crate::system::json::Json;
 use crate::system::{os, process};
 use crate::Result;
-use std::path::{PathBuf, MAIN_SEPARATOR};
+use std::path::{Path, PathBuf, MAIN_SEPARATOR};
 use std::process::Command;
 
 pub fn build(recipe: &Recipe) -> Result<Program> {
     let root = &recipe.problem.root;
-    // These flags overrule RUSTFLAGS and every profile, because no judge sees those. The first
-    // three undo what cargo has set, and a later flag overrules them in turn.
-    let neutral = ["-Copt-level=0", "-Cdebug-assertions=no", "-Coverflow-checks=no"];
-    let mut flags = recipe.judges_flags();
-    flags.extend(neutral.iter().chain(recipe.profile.flags()).map(|flag| flag.to_string()));
     let level = if recipe.profile.flags().contains(&"-O") { 3 } else { 0 };
-
-    let target = Entry::find_or_make(root, (root, &flags), |_| Result::Ok(String::new()))?.dir;
+    let target =
+        Entry::find_or_make(root, (root, flags(recipe)), |_| Result::Ok(String::new()))?.dir;
     let _lock = os::lock_folder(&target).map_err(cannot("lock", &target))?;
-    let command = |subcommand: &str| {
-        let mut command = cargo(subcommand, &recipe.problem.package.dir);
-        command.env("CARGO_TARGET_DIR", &target).env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));
-        command.envs(std::env::var_os("RUSTC").map(|it| ("RUSTC", process::anchored(it.as_ref()))));
-        command.envs(recipe.is_as_on_judge.then_some((ONLINE_JUDGE, "true")));
-        command
-    };
+    let command =
+        |subcommand: &str| command(recipe, subcommand, &recipe.problem.package.dir, &target);
 
     let build = || -> Result<Built> {
         let mut build = command("rustc");
@@ -65,6 +55,25 @@ pub fn build(recipe: &Recipe) -> Result<Program> {
         receipt.write(&built.path)?;
     }
     built.keep(recipe)
+}
+
+/// A cargo command for the package in `dir`, with the recipe's compiler and flags.
+pub fn command(recipe: &Recipe, subcommand: &str, dir: &Path, target: &Path) -> Command {
+    let mut command = cargo(subcommand, dir);
+    command.current_dir(&recipe.problem.package.dir).env("CARGO_TARGET_DIR", target);
+    command.env("CARGO_ENCODED_RUSTFLAGS", flags(recipe).join("\x1f"));
+    command.envs(std::env::var_os("RUSTC").map(|it| ("RUSTC", process::anchored(it.as_ref()))));
+    recipe.signs.set_variables(&mut command);
+    command
+}
+
+/// These overrule RUSTFLAGS and every profile, because no judge sees those.
+fn flags(recipe: &Recipe) -> Vec<String> {
+    // They undo what cargo has set, and a later flag overrules them in turn.
+    let neutral = ["-Copt-level=0", "-Cdebug-assertions=no", "-Coverflow-checks=no"];
+    let mut flags = recipe.judges_flags();
+    flags.extend(neutral.iter().chain(recipe.profile.flags()).map(|flag| flag.to_string()));
+    flags
 }
 
 /// Returns its standard output and its standard error.

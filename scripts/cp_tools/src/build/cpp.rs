@@ -1,8 +1,9 @@
 //! Compiles a helper that is written in C++.
 
 use super::cache::Entry;
-use super::{Program, ONLINE_JUDGE};
+use super::Program;
 use crate::project::problem::Problem;
+use crate::project::signs::Signs;
 use crate::system::os::Linker;
 use crate::system::{files, process};
 use crate::Result;
@@ -11,10 +12,10 @@ use std::process::Command;
 
 /// The preprocessed text is both hashed and compiled. So a changed header gives a new build, and an
 /// edit during the build cannot put the wrong program into the cache.
-pub fn build(problem: &Problem, source: &Path, is_as_on_judge: bool) -> Result<Program> {
+pub fn build(problem: &Problem, source: &Path, signs: &Signs) -> Result<Program> {
     let version = output_of(compiler().arg("--version"))?;
     let mut preprocessor = compiler();
-    preprocessor.args(is_as_on_judge.then(|| format!("-D{ONLINE_JUDGE}")));
+    preprocessor.args(signs.variables.iter().map(|name| format!("-D{name}")));
     let text = output_of(preprocessor.arg("-E").arg("-I").arg(&problem.package.dir).arg(source))?;
     let linking = Linker::OF_GCC.cpp_arguments(problem.settings.helper_limits().stack_mib << 20);
     let entry = Entry::find_or_make(&problem.root, (version, &text, &linking), |draft| {

@@ -4,7 +4,8 @@
 
 use super::diagnostics::FILE;
 use super::messages::{self, Message};
-use super::{rustc, Failure, Recipe};
+use super::rustc::{self, Toolchain};
+use super::{Failure, Recipe};
 use crate::bundler::{Bundle, Excerpts, Text};
 use crate::system::files::{self, Scratch};
 use crate::system::process;
@@ -35,13 +36,17 @@ enum Finding {
 }
 
 /// Returns the doubts, a line each.
-pub fn check(recipe: &Recipe, bundle: &Bundle) -> Result<Vec<String>, Failure> {
+pub fn check(
+    recipe: &Recipe,
+    toolchain: &Toolchain,
+    bundle: &Bundle,
+) -> Result<Vec<String>, Failure> {
     let mut doubts = Vec::new();
     for theirs in
         BTreeSet::from_iter(bundle.editions()).into_iter().filter(|&it| it != recipe.edition)
     {
         if let Some(excerpts) = bundle.excerpts(theirs) {
-            doubts.extend(Comparison { recipe, theirs }.run(&excerpts)?);
+            doubts.extend(Comparison { recipe, toolchain, theirs }.run(&excerpts)?);
         }
     }
     Ok(doubts)
@@ -50,6 +55,7 @@ pub fn check(recipe: &Recipe, bundle: &Bundle) -> Result<Vec<String>, Failure> {
 /// Compares the bundle's edition with `theirs`, which is that of some libraries.
 struct Comparison<'a> {
     recipe: &'a Recipe<'a>,
+    toolchain: &'a Toolchain,
     theirs: &'a str,
 }
 
@@ -110,10 +116,16 @@ impl Comparison<'_> {
         let dir = Scratch::new()?;
         let file = dir.path().join(FILE);
         files::create(&file, text.text.as_bytes())?;
-        // This ignores RUSTC, as that compiler may be too old to know the lints.
-        let mut rustc = rustc::set_up(Command::new("rustc"), self.recipe);
+        // The compiler in RUSTC may be too old to know the lints, so it is used only where no other
+        // could read the judge's crates.
+        let externs = &self.toolchain.externs;
+        let mut rustc = if externs.is_empty() {
+            rustc::set_up(Command::new("rustc"), self.recipe)
+        } else {
+            rustc::command(self.recipe)
+        };
         rustc.args(["--crate-type=lib", "--emit=metadata", "--cap-lints=allow", messages::AS_JSON]);
-        rustc.args(["--edition", edition]).args(self.recipe.judges_flags());
+        rustc.args(["--edition", edition]).args(self.recipe.judges_flags()).args(externs);
         let newer = self.theirs.max(self.recipe.edition);
         for step in ["2021", "2024"].into_iter().filter(|&step| edition < step && step <= newer) {
             rustc.arg(format!("--force-warn=rust-{step}-compatibility"));

@@ -1,7 +1,7 @@
 //! Why a build gave no program.
 
 use super::messages::{self, Message};
-use super::{diagnostics, Recipe};
+use super::{diagnostics, provided, Recipe};
 use crate::bundler::Bundle;
 use std::collections::BTreeSet;
 use std::fmt::{self, Display};
@@ -10,6 +10,8 @@ use std::fmt::{self, Display};
 const UNRESOLVED_PATH: [&str; 3] = ["E0432", "E0433", "E0463"];
 /// The errors for a missing `impl` or method. The code that they underline need not name it.
 const MISSING_IMPL: [&str; 6] = ["E0277", "E0368", "E0369", "E0599", "E0600", "E0614"];
+/// The other errors for a name that an import could have brought. A missing macro has no code.
+const UNKNOWN_NAME: [&str; 7] = ["E0405", "E0412", "E0422", "E0425", "E0531", "E0532", "E0599"];
 /// The error for a type without any `Index`. It shows neither that trait nor the index's type.
 const MISSING_INDEX: [&str; 1] = ["E0608"];
 
@@ -37,6 +39,9 @@ impl Failure {
     /// Reads from the compiler's messages why a bundle does not compile.
     pub(super) fn of_bundle(recipe: &Recipe, bundle: &Bundle, messages: &[Message]) -> Self {
         let (origins, errors) = (&bundle.origins, || messages.iter().filter(|it| it.is_error));
+        if let Some(refusal) = errors().next().and_then(|error| missed_import(bundle, error)) {
+            return Failure::NotOneFile(refusal);
+        }
         let may_be_overpruned = errors().any(|error| {
             error.spans.iter().any(|span| origins.is_in_library(span.line))
                 || !bundle.dropped.is_empty() && may_miss_what_was_dropped(error, &bundle.dropped)
@@ -47,7 +52,10 @@ impl Failure {
                 && error.marked_words().next().is_some_and(|it| !it.starts_with(char::is_uppercase))
         };
         let lines = || errors().filter_map(Message::outer_line);
-        let suspect = if bundle.may_lack_a_crate && errors().any(misses_a_crate) {
+        // A helper is never submitted, so cargo may give it other versions than the judge's.
+        let may_need_others = !recipe.is_solution() && !bundle.provided.is_empty();
+        let suspect = if may_need_others || bundle.may_lack_a_crate && errors().any(misses_a_crate)
+        {
             Suspect::MissingCrate
         } else if lines().any(|line| origins.is_in_library(line)) {
             Suspect::Library
@@ -58,7 +66,8 @@ impl Failure {
             Some((file, _)) => file.into(),
             None => recipe.problem.shown(&recipe.target.source),
         };
-        let errors = diagnostics::relocate(&messages::rendered(messages), origins);
+        let mut errors = diagnostics::relocate(&messages::rendered(messages), origins);
+        errors.extend(differences(recipe, bundle).iter().map(|it| format!("note: {it}\n")));
         Failure::Compiler { file, errors, suspect, may_be_overpruned }
     }
 
@@ -96,6 +105,31 @@ impl From<Failure> for String {
     fn from(failure: Failure) -> Self {
         failure.to_string()
     }
+}
+
+/// The refusal of the imports that pruning withheld, if the error can come from their absence.
+fn missed_import(bundle: &Bundle, error: &Message) -> Option<String> {
+    let span = error.spans.first().filter(|_| !bundle.withheld.is_empty())?;
+    let refusals = Vec::from_iter(bundle.withheld.iter().cloned()).join("; ");
+    let (file, line) = bundle.origins.of(span.line)?;
+    let is_macro = error.code.is_none() && span.text_of_line.contains(&format!("{}!", span.marked));
+    (is_macro || error.has_code_in(&UNRESOLVED_PATH) || error.has_code_in(&UNKNOWN_NAME))
+        .then(|| format!("{refusals}; without that, {file}:{line} fails: {}", error.headline))
+}
+
+/// The ways in which the judge's build differs from cargo's, and which may explain an error.
+fn differences(recipe: &Recipe, bundle: &Bundle) -> Vec<String> {
+    let mut differences = provided::conflicts(recipe, bundle).unwrap_or_default();
+    let (platform, own) = (&recipe.problem.settings.platform, &recipe.target.edition);
+    if recipe.edition != own && recipe.edition == platform.edition(own) {
+        differences.push(format!(
+            "{} compiles edition {}, and not the crate's {own}; {}",
+            platform.site.title,
+            recipe.edition,
+            recipe.problem.how_to_update(&format!("edition = \"{own}\""))
+        ));
+    }
+    differences
 }
 
 /// Most errors are the user's own, and trying a large library whole would delay them by seconds.

@@ -3,6 +3,7 @@
 use super::{cpp, Failure, Program, Recipe};
 use crate::project::metadata::{Target, TargetKind};
 use crate::project::problem::Problem;
+use crate::project::signs::Signs;
 use crate::system::files;
 use crate::Result;
 use std::path::{Path, PathBuf};
@@ -15,13 +16,11 @@ pub fn build(problem: &Problem, role: &str, file: impl AsRef<Path>) -> Result<Pr
     let source = problem.package.dir.join(file);
     let title = format!("the {role} {}", problem.shown(&source));
     // A reference is often an old submission, which reads a local file unless ONLINE_JUDGE is set.
-    let is_as_on_judge = role == REFERENCE;
+    let signs = if role == REFERENCE { Signs::all() } else { Signs::default() };
     let built = match &*files::extension(&source) {
         _ if !source.is_file() => return Err(format!("{title} is missing")),
-        "rs" => build_rust(problem, source, is_as_on_judge),
-        "cpp" | "cc" | "cxx" => {
-            cpp::build(problem, &source, is_as_on_judge).map_err(Failure::Other)
-        }
+        "rs" => build_rust(problem, source, &signs),
+        "cpp" | "cc" | "cxx" => cpp::build(problem, &source, &signs).map_err(Failure::Other),
         _ => Ok(Program::at(source)),
     };
     let mut program = built.map_err(|failure| match failure {
@@ -31,7 +30,7 @@ pub fn build(problem: &Problem, role: &str, file: impl AsRef<Path>) -> Result<Pr
         other => format!("{title} does not build: {other}"),
     })?;
     program.title = title;
-    program.is_as_on_judge = is_as_on_judge;
+    program.signs = signs;
     Ok(program)
 }
 
@@ -93,11 +92,11 @@ fn how_to_add(problem: &Problem, role: &str, stem: &str, job: &str) -> String {
 fn build_rust(
     problem: &Problem,
     source: PathBuf,
-    is_as_on_judge: bool,
+    signs: &Signs,
 ) -> std::result::Result<Program, Failure> {
     let mut examples = problem.package.targets_of(TargetKind::Example);
     let example = examples.find(|example| files::is_same(&example.source, &source)).cloned();
     let target =
         &example.unwrap_or(Target { source, kind: TargetKind::Example, ..problem.binary.clone() });
-    Recipe { target, edition: &target.edition, is_as_on_judge, ..Recipe::of(problem) }.build()
+    Recipe { target, edition: &target.edition, signs, ..Recipe::of(problem) }.build()
 }

@@ -9,22 +9,23 @@ mod editions;
 mod failure;
 pub mod helper;
 mod messages;
+mod newer_std;
+mod objections;
 mod program;
+mod provided;
 mod receipt;
 mod rustc;
 
 use crate::bundler::{self, Bundle, Libraries};
 use crate::project::metadata::{Target, TargetKind};
 use crate::project::problem::Problem;
-use crate::system::files;
+use crate::project::signs::Signs;
+use crate::system::files::{self, Scratch};
 use crate::system::os::Linker;
 pub use failure::Failure;
 use failure::Suspect;
 pub use program::Program;
-
-/// The `cfg` and the variable by which a program can tell that it is being judged.
-const ONLINE_JUDGE: &str = "ONLINE_JUDGE";
-const ATCODER: &str = "atcoder";
+use rustc::Toolchain;
 
 #[derive(Clone, Copy, Hash, PartialEq)]
 pub enum Profile {
@@ -61,28 +62,33 @@ pub struct Recipe<'a> {
     pub edition: &'a str,
     pub libraries: Libraries,
     pub profile: Profile,
-    /// A solution or a reference gets the `cfg`s and the variable that judges set.
-    pub is_as_on_judge: bool,
+    pub signs: &'a Signs,
 }
 
 impl<'a> Recipe<'a> {
     /// The solution, as a judge builds it.
     pub fn of(problem: &'a Problem) -> Self {
         let (target, libraries) = (&problem.binary, Libraries::Pruned);
+        let platform = &problem.settings.platform;
         Recipe {
             problem,
             target,
-            edition: &target.edition,
+            edition: platform.edition(&target.edition),
             libraries,
             profile: Profile::Optimised,
-            is_as_on_judge: true,
+            signs: &platform.signs,
         }
     }
 
     /// The file to paste, without compiling it.
     pub fn bundle(&self) -> Result<Bundle, Failure> {
-        let mut bundle = self.unchecked_bundle()?;
-        bundle.warnings.extend(editions::check(self, &bundle)?);
+        let (toolchain, mut bundle) = Toolchain::with_bundle(self, || self.unchecked_bundle())?;
+        bundle.warnings.extend(editions::check(self, &toolchain, &bundle)?);
+        let withheld = bundle.withheld.iter().map(|it| format!("left out of the bundle: {it}"));
+        bundle.warnings.extend(withheld);
+        let dir = Scratch::new()?;
+        files::create(&dir.path().join(diagnostics::FILE), bundle.text.as_bytes())?;
+        objections::refuse(&objections::find(self, &bundle, &toolchain, dir.path())?)?;
         Ok(bundle)
     }
 
@@ -102,34 +108,39 @@ impl<'a> Recipe<'a> {
             _ => Failure::Other(format!("{reason}\n{error}")),
         })?;
         program.notes.push(format!("note: built by cargo, and cannot be submitted: {reason}"));
-        program.notes.extend(self.note_on_judges(&self.whole_text()));
+        program.notes.extend(self.signs.note(&self.whole_text()));
         Ok(program)
     }
 
     /// A program that does nothing, built in the same way.
     pub fn empty_program(&self) -> Result<Program, Failure> {
-        let (version, bundle) =
-            rustc::version_while(self, || Bundle::without_libraries("fn main() {}"))?;
-        rustc::compile(self, &version, &bundle).map(|entry| Program::cached(entry, self))
+        let (toolchain, bundle) =
+            Toolchain::with_bundle(self, || Ok(Bundle::without_libraries("fn main() {}")))?;
+        rustc::compile(self, &toolchain, &bundle).map(|entry| Program::cached(entry, self))
     }
 
     /// Whether cargo's test build lacks something that the judge's has: a `cfg`, or a
     /// stack that the linker sets.
     pub fn is_unlike_test_build(&self) -> bool {
-        self.stack_argument().is_some() || self.note_on_judges(&self.whole_text()).is_some()
+        self.stack_argument().is_some() || self.signs.note(&self.whole_text()).is_some()
     }
 
     /// The file to paste, and the program that it compiles to.
     pub fn compile(&self) -> Result<(Bundle, Program), Failure> {
-        let (version, bundle) = rustc::version_while(self, || self.unchecked_bundle())?;
-        let bundle = bundle?;
-        match rustc::compile(self, &version, &bundle) {
+        let (toolchain, bundle) = Toolchain::with_bundle(self, || self.unchecked_bundle())?;
+        match rustc::compile(self, &toolchain, &bundle) {
             Ok(entry) => {
+                let objections = if self.is_submission() {
+                    objections::find(self, &bundle, &toolchain, &entry.dir)?
+                } else {
+                    Vec::new()
+                };
                 let warnings = [bundle.warnings.clone(), entry.doubts()].concat();
                 let mut program = Program::cached(entry, self).with_origins(bundle.origins.clone());
+                program.objections = objections;
                 program.sizes_a_stack = bundle.text.contains("stack_size");
                 program.notes.extend(warnings.iter().map(|it| format!("warning: {it}")));
-                program.notes.extend(self.note_on_judges(&bundle.text));
+                program.notes.extend(self.signs.note(&bundle.text));
                 Ok((bundle, program))
             }
             Err(failure @ Failure::Compiler { may_be_overpruned: true, .. })
@@ -165,10 +176,14 @@ impl<'a> Recipe<'a> {
         self.target.kind == TargetKind::Binary
     }
 
-    /// The `cfg`s that judges set. They change nothing in a program that does not mention them.
+    /// Whether it is the very build that the judge makes.
+    fn is_submission(&self) -> bool {
+        self.is_solution() && self.profile == Profile::Optimised
+    }
+
+    /// The `cfg`s that the judge sets. They change nothing in a program that does not mention them.
     fn judges_flags(&self) -> Vec<String> {
-        let names = [ONLINE_JUDGE, ATCODER].into_iter().filter(|_| self.is_as_on_judge);
-        names.map(|name| format!("--cfg={name}")).collect()
+        self.signs.cfgs.iter().map(|name| format!("--cfg={name}")).collect()
     }
 
     fn stack_argument(&self) -> Option<String> {
@@ -185,16 +200,5 @@ impl<'a> Recipe<'a> {
             .map(|it| it.text)
             .or_else(|_| files::read_text(&self.target.source))
             .unwrap_or_default()
-    }
-
-    fn note_on_judges(&self, source: &str) -> Option<String> {
-        // A link to atcoder.jp in a comment is no test of the cfg.
-        let tests_atcoder = source.split(['(', ',', ')']).any(|word| word.trim() == ATCODER);
-        let mentions = [
-            (source.contains(ONLINE_JUDGE), "ONLINE_JUDGE, so that cfg and that variable are set"),
-            (tests_atcoder, "cfg(atcoder), so that is set"),
-        ];
-        let found = Vec::from_iter(mentions.iter().filter(|it| it.0).map(|it| it.1));
-        (!found.is_empty()).then(|| format!("the source mentions {}", found.join(", and ")))
     }
 }

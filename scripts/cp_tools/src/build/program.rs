@@ -1,8 +1,9 @@
 //! A program that is ready to run.
 
 use super::cache::Entry;
-use super::{diagnostics, Recipe, ONLINE_JUDGE};
+use super::{diagnostics, objections, Recipe};
 use crate::bundler::Origins;
+use crate::project::signs::Signs;
 use crate::system::{console, files, os};
 use std::cell::Cell;
 use std::path::PathBuf;
@@ -14,14 +15,16 @@ pub struct Program {
     pub title: String,
     /// What the user should know of how it was built, a line each.
     pub notes: Vec<String>,
+    /// Why the judge would refuse its bundle, a line each.
+    pub objections: Vec<String>,
     /// Whether its source chooses the stack of a thread.
     pub sizes_a_stack: bool,
     path: PathBuf,
     entry: Option<Entry>,
     origins: Option<Origins>,
     has_run: Cell<bool>,
-    /// Whether it runs with the variable ONLINE_JUDGE.
-    pub(super) is_as_on_judge: bool,
+    /// It runs with their variables.
+    pub(super) signs: Signs,
 }
 
 impl Program {
@@ -35,7 +38,7 @@ impl Program {
     }
 
     pub(super) fn cached(entry: Entry, recipe: &Recipe) -> Self {
-        Program { is_as_on_judge: recipe.is_as_on_judge, ..Program::in_cache(entry) }
+        Program { signs: recipe.signs.clone(), ..Program::in_cache(entry) }
     }
 
     pub(super) fn with_origins(self, origins: Origins) -> Self {
@@ -63,9 +66,7 @@ impl Program {
         }
         // No judge asks for a backtrace, and printing one can take more memory than the limit.
         command.env_remove("RUST_BACKTRACE");
-        if self.is_as_on_judge {
-            command.env(ONLINE_JUDGE, "true");
-        }
+        self.signs.set_variables(&mut command);
         command
     }
 
@@ -81,6 +82,11 @@ impl Program {
 
     pub fn print_notes(&self) {
         self.notes.iter().for_each(|note| console::note(note));
+        self.objections.iter().for_each(|it| console::warn(&format!("cannot be submitted: {it}")));
+    }
+
+    pub fn check_submittable(&self) -> crate::Result<()> {
+        objections::refuse(&self.objections)
     }
 
     pub fn print_compilers_warnings(&self) {

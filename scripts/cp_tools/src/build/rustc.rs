@@ -3,23 +3,45 @@
 use super::cache::Entry;
 use super::diagnostics::FILE;
 use super::failure::Failure;
-use super::{editions, messages, Recipe, ONLINE_JUDGE};
+use super::{editions, messages, newer_std, provided, Recipe};
 use crate::bundler::Bundle;
 use crate::system::{files, process};
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::Path;
 use std::process::Command;
 
-/// The libraries' editions are checked while the compiler runs, so that the check delays nothing.
-/// Its findings are cached with the program.
-pub fn compile(recipe: &Recipe, version: &[u8], bundle: &Bundle) -> Result<Entry, Failure> {
+/// What a bundle is compiled with.
+pub struct Toolchain {
+    /// What `rustc -vV` says.
+    pub version: String,
+    /// The arguments that lead to the crates which the judge provides.
+    pub externs: BTreeSet<String>,
+}
+
+impl Toolchain {
+    /// The compiler is slow enough to tell its version that the bundle is made meanwhile.
+    pub fn with_bundle(
+        recipe: &Recipe,
+        make: impl FnOnce() -> Result<Bundle, Failure>,
+    ) -> Result<(Self, Bundle), Failure> {
+        let (output, bundle) = process::output_while(command(recipe).arg("-vV"), make)?;
+        let (version, bundle) = (String::from_utf8_lossy(&output.stdout).into_owned(), bundle?);
+        let externs = provided::externs(recipe, &bundle, &version)?;
+        Ok((Toolchain { version, externs }, bundle))
+    }
+}
+
+/// The libraries' editions and the use of std are checked while the compiler runs, so that the
+/// checks delay little. Their findings are cached with the program.
+pub fn compile(recipe: &Recipe, toolchain: &Toolchain, bundle: &Bundle) -> Result<Entry, Failure> {
     let source = &bundle.text;
     let mut rustc = command(recipe);
     rustc
         .args(["--edition", recipe.edition])
         .args(recipe.judges_flags())
         .args(recipe.stack_argument());
-    rustc.args(recipe.profile.flags());
+    rustc.args(recipe.profile.flags()).args(&toolchain.externs);
     // The source may read these variables with `option_env!`, so a new value needs a new build.
     let is_named = |(name, _): &(OsString, OsString)| source.contains(&format!("{name:?}"));
     let variables = Vec::from_iter(std::env::vars_os().filter(is_named));
@@ -29,14 +51,19 @@ pub fn compile(recipe: &Recipe, version: &[u8], bundle: &Bundle) -> Result<Entry
     // The findings name each library's edition, file and line, which can change while the
     // bundle's text stays the same.
     let libraries = (bundle.editions(), bundle.origins.of_libraries());
-    let key = (source, libraries, version, words, variables);
+    let key = (source, libraries, &toolchain.version, words, variables, &recipe.signs.variables);
     Entry::find_or_make(&recipe.problem.root, key, |draft| {
         let file = draft.dir.join(FILE);
         files::create(&file, source.as_bytes())?;
         rustc.arg(messages::AS_JSON).arg(hide_folder(&draft.dir));
         rustc.arg(file).arg("-o").arg(draft.program());
-        let (output, doubts) =
-            process::output_while(&mut rustc, || editions::check(recipe, bundle))?;
+        let (output, doubts) = process::output_while(&mut rustc, || {
+            if recipe.is_submission() {
+                // This only stores the result, for `objections` to read.
+                let _ = newer_std::uses(recipe, toolchain, &draft.dir);
+            }
+            editions::check(recipe, toolchain, bundle)
+        })?;
         draft.store_doubts(&doubts?)?;
         let messages = messages::read(&output.stderr);
         if output.status.success() {
@@ -45,12 +72,6 @@ pub fn compile(recipe: &Recipe, version: &[u8], bundle: &Bundle) -> Result<Entry
             Err(Failure::of_bundle(recipe, bundle, &messages))
         }
     })
-}
-
-/// Asks the compiler for its version, which is slow enough to do other work meanwhile.
-pub fn version_while<T>(recipe: &Recipe, work: impl FnOnce() -> T) -> crate::Result<(Vec<u8>, T)> {
-    let (output, result) = process::output_while(command(recipe).arg("-vV"), work)?;
-    Ok((output.stdout, result))
 }
 
 /// What rustc says of unbalanced brackets, strings and comments in a file. To find the
@@ -67,15 +88,13 @@ pub fn hide_folder(dir: &Path) -> OsString {
     OsString::from_iter(["--remap-path-prefix=".as_ref(), dir.as_os_str(), "=".as_ref()])
 }
 
-fn command(recipe: &Recipe) -> Command {
+pub fn command(recipe: &Recipe) -> Command {
     set_up(process::tool("RUSTC", "rustc"), recipe)
 }
 
 pub fn set_up(mut rustc: Command, recipe: &Recipe) -> Command {
     // In the problem's folder, for rustup to see the workspace's rust-toolchain.toml.
     rustc.current_dir(&recipe.problem.package.dir);
-    if recipe.is_as_on_judge {
-        rustc.env(ONLINE_JUDGE, "true");
-    }
+    recipe.signs.set_variables(&mut rustc);
     rustc
 }

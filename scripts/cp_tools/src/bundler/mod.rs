@@ -20,15 +20,17 @@ mod tests;
 mod write;
 
 use crate::project::problem::Problem;
+pub use link::provided::Provided;
 use link::Linked;
+use prune::Pruned;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 pub use syntax::is_keyword;
 pub use write::excerpts::Excerpts;
 pub use write::{Origins, Text};
 
-/// Codeforces has the lowest known limit.
-pub const SOURCE_LIMIT_BYTES: usize = 64 * 1024;
+/// Where the judge's own limit is unknown, we aim for about that of Codeforces.
+pub const USUAL_LIMIT_BYTES: usize = 64 * 1024;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Libraries {
@@ -63,6 +65,10 @@ pub struct Bundle {
     pub may_lack_a_crate: bool,
     /// The names of the items that pruning took, and of the traits whose `impl` it took.
     pub dropped: BTreeSet<String>,
+    /// Why each import was left out that comes from an outside crate and may yet be needed.
+    pub withheld: BTreeSet<String>,
+    /// The dependencies that the judge provides.
+    pub provided: Vec<Provided>,
     /// How many bytes of the libraries' comments and indentation went, to meet the limit.
     pub bytes_saved: usize,
     linked: Linked,
@@ -78,9 +84,9 @@ impl Bundle {
         let lacking = Vec::from_iter(crates[0].unavailable.values());
         warnings.extend(lacking.iter().map(|cause| format!("left out of the bundle: {cause}")));
         let may_lack_a_crate = !lacking.is_empty();
-        let dropped = match libraries {
+        let Pruned { dropped, withheld } = match libraries {
             Libraries::Pruned => prune::prune(&mut crates),
-            Libraries::Whole => BTreeSet::new(),
+            Libraries::Whole => Pruned::default(),
         };
         prune::namesakes::find_unhidden_crates(&mut crates);
         let mut linked = link::link(crates)?;
@@ -88,7 +94,8 @@ impl Bundle {
         let sealed = |written: Text| (seal::apply(written.text), written.origins);
         let (mut text, mut origins) = sealed(write::text(&linked, &needed));
         let full_size = text.len();
-        if full_size > SOURCE_LIMIT_BYTES {
+        let limit = problem.settings.platform.source_limit;
+        if limit.map_or(full_size > USUAL_LIMIT_BYTES, |limit| limit.excess(&text).is_some()) {
             linked.crates[1..].iter_mut().for_each(|it| write::compact::compact(&mut it.tokens));
             (text, origins) = sealed(write::text(&linked, &needed));
         }
@@ -100,6 +107,8 @@ impl Bundle {
             warnings,
             may_lack_a_crate,
             dropped,
+            withheld,
+            provided: link::provided::list(&linked, &needed),
             bytes_saved,
             linked,
         })

@@ -44,6 +44,8 @@ pub struct Target {
 pub struct Dependency {
     pub package: String,
     pub rename: Option<String>,
+    /// The versions that it accepts, such as `^0.5`.
+    pub requirement: String,
     /// `None` for a crate from a registry or from git.
     pub dir: Option<PathBuf>,
     pub optional: bool,
@@ -140,6 +142,7 @@ impl Dependency {
         Dependency {
             package: text(&json["name"]),
             rename: json["rename"].text().map(String::from),
+            requirement: text(&json["req"]),
             dir: json["path"].text().map(PathBuf::from),
             optional: json["optional"].is_true(),
             is_dev: json["kind"].text() == Some("dev"),
@@ -157,7 +160,7 @@ fn texts(json: &Json) -> Vec<String> {
 }
 
 /// Cargo's error without its headings and its drawing of the source.
-fn one_line(error: &str) -> String {
+pub fn one_line(error: &str) -> String {
     let is_drawing = |line: &str| {
         line.trim_start_matches(|c: char| c.is_ascii_digit() || c == ' ').starts_with('|')
     };

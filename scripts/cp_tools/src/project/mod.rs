@@ -1,10 +1,12 @@
-//! What cargo says of a problem; its settings and its cases.
+//! What cargo says of a problem; its judge, its settings and its cases.
 
 pub mod cases;
 pub mod catalog;
 mod isolation;
 pub mod metadata;
+pub mod platform;
 pub mod problem;
 pub mod scaffold;
 pub mod settings;
+pub mod signs;
 pub mod sites;

@@ -57,6 +57,11 @@ impl Problem {
         format!("under [package.metadata.judge] in {}/Cargo.toml", self.name)
     }
 
+    /// The end of a refusal that rests on a fact about the judge.
+    pub fn how_to_update(&self, setting: &str) -> String {
+        format!("if the judge has changed, put {setting} {}", self.settings_place())
+    }
+
     /// A path as messages show it.
     pub fn shown(&self, path: &Path) -> String {
         files::shown(path, &self.root)

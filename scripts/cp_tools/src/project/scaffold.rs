@@ -1,7 +1,8 @@
 //! Creates a problem from `scripts/template`: all of it, or nothing.
 
+use super::cases;
 use super::catalog::Catalog;
-use super::{cases, sites};
+use super::sites::{self, Site};
 use crate::system::files::{self, cannot};
 use crate::system::{console, os};
 use crate::Result;
@@ -81,6 +82,12 @@ impl Scaffold {
                 "note: {name} takes over the cases in testdata/{name}; delete any that are another problem's"
             ));
         }
+        if created.is_ok() && draft.url.as_ref().is_some_and(|it| sites::is_on(it, sites::USACO)) {
+            console::warn(&format!(
+                "{} takes no Rust, so set the site that you will submit {name} to",
+                sites::USACO
+            ));
+        }
         created
     }
 
@@ -157,17 +164,27 @@ fn fill(template: &str, file_name: &str, draft: &Draft) -> String {
         .replace("{{title}}", &as_text(draft.title.as_ref().unwrap_or(&draft.name)))
         .replace("{{url}}", &as_text(draft.url.as_deref().unwrap_or("Link: not given.")));
     match file_name {
-        "Cargo.toml" => with_settings(&with_judges_edition(text, draft), &draft.settings),
+        "Cargo.toml" => with_site(with_settings(&text, &draft.settings), draft),
         "README.md" => text + &draft.appendix,
         _ => text,
     }
 }
 
-fn with_judges_edition(manifest: String, draft: &Draft) -> String {
-    let Some(edition) = draft.url.as_deref().and_then(sites::edition) else { return manifest };
-    let new = format!("edition = \"{edition}\" # The judge compiles this edition.");
-    let is_old = |line: &str| line.trim_start().split([' ', '=', '.']).next() == Some("edition");
-    Vec::from_iter(manifest.lines().map(|line| if is_old(line) { &new } else { line })).join("\n")
+/// Where the judge has only one edition, the crate gets that too, so that cargo and editors agree
+/// with the scripts.
+fn with_site(mut manifest: String, draft: &Draft) -> String {
+    let Some(site) = draft.url.as_deref().and_then(Site::of_link) else { return manifest };
+    if let [edition] = site.editions {
+        let mut lines = Vec::from_iter(manifest.lines().map(String::from));
+        let is_old =
+            |line: &str| line.trim_start().split([' ', '=', '.']).next() == Some("edition");
+        // A later one would be the setting of that name.
+        if let Some(line) = lines.iter_mut().find(|line| is_old(line)) {
+            *line = format!("edition = \"{edition}\" # The judge compiles this edition.");
+        }
+        manifest = lines.join("\n");
+    }
+    with_settings(&manifest, &[("site", format!("{:?}", site.name))])
 }
 
 fn with_settings(manifest: &str, settings: &[(&str, String)]) -> String {

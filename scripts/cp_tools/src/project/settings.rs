@@ -1,5 +1,7 @@
 //! A problem's `[package.metadata.judge]`.
 
+use super::platform::{self, Platform};
+use super::sites::{SourceLimit, Stack};
 use crate::system::files;
 use crate::system::json::Json;
 use crate::system::process::Limits;
@@ -7,12 +9,14 @@ use crate::Result;
 use std::time::Duration;
 
 const NAMES: &str = "time-limit, memory-limit, stack-size, float-tolerance, checker, interactive, \
-    interactor, protocol, input-file, output-file, generator or reference";
+    interactor, protocol, input-file, output-file, generator, reference, site, edition, \
+    rustc-version, source-limit, cfgs, variables or crates";
 /// The memory is the most that a known judge allows, and the stack is that of Codeforces.
 const DEFAULT_LIMITS: Limits =
     Limits { time: Duration::from_secs(2), memory_mib: 2048, stack_mib: 256 };
 pub const MAX_SECONDS: f64 = 3600.0;
 pub const MAX_MIB: f64 = 1_048_576.0;
+const MAX_SOURCE_BYTES: f64 = 1e9;
 
 /// The comparisons that need no program.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -47,6 +51,7 @@ pub struct Settings {
     pub output_file: Option<String>,
     pub generator: Option<String>,
     pub reference: Option<String>,
+    pub platform: Platform,
 }
 
 impl Settings {
@@ -65,9 +70,16 @@ impl Settings {
             output_file: None,
             generator: None,
             reference: None,
+            platform: Platform::of(&table["site"])?,
         };
         for (name, value) in table.fields() {
             settings.set(name, value).map_err(|advice| format!("{name} {advice}"))?;
+        }
+        let limits = &mut settings.limits;
+        match (&table["stack-size"], settings.platform.site.stack) {
+            (Json::Null, Some(Stack::Mebibytes(size))) => limits.stack_mib = size,
+            (Json::Null, Some(Stack::Unlimited)) => limits.stack_mib = limits.memory_mib,
+            _ => {}
         }
         settings.contradiction().map_or(Ok(settings), |cause| Err(cause.into()))
     }
@@ -135,6 +147,17 @@ impl Settings {
             "output-file" => self.output_file = file_name()?,
             "generator" => self.generator = Some(text()?.into()),
             "reference" => self.reference = Some(text()?.into()),
+            // It is read first, as the other settings win over its row.
+            "site" => {}
+            "edition" => self.platform.set_edition(value)?,
+            "rustc-version" => self.platform.set_rustc_version(value)?,
+            "source-limit" => {
+                let bytes = number(value, MAX_SOURCE_BYTES)? as usize;
+                self.platform.source_limit = Some(SourceLimit::Bytes(bytes));
+            }
+            "cfgs" => self.platform.signs.cfgs = platform::names(value)?,
+            "variables" => self.platform.signs.variables = platform::names(value)?,
+            "crates" => self.platform.set_crates(value)?,
             _ => return Err(format!("is unknown; use {NAMES}")),
         }
         Ok(())
@@ -182,6 +205,17 @@ mod tests {
     }
 
     #[test]
+    fn the_stack_is_the_sites_unless_it_is_set() {
+        for (fields, stack_mib) in [
+            (r#""site": "kattis", "memory-limit": 1024"#, 1024),
+            (r#""site": "Kattis", "memory-limit": 1024, "stack-size": 8"#, 8),
+            (r#""site": "cses", "memory-limit": 1024"#, 256),
+        ] {
+            assert_eq!(read(fields).unwrap().limits.stack_mib, stack_mib, "{fields}");
+        }
+    }
+
+    #[test]
     fn a_setting_that_cannot_work_is_named() {
         for (fields, cause) in [
             (r#""timelimit": 1"#, "timelimit is unknown; use time-limit,"),
@@ -202,6 +236,18 @@ mod tests {
                 "remove the checker",
             ),
             (r#""checker": "c.py", "float-tolerance": 0.1"#, "has no effect"),
+            (r#""site": "cf""#, r#"site must be one of "atcoder", "codeforces", "cses","#),
+            (r#""site": true"#, "site must be one of"),
+            (r#""edition": "new""#, "edition must be a year"),
+            // As a number, 1.90 would arrive as 1.9.
+            (r#""rustc-version": 1.90"#, "rustc-version must be a version in quotes"),
+            (r#""rustc-version": "stable""#, "rustc-version must be a version in quotes"),
+            (r#""source-limit": "64 KB""#, "source-limit must be a number"),
+            (r#""cfgs": "atcoder""#, "cfgs must be a list of names"),
+            (r#""variables": ["A=1"]"#, "variables must be a list of names"),
+            (r#""crates": ["num"]"#, "crates must be a table"),
+            (r#""crates": {"num": "0.4"}"#, "crates must be a table of whole versions"),
+            (r#""crates": {"a = 1\nb": "0.4.0"}"#, "crates must be a table"),
         ] {
             let message = read(fields).err().unwrap();
             assert!(message.contains(cause), "{message}");

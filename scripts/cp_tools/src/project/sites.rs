@@ -1,16 +1,199 @@
-//! Tells from a problem's link which judge it is on, and so which edition it is compiled in.
+//! What is known of each judge. A problem starts from its judge's row, and its own settings win.
 
-/// Codeforces lets you choose between 2021 and 2024, so it keeps the workspace's edition.
-const EDITIONS: [(&str, &str); 5] = [
-    ("atcoder.jp", "2024"),
-    ("cses.fi", "2018"),
-    ("kattis.com", "2021"),
-    ("luogu.com.cn", "2024"),
-    ("qoj.ac", "2021"),
+use std::fmt::{self, Display};
+
+/// A fact that is unknown is `None` or empty, and the problem then keeps the default.
+pub struct Site {
+    /// The value of the setting `site`.
+    pub name: &'static str,
+    pub title: &'static str,
+    domains: &'static [&'static str],
+    /// The editions that it offers, with the usual one first.
+    pub editions: &'static [&'static str],
+    pub rustc_version: Option<&'static str>,
+    pub source_limit: Option<SourceLimit>,
+    pub cfgs: Option<&'static [&'static str]>,
+    pub variables: Option<&'static [&'static str]>,
+    pub stack: Option<Stack>,
+    /// Each word is `name@version`, followed by `+feature` for each feature that is turned on.
+    crates: &'static str,
+}
+
+#[derive(Clone, Copy)]
+pub enum SourceLimit {
+    Bytes(usize),
+    Characters(usize),
+}
+
+#[derive(Clone, Copy)]
+pub enum Stack {
+    Mebibytes(u64),
+    /// Only the memory limit bounds it.
+    Unlimited,
+}
+
+/// A crate that a judge provides.
+#[derive(Clone, Default)]
+pub struct Release {
+    pub version: String,
+    pub features: Vec<String>,
+}
+
+/// The name by which a program can tell that it is being judged.
+pub const ONLINE_JUDGE: &str = "ONLINE_JUDGE";
+/// It takes no Rust, and so has no row.
+pub const USACO: &str = "usaco.org";
+
+/// The row of a problem that has no `site`.
+pub const UNKNOWN: Site = Site {
+    name: "",
+    title: "the judge",
+    domains: &[],
+    editions: &[],
+    rustc_version: None,
+    source_limit: None,
+    cfgs: None,
+    variables: None,
+    stack: None,
+    crates: "",
+};
+
+pub const SITES: [Site; 9] = [
+    Site {
+        name: "atcoder",
+        title: "AtCoder",
+        domains: &["atcoder.jp"],
+        editions: &["2024"],
+        rustc_version: Some("1.89"),
+        source_limit: Some(SourceLimit::Bytes(512 * 1024)),
+        cfgs: Some(&["atcoder"]),
+        crates: ATCODER_CRATES,
+        ..UNKNOWN
+    },
+    Site {
+        name: "codeforces",
+        title: "Codeforces",
+        domains: &["codeforces.com", "codeforces.net", "codeforces.ml", "codeforc.es"],
+        editions: &["2021", "2024"],
+        rustc_version: Some("1.89"),
+        source_limit: Some(SourceLimit::Bytes(65_535)),
+        cfgs: Some(&[ONLINE_JUDGE]),
+        stack: Some(Stack::Mebibytes(256)),
+        ..UNKNOWN
+    },
+    Site {
+        name: "cses",
+        title: "CSES",
+        domains: &["cses.fi"],
+        editions: &["2021", "2018"],
+        rustc_version: Some("1.75"),
+        source_limit: Some(SourceLimit::Bytes(128_000)),
+        cfgs: Some(&[]),
+        ..UNKNOWN
+    },
+    Site {
+        name: "dmoj",
+        title: "DMOJ",
+        domains: &["dmoj.ca"],
+        editions: &["2021"],
+        source_limit: Some(SourceLimit::Characters(65_536)),
+        stack: Some(Stack::Unlimited),
+        ..UNKNOWN
+    },
+    Site {
+        name: "kattis",
+        title: "Kattis",
+        domains: &["kattis.com"],
+        editions: &["2021"],
+        source_limit: Some(SourceLimit::Bytes(128 * 1024)),
+        cfgs: Some(&[]),
+        stack: Some(Stack::Unlimited),
+        ..UNKNOWN
+    },
+    Site {
+        name: "library-checker",
+        title: "Library Checker",
+        domains: &["judge.yosupo.jp"],
+        editions: &["2024"],
+        rustc_version: Some("1.94"),
+        source_limit: Some(SourceLimit::Bytes(1024 * 1024)),
+        stack: Some(Stack::Unlimited),
+        ..UNKNOWN
+    },
+    Site {
+        name: "luogu",
+        title: "Luogu",
+        domains: &["luogu.com.cn"],
+        editions: &["2024"],
+        rustc_version: Some("1.88"),
+        source_limit: Some(SourceLimit::Bytes(50 * 1024)),
+        cfgs: Some(&[]),
+        variables: Some(&[ONLINE_JUDGE]),
+        ..UNKNOWN
+    },
+    Site {
+        name: "qoj",
+        title: "QOJ",
+        domains: &["qoj.ac"],
+        editions: &["2021"],
+        rustc_version: Some("1.92"),
+        cfgs: Some(&[]),
+        ..UNKNOWN
+    },
+    Site {
+        name: "yukicoder",
+        title: "yukicoder",
+        domains: &["yukicoder.me"],
+        editions: &["2024"],
+        rustc_version: Some("1.92"),
+        source_limit: Some(SourceLimit::Bytes(128 * 1024)),
+        ..UNKNOWN
+    },
 ];
 
-pub fn edition(url: &str) -> Option<&'static str> {
-    EDITIONS.iter().find(|(domain, _)| is_on(url, domain)).map(|&(_, edition)| edition)
+/// As of its language update of October 2025.
+const ATCODER_CRATES: &str = "\
+    ac-library-rs@0.2.0 alga@0.9.3 amplify@4.9.0+c_raw+rand+stringly_conversions \
+    amplify_derive@4.0.1 amplify_num@0.5.3+std argio@0.2.0 ascii@1.1.0 az@1.2.1 bitset-fixed@0.1.0 \
+    bitvec@1.0.1 bstr@1.12.0 btreemultimap@0.1.1 counter@0.7.0 easy-ext@1.0.2 either@1.15.0 \
+    fixedbitset@0.5.7 getrandom@0.3.3 glidesort@0.1.2 hashbag@0.1.12 im-rc@15.1.0 \
+    indexing@0.4.1+experimental_pointer_ranges indexmap@2.11.0 itertools@0.14.0 \
+    itertools-num@0.1.3 lazy_static@1.5.0 libm@0.2.15 maplit@1.0.2 memoise@0.3.2 multimap@0.10.1 \
+    multiversion@0.8.0 nalgebra@0.34.0 ndarray@0.16.1 num@0.4.3 num-bigint@0.4.6 num-complex@0.4.6 \
+    num-derive@0.4.2 num-integer@0.1.46 num-iter@0.1.45 num-rational@0.4.2 num-traits@0.2.19 \
+    omniswap@0.1.0 once_cell@1.21.3 ordered-float@5.0.0 pathfinding@4.14.0 permutohedron@0.2.4 \
+    petgraph@0.8.2 primal@0.3.3 proconio@0.5.0+derive rand@0.9.2 rand_chacha@0.9.0 rand_core@0.9.3 \
+    rand_distr@0.5.1 rand_hc@0.4.0 rand_pcg@0.9.0 rand_xorshift@0.4.0 rand_xoshiro@0.7.0 \
+    recur-fn@2.2.0 regex@1.11.2 rpds@1.1.1 rustc-hash@2.1.1 \
+    smallvec@1.15.1+const_generics+const_new+write+union+serde+arbitrary static_assertions@1.1.0 \
+    statrs@0.18.0 superslice@1.0.0 tap@1.0.1 text_io@0.1.13 thiserror@2.0.16 varisat@0.2.2";
+
+impl Site {
+    pub fn named(name: &str) -> Option<&'static Site> {
+        SITES.iter().find(|site| site.name.eq_ignore_ascii_case(name))
+    }
+
+    pub fn of_link(url: &str) -> Option<&'static Site> {
+        SITES.iter().find(|site| site.domains.iter().any(|domain| is_on(url, domain)))
+    }
+
+    /// The crates that it provides, by the names of their packages.
+    pub fn crates(&self) -> impl Iterator<Item = (String, Release)> {
+        self.crates.split_whitespace().map(|word| {
+            let mut parts = word.split(['@', '+']).map(String::from);
+            let name = parts.next().unwrap_or_default();
+            let version = parts.next().unwrap_or_default();
+            (name, Release { version, features: parts.collect() })
+        })
+    }
+}
+
+/// The name that code uses for a package which a judge provides.
+pub fn library_name(package: &str) -> String {
+    match package {
+        "ac-library-rs" => "ac_library".into(),
+        _ => package.replace('-', "_"),
+    }
 }
 
 /// Whether the link leads to this domain or to one below it. It may lack its `https://`.
@@ -20,20 +203,52 @@ pub fn is_on(url: &str, domain: &str) -> bool {
     host == domain || host.ends_with(&format!(".{domain}"))
 }
 
+impl SourceLimit {
+    /// The size of a text as the judge receives it, if that is over the limit. A browser sends
+    /// each line end as CRLF.
+    pub fn excess(self, text: &str) -> Option<usize> {
+        let (size, limit) = match self {
+            SourceLimit::Bytes(limit) => (text.len(), limit),
+            SourceLimit::Characters(limit) => (text.chars().count(), limit),
+        };
+        let received = size + text.matches('\n').count();
+        (received > limit).then_some(received)
+    }
+}
+
+impl Display for SourceLimit {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            SourceLimit::Bytes(limit) => write!(formatter, "{limit} bytes"),
+            SourceLimit::Characters(limit) => write!(formatter, "{limit} characters"),
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
+    use super::*;
+
     #[test]
-    fn only_the_host_of_a_link_decides_the_edition() {
-        for (url, edition) in [
-            ("https://atcoder.jp/contests/abc300/tasks/abc300_a", Some("2024")),
-            ("https://www.Luogu.com.cn/problem/P4818", Some("2024")),
-            ("cses.fi/problemset/task/1068", Some("2018")),
-            ("https://open.kattis.com/problems/hello", Some("2021")),
-            ("https://qoj.ac/problem/2", Some("2021")),
-            ("https://codeforces.com/contest/1/problem/A", None),
+    fn only_the_host_of_a_link_decides_the_site() {
+        for (url, name) in [
+            ("https://atcoder.jp/contests/abc300/tasks/abc300_a", Some("atcoder")),
+            ("https://www.Luogu.com.cn/problem/P4818", Some("luogu")),
+            ("cses.fi/problemset/task/1068", Some("cses")),
+            ("https://open.kattis.com/problems/hello", Some("kattis")),
+            ("https://qoj.ac/problem/2", Some("qoj")),
+            ("https://codeforces.com/contest/1/problem/A", Some("codeforces")),
+            ("https://m1.codeforc.es/contest/1/problem/A", Some("codeforces")),
             ("https://notatcoder.jp/atcoder.jp", None),
         ] {
-            assert_eq!(super::edition(url), edition, "{url}");
+            assert_eq!(Site::of_link(url).map(|site| site.name), name, "{url}");
         }
+    }
+
+    #[test]
+    fn a_line_end_counts_twice_and_a_limit_in_characters_counts_no_bytes() {
+        let text = "é\né\n";
+        assert_eq!([7, 8].map(|it| SourceLimit::Bytes(it).excess(text)), [Some(8), None]);
+        assert_eq!([5, 6].map(|it| SourceLimit::Characters(it).excess(text)), [Some(6), None]);
     }
 }

@@ -60,6 +60,7 @@ pub fn check_bundle(crate_dir: &str) {
     let problem = load(crate_dir);
     let recipe = Recipe::of(&problem);
     let (_, program) = must(recipe.compile());
+    must(program.check_submittable());
     program.print_notes();
     check(&problem, must(Session::new(recipe, program, stored(&problem))), "on the bundle");
 }

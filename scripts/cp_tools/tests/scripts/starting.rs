@@ -42,17 +42,22 @@ fn several_names_make_several_problems() {
 }
 
 #[test]
-fn a_link_gives_the_crate_its_judges_edition() {
+fn a_link_gives_the_crate_its_site_and_its_judges_edition() {
     let workspace = Workspace::empty("dated");
     let links =
         ["new", "atcoder.jp/contests/a/tasks/a", "old", "https://cses.fi/problemset/task/7"];
     workspace.run("new", &[&links[..], &["usual"]].concat()).passes(&[]);
-    for (main, refusing) in [("let gen = 6;", "new"), ("u8::try_from(1).unwrap();", "old")] {
+    assert!(workspace.read("old/Cargo.toml").contains("judge]\nsite = \"cses\"\n"));
+    assert!(!workspace.read("usual/Cargo.toml").contains("\nsite"));
+    for (main, refusing) in [("let gen = 6;", Some("new")), ("u8::try_from(6u32).unwrap();", None)]
+    {
         for name in ["new", "old", "usual"] {
             workspace.write(&format!("{name}/src/main.rs"), &format!("fn main() {{ {main} }}"));
-            assert_eq!(workspace.run("bundle", &[name]).success, name != refusing, "{name} {main}");
+            let is_handed_out = workspace.run("bundle", &[name]).success;
+            assert_eq!(is_handed_out, Some(name) != refusing, "{name} {main}");
         }
     }
+    workspace.run("new", &["https://usaco.org/index.php?cpid=575"]).passes(&["takes no Rust"]);
 }
 
 #[test]

@@ -17,6 +17,7 @@
 
 mod macros;
 mod paths;
+pub mod provided;
 mod refusals;
 #[cfg(test)]
 mod tests;
@@ -40,6 +41,8 @@ pub struct Linked {
     pub wrapper: Option<String>,
     /// The program, and the libraries that have an effect even if nothing names them.
     pub roots: Vec<usize>,
+    /// For each library, the items that must stand at the root of the file.
+    pub root_items: BTreeMap<usize, String>,
     /// For each crate, those that it names.
     needs: Vec<Vec<usize>>,
 }
@@ -100,13 +103,15 @@ pub fn link(mut crates: Vec<Crate>) -> Result<Linked> {
             Vec::from_iter(callers.into_iter().map(|it| (&*crates[it].name, &contexts[it])));
         needs[export.author].extend(link_export(export, &author, &callers)?);
     }
+    let mut root_items = BTreeMap::new();
     for (author, library) in crates.iter_mut().enumerate().skip(1) {
+        root_items.insert(author, provided::take_macro_uses(library));
         macros::restore_exports(
             &mut library.tokens,
             exports.iter().filter(|it| it.author == author),
         );
     }
-    Ok(Linked { crates, modules, wrapper, roots, needs })
+    Ok(Linked { crates, modules, wrapper, roots, root_items, needs })
 }
 
 /// Returns the crates that the macro names.

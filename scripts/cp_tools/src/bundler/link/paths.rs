@@ -1,7 +1,7 @@
 //! Points a crate's paths at its libraries, which are now modules and not crates.
 
 use crate::bundler::syntax::imports::{bindings, declared_at, Binding, Source};
-use crate::bundler::syntax::token::{remove, Token, Tokens};
+use crate::bundler::syntax::token::{remove, render, Token, Tokens};
 use crate::bundler::syntax::{
     enclosing_macro, find_attribute, has_next_segment, is_first_segment, item_start, items, lexer,
     passed_words,
@@ -213,17 +213,24 @@ impl Rewriter<'_> {
                 _ if self.homes.contains_key(name) => ["::".into(), name.into()],
                 _ => continue,
             };
-            if let Some(hash) = find_attribute(tokens, index, "macro_use") {
-                let attribute = &mut tokens[hash + 1].inner;
-                attribute.drain(1..attribute.len() - 1);
-                attribute[0].text = "allow(unused_imports)".into();
-            }
+            take_macro_use(tokens, index);
             tokens[index].text = "use".into();
             tokens[index + 1].text = colons;
             tokens[index + 2].text = name;
             tokens[index + 2].before.clear();
         }
     }
+}
+
+/// Puts a harmless attribute in place of the `macro_use` on the item whose keyword is at `keyword`.
+/// Returns what followed its `#[`.
+pub fn take_macro_use(tokens: &mut [Token], keyword: usize) -> Option<String> {
+    let hash = find_attribute(tokens, keyword, "macro_use")?;
+    let attribute = &mut tokens[hash + 1].inner;
+    let text = render(attribute);
+    attribute.drain(1..attribute.len() - 1);
+    attribute[0].text = "allow(unused_imports)".into();
+    Some(text)
 }
 
 /// Lets `use library` and `use library::{self}` bind `name`, though the module has another.

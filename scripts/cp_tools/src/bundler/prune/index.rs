@@ -74,6 +74,8 @@ pub struct Entry {
     pub is_fixed: bool,
     /// Its place among its owner's tokens, if it can be cut out as an item.
     pub removable: Option<Item>,
+    /// For an import, the first word of its declaration.
+    pub keyword: Option<Token>,
 }
 
 impl Entry {
@@ -89,6 +91,7 @@ impl Entry {
             children: Vec::new(),
             is_fixed: false,
             removable: None,
+            keyword: None,
         }
     }
 
@@ -245,6 +248,7 @@ impl Index {
                         Place { is_fixed: place.is_fixed || keyword == "extern", ..within },
                     );
                     self.entries[child].is_public = item.is_public;
+                    self.entries[child].keyword = Some(tokens[item.keyword].clone());
                     if let Some(name) = name {
                         self.bind(place.scope, &name, child);
                     }

@@ -40,19 +40,27 @@ use super::read::Crate;
 use super::syntax::token::{remove_with_comments, Token};
 use super::syntax::{imports, lexer};
 use index::{EntryId, Index, Role};
+use search::Reached;
 use std::collections::BTreeSet;
 
-/// The first crate is the program, which stays as it is. Returns the names that went.
-pub fn prune(crates: &mut [Crate]) -> BTreeSet<String> {
+/// What went, as `Bundle` describes it.
+#[derive(Default)]
+pub struct Pruned {
+    pub dropped: BTreeSet<String>,
+    pub withheld: BTreeSet<String>,
+}
+
+/// The first crate is the program, which stays as it is.
+pub fn prune(crates: &mut [Crate]) -> Pruned {
     let index = Index::of(crates);
-    let is_kept = search::reached(&index, crates);
+    let Reached { is_kept, withheld } = search::reached(&index, crates);
     for (library, root) in crates.iter_mut().zip(&index.scopes).skip(1) {
         sweep(&mut library.tokens, root.entry, &index, &is_kept);
     }
     let dropped = index.entries.iter().zip(is_kept).filter(|(_, is_kept)| !is_kept);
     let definitions =
         dropped.filter(|(entry, _)| !matches!(entry.role, Role::Import(_) | Role::Use));
-    definitions.filter_map(|(entry, _)| entry.name.clone()).collect()
+    Pruned { dropped: definitions.filter_map(|(entry, _)| entry.name.clone()).collect(), withheld }
 }
 
 /// Removes from the tokens of a module, a trait or an `impl` the children that are not kept.

@@ -172,6 +172,8 @@ impl<'a> Resolver<'a> {
         };
         let mut meanings = self.look_up(module, Name::Word(name));
         if meanings.is_empty() {
+            // It may come from a glob whose names we do not know, such as `pub use std::io::*`.
+            meanings = self.look_up(module, Name::Glob);
             meanings.push(Meaning { entry: None, route: Vec::new() });
         }
         meanings.iter_mut().for_each(|it| it.route.extend(outer.route.iter().chain(&outer.entry)));

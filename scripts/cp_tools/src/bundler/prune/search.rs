@@ -4,7 +4,7 @@ use super::index::{EntryId, Index, Role, ScopeId};
 use super::mentions::{Call, Mentions, Path};
 use super::resolve::{Meaning, Resolver};
 use crate::bundler::read::Crate;
-use crate::bundler::syntax::imports::Name;
+use crate::bundler::syntax::imports::{Import, Name};
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 /// `write!` and `writeln!` call this method on their first argument, whatever its type. It
@@ -35,6 +35,11 @@ struct Search<'a> {
     /// Imports of things that the bundle does not define, such as a trait of std. Code may need
     /// them without naming them.
     foreign_imports: BTreeSet<EntryId>,
+    /// Imports from a crate that can be no part of the file, each with the refusal that it causes.
+    refusals: HashMap<EntryId, String>,
+    /// Those of them that kept code may need without naming them. To keep one would refuse a
+    /// program that can do without it, so they go, and the compiler decides.
+    withheld: BTreeSet<EntryId>,
     happened: HashSet<Event<'a>>,
     pending: Vec<Event<'a>>,
     waiting: HashMap<Event<'a>, Vec<EntryId>>,
@@ -45,14 +50,22 @@ struct Search<'a> {
     called: HashSet<(ScopeId, EntryId)>,
 }
 
-/// For each entry, whether it stays.
-pub fn reached(index: &Index, crates: &[Crate]) -> Vec<bool> {
+pub struct Reached {
+    /// For each entry, whether it stays.
+    pub is_kept: Vec<bool>,
+    /// The refusal for each import that was withheld.
+    pub withheld: BTreeSet<String>,
+}
+
+pub fn reached(index: &Index, crates: &[Crate]) -> Reached {
     let mut search = Search {
         index,
         resolver: Resolver::new(index, crates),
         traits: HashMap::new(),
         renames: HashMap::new(),
         foreign_imports: BTreeSet::new(),
+        refusals: HashMap::new(),
+        withheld: BTreeSet::new(),
         happened: HashSet::new(),
         pending: Vec::new(),
         waiting: HashMap::new(),
@@ -79,7 +92,11 @@ pub fn reached(index: &Index, crates: &[Crate]) -> Vec<bool> {
             search.keep_if_due(id);
         }
     }
-    (0..index.entries.len()).map(|id| search.happened.contains(&Event::Kept(id))).collect()
+    let is_kept = |id: EntryId| search.happened.contains(&Event::Kept(id));
+    Reached {
+        is_kept: (0..index.entries.len()).map(is_kept).collect(),
+        withheld: search.withheld.iter().map(|id| search.refusals[id].clone()).collect(),
+    }
 }
 
 impl<'a> Search<'a> {
@@ -93,13 +110,11 @@ impl<'a> Search<'a> {
             }
             (Role::Import(import), _) => {
                 self.renames.entry(import.target()).or_default().insert(import.name());
-                if crates[self.index.scopes[entry.scope].root]
-                    .unavailable
-                    .contains_key(import.origin())
-                {
-                    return;
-                }
                 let is_foreign = || self.resolver.follow(id).iter().any(|it| it.entry.is_none());
+                let unavailable = &crates[self.index.scopes[entry.scope].root].unavailable;
+                if let Some(cause) = unavailable.get(import.origin()).filter(|_| is_foreign()) {
+                    self.refusals.extend(entry.keyword.iter().map(|it| (id, it.error(cause))));
+                }
                 if import.is_glob()
                     || import.target().starts_with(char::is_uppercase) && is_foreign()
                 {
@@ -109,7 +124,7 @@ impl<'a> Search<'a> {
                 // declaration is not. It has an effect in other modules too, so it always stays.
                 if entry.is_fixed && entry.owner.is_some_and(|it| !self.index.entries[it].is_fixed)
                 {
-                    self.keep(id);
+                    self.keep_in_case(Meaning { entry: None, route: vec![id] });
                 }
             }
             _ => {}
@@ -127,7 +142,24 @@ impl<'a> Search<'a> {
     }
 
     fn keep_meaning(&mut self, meaning: Meaning) {
-        meaning.route.into_iter().chain(meaning.entry).for_each(|id| self.keep(id));
+        let is_glob = |id: &EntryId| self.index.entries[*id].import().is_some_and(Import::is_glob);
+        match self.refused_in(&meaning).filter(is_glob) {
+            // The name may as well come from another glob.
+            Some(id) => self.withheld.extend([id]),
+            None => meaning.route.into_iter().chain(meaning.entry).for_each(|id| self.keep(id)),
+        }
+    }
+
+    /// For what nothing names, but code may need.
+    fn keep_in_case(&mut self, meaning: Meaning) {
+        match self.refused_in(&meaning) {
+            Some(id) => self.withheld.extend([id]),
+            None => self.keep_meaning(meaning),
+        }
+    }
+
+    fn refused_in(&self, meaning: &Meaning) -> Option<EntryId> {
+        meaning.route.iter().copied().find(|id| self.refusals.contains_key(id))
     }
 
     /// Keeps an entry whose conditions are all met, or lets it wait for the first that is not.
@@ -275,7 +307,7 @@ impl<'a> Search<'a> {
                 let is_available =
                     |id: &EntryId| self.foreign_imports.contains(id) && name_of(id) == Some(name);
                 if is_foreign && meaning.route.iter().any(is_available) {
-                    self.keep_meaning(meaning);
+                    self.keep_in_case(meaning);
                 }
             }
         }

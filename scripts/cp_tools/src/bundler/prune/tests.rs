@@ -19,7 +19,7 @@ fn prunes(main: &str, libraries: &[&str]) {
 #[test]
 fn the_names_that_went_are_those_of_items() {
     let mut crates = crates_of("use a::kept;", &["pub fn kept() {} fn gone() {} use x::import;"]);
-    assert_eq!(Vec::from_iter(super::prune(&mut crates)), ["gone"]);
+    assert_eq!(Vec::from_iter(super::prune(&mut crates).dropped), ["gone"]);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use crate::bundler::syntax::reachable;
 use crate::project::metadata::{Dependency, Package, Target, TargetKind};
 use crate::project::problem::Problem;
+use crate::project::sites;
 use crate::Result;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -14,6 +15,8 @@ pub struct Node {
     pub features: BTreeSet<String>,
     /// For each name that its code may use: another node, or why that cannot be bundled.
     pub dependencies: BTreeMap<String, Result<usize>>,
+    /// The dependencies that the judge provides, by their names in code.
+    pub provided: BTreeMap<String, Dependency>,
 }
 
 /// The program comes first. A library that no code names counts too, for the features
@@ -49,6 +52,7 @@ impl Graph<'_> {
                 target,
                 features: BTreeSet::new(),
                 dependencies: BTreeMap::new(),
+                provided: BTreeMap::new(),
             });
         } else if features.is_subset(&self.nodes[index].features) {
             return index;
@@ -71,11 +75,36 @@ impl Graph<'_> {
                 Some(Err(cause)) => {
                     found.push((name.clone(), Err(format!("`{name}` cannot be loaded: {cause}"))))
                 }
-                None => found.push((name.clone(), Err(outside_crate(&name, &dependency.package)))),
+                None => match self.judges_name_for(dependency, &name) {
+                    Ok(name) => {
+                        self.nodes[index].provided.insert(name, dependency.clone());
+                    }
+                    Err(cause) => found.push((name, Err(cause))),
+                },
             }
         }
         self.nodes[index].dependencies.extend(found);
         index
+    }
+
+    /// A crate without a path can be used only if the judge has it, and only under its own name.
+    fn judges_name_for(&self, dependency: &Dependency, name: &str) -> Result<String> {
+        let (platform, package) = (&self.problem.settings.platform, &dependency.package);
+        let theirs = sites::library_name(package);
+        if !platform.crates.contains_key(package) {
+            let known_as = if package == name { String::new() } else { format!(" ({package})") };
+            let mut cause = format!("`{name}` is an outside crate{known_as}; use std, or save its source in a folder and depend on it by path");
+            if !platform.crates.is_empty() {
+                let setting = format!("crates.{package} = \"VERSION\"");
+                cause += &format!("; {}", self.problem.how_to_update(&setting));
+            }
+            Err(cause)
+        } else if dependency.rename.is_some() && name != theirs {
+            let title = platform.site.title;
+            Err(format!("`{name}` is renamed in Cargo.toml, but {title} calls it `{theirs}`"))
+        } else {
+            Ok(theirs)
+        }
     }
 
     fn package_in(&self, dir: &Path, key: &str) -> Result<Package> {
@@ -104,11 +133,6 @@ impl Graph<'_> {
         };
         Some((rename.unwrap_or(&target.name).replace('-', "_"), node))
     }
-}
-
-fn outside_crate(name: &str, package: &str) -> String {
-    let known_as = if package == name { String::new() } else { format!(" ({package})") };
-    format!("`{name}` is an outside crate{known_as}; use std, or save its source in a folder and depend on it by path")
 }
 
 /// Why a package cannot be part of one file.

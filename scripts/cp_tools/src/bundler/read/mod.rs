@@ -14,6 +14,7 @@ use crate::bundler::syntax::{
     is_exported_macro_body, items, macro_definitions, passed_words, path_starts,
 };
 use crate::bundler::Error;
+use crate::project::metadata::Dependency;
 use crate::project::problem::Problem;
 use graph::Node;
 use modules::Loader;
@@ -33,6 +34,8 @@ pub struct Crate {
     pub externs: BTreeMap<String, usize>,
     /// The dependencies that cannot be part of one file, each with the reason.
     pub unavailable: BTreeMap<String, String>,
+    /// The dependencies that stay out of the file, because the judge has them.
+    pub provided: BTreeMap<String, Dependency>,
     /// The names that a dependency shares with an imported function, constant or macro. Such an
     /// import does not hide the crate, though the import of a module or a type would.
     pub unhidden: BTreeSet<String>,
@@ -98,7 +101,7 @@ impl Reader<'_> {
         }
         let index = self.loaded.crates.len();
         self.crate_of_node.insert(node, index);
-        let Node { dir, description, target, features, dependencies } = &self.nodes[node];
+        let Node { dir, description, target, features, dependencies, provided } = &self.nodes[node];
         let loader = Loader {
             root: self.root,
             features,
@@ -125,6 +128,7 @@ impl Reader<'_> {
             tokens,
             externs: BTreeMap::new(),
             unavailable: unavailable.collect(),
+            provided: provided.clone(),
             unhidden: BTreeSet::new(),
         });
         let mut unloaded = Vec::from_iter(

@@ -85,6 +85,7 @@ pub fn text(linked: &Linked, crates: &[usize]) -> Text {
         text.push("}\n");
     }
     text.push(wrapper.map_or("", |_| "}\n"));
+    libraries.iter().for_each(|index| text.push(&linked.root_items[index]));
     // Only at the root does this make `alloc` known in every module.
     let declares_alloc = |&index: &usize| {
         let root = &linked.crates[index].tokens;

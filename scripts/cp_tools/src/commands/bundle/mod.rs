@@ -4,11 +4,12 @@ mod destination;
 
 use super::{Arguments, Spec};
 use crate::build::{Failure, Program, Recipe};
-use crate::bundler::{Bundle, Libraries, SOURCE_LIMIT_BYTES};
+use crate::bundler::{Bundle, Libraries, USUAL_LIMIT_BYTES};
 use crate::judge::report::{self, Detail};
 use crate::judge::session::{Session, Until};
 use crate::judge::{Finding, Tally};
 use crate::project::cases;
+use crate::project::platform::{self, Platform};
 use crate::system::clipboard;
 use crate::system::console::{note, print, warn};
 use std::path::{Path, PathBuf};
@@ -26,7 +27,7 @@ plain `rustc -O`, runs every case on it, and prints it only if none fails.
   -o FILE         write FILE instead of printing; a failure leaves it as it was
   --copy          put the file on the clipboard instead of printing
   --force         show every verdict, and hand out the file as long as it compiles
-  --edition YEAR  verify in the judge's edition instead of the crate's
+  --edition YEAR  verify in that edition instead of the site's or the crate's
   --no-verify     skip building the file and running the cases
   --no-prune      carry the libraries whole
 
@@ -94,8 +95,8 @@ fn run(arguments: &Arguments) -> crate::Result<()> {
 
 fn hand_out(arguments: &Arguments) -> Result<(), Refusal> {
     let problem = arguments.problem()?;
-    let edition = arguments.value("--edition").unwrap_or(&problem.binary.edition);
-    if edition.len() != 4 || edition.parse::<u16>().is_err() {
+    let edition = arguments.value("--edition").unwrap_or(Recipe::of(&problem).edition);
+    if !platform::is_edition(edition) {
         return Err(format!("--edition takes a year such as 2021, not {edition:?}").into());
     }
     let libraries = if arguments.has("--no-prune") { Libraries::Whole } else { Libraries::Pruned };
@@ -109,6 +110,10 @@ fn hand_out(arguments: &Arguments) -> Result<(), Refusal> {
     } else {
         verified(recipe, Until::FirstFailure)?
     };
+    let Platform { site, source_limit, .. } = problem.settings.platform;
+    if !site.name.is_empty() {
+        summary += &format!(" ({}, edition {edition})", site.title);
+    }
     let file = arguments.value("-o").map(Path::new);
     if let Some(file) = file {
         destination::write(file, &problem, &bundle)?;
@@ -122,12 +127,13 @@ fn hand_out(arguments: &Arguments) -> Result<(), Refusal> {
     }
     if bundle.bytes_saved > 0 {
         let full_size = bundle.text.len() + bundle.bytes_saved;
+        let limit = if source_limit.is_some() { "the judge's limit" } else { "64 KB" };
         note(&format!(
-            "note: {full_size} bytes would be over 64 KB, so the libraries' comments and indentation are dropped"
+            "note: {full_size} bytes would be over {limit}, so the libraries' comments and indentation are dropped"
         ));
     }
     note(&format!("{}: {} bytes, {summary}", problem.name, bundle.text.len()));
-    if bundle.text.len() > SOURCE_LIMIT_BYTES {
+    if source_limit.is_none() && bundle.text.len() > USUAL_LIMIT_BYTES {
         warn("the file is over 64 KB, which Codeforces refuses");
     }
     Ok(())
@@ -137,6 +143,12 @@ fn hand_out(arguments: &Arguments) -> Result<(), Refusal> {
 fn verified(recipe: Recipe, until: Until) -> Result<(Submission, String), Refusal> {
     let (bundle, program) = recipe.compile()?;
     let bundle = Submission::from(bundle);
+    let is_submittable = match program.check_submittable() {
+        Err(objections) if until == Until::FirstFailure => {
+            return Err(format!("{objections}; {TRY_FORCE}").into());
+        }
+        checked => checked.is_ok(),
+    };
     program.print_notes();
     let summary = match (run_cases(recipe, program, until), until) {
         (Err(Refusal::Error(cause)), Until::FirstFailure) => {
@@ -148,6 +160,9 @@ fn verified(recipe: Recipe, until: Until) -> Result<(Submission, String), Refusa
         }
         (Err(refusal), _) => return Err(refusal),
         (Ok(tally @ Tally { failed: 1.., .. }), _) => format!("NOT VERIFIED: {tally}"),
+        (Ok(tally), _) if !is_submittable => {
+            format!("NOT VERIFIED: the judge would refuse it; {tally}")
+        }
         (Ok(Tally { passed: 0, unjudged: 0, .. }), _) => {
             warn(&cases::none_yet(recipe.problem));
             "compiled but untested".into()

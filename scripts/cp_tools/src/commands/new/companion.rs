@@ -174,14 +174,24 @@ fn take_settings(json: &Json, draft: &mut Draft) -> Vec<String> {
                 .map(|it| it.to_string()),
         ),
     ];
+    let mut warnings = Vec::new();
+    // On such a site you download the input, and run the solution yourself.
+    let is_downloaded = json["input"]["type"].text() == Some("regex");
+    if is_downloaded {
+        warnings.push(format!(
+            "its input file is named by the pattern {:?}, so input-file and output-file are left \
+             out; use standard input and output, and for a downloaded file run \
+             `cargo run --release < INPUT > OUTPUT` in the problem's folder",
+            json["input"]["pattern"].text().unwrap_or_default()
+        ));
+    }
     for (setting, stream) in [("input-file", &json["input"]), ("output-file", &json["output"])] {
-        if matches!(stream["type"].text(), Some("file" | "regex")) {
+        if stream["type"].text() == Some("file") && !is_downloaded {
             // A plain name has no backslash and no line break, so only its quotes need escaping.
             let name = stream["fileName"].text().filter(|name| files::is_plain_name(name));
             settings.push((setting, name.map(|name| format!("\"{}\"", name.replace('"', "\\\"")))));
         }
     }
-    let mut warnings = Vec::new();
     for (setting, value) in settings {
         match value {
             Some(value) => draft.settings.push((setting, value)),

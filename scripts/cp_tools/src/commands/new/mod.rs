@@ -15,7 +15,7 @@ usage: scripts/new.sh NAME [URL] [NAME [URL]...] | --listen [--stay] [--port N]
 
 Creates a crate and a testdata folder for each name. A name that cargo would not
 take, such as 1352A, is turned into one that it does. With a link to a known judge,
-the crate gets the edition of Rust that this judge compiles.
+the problem gets the setting `site`, and is then verified for that judge.
 
   --listen  wait for the Competitive Companion browser extension, and create the
             problem or the contest that it sends, with samples and limits

@@ -1,7 +1,7 @@
 //! Turns a link, a title or a typed word into the name of a crate.
 
 use crate::bundler::is_keyword;
-use crate::project::sites;
+use crate::project::sites::{self, Site};
 use crate::system::files;
 use std::path::Path;
 
@@ -69,21 +69,21 @@ pub fn from_link(url: &str) -> Option<String> {
     let address = url.split_once("://")?.1.split('#').next()?;
     let (address, query) = address.split_once('?').unwrap_or((address, ""));
     let parts = address.split('/').filter(|part| !part.is_empty()).skip(1);
-    let is = |domain: &str| sites::is_on(url, domain);
+    let is = |name: &str| Site::of_link(url).is_some_and(|site| site.name == name);
     let name = match Vec::from_iter(parts)[..] {
         [.., "contest" | "gym", contest, "problem", letter]
         | ["problemset", "problem" | "gymProblem", contest, letter]
-            if is("codeforces.com") =>
+            if is("codeforces") =>
         {
             format!("cf{contest}{letter}")
         }
-        ["contests", _, "tasks", task] if is("atcoder.jp") => task.into(),
-        [.., "problems", task] if is("kattis.com") => task.into(),
-        ["problemset", "task", number] if is("cses.fi") => format!("cses{number}"),
-        [contest, "task", letter] if is("cses.fi") => format!("cses{contest}{letter}"),
-        ["problem", task] if is("luogu.com.cn") => format!("luogu_{task}"),
-        [.., "problem", number] if is("qoj.ac") => format!("qoj{number}"),
-        _ if is("usaco.org") => {
+        ["contests", _, "tasks", task] if is("atcoder") => task.into(),
+        [.., "problems", task] if is("kattis") => task.into(),
+        ["problemset", "task", number] if is("cses") => format!("cses{number}"),
+        [contest, "task", letter] if is("cses") => format!("cses{contest}{letter}"),
+        ["problem", task] if is("luogu") => format!("luogu_{task}"),
+        [.., "problem", number] if is("qoj") => format!("qoj{number}"),
+        _ if sites::is_on(url, sites::USACO) => {
             format!("usaco{}", query.split('&').find_map(|pair| pair.strip_prefix("cpid="))?)
         }
         _ => return None,
@@ -146,6 +146,7 @@ mod tests {
             ("m1.codeforces.com/problemset/problem/1900/B2#x", Some("cf1900b2")),
             ("codeforces.com/group/x/contest/5/problem/C", Some("cf5c")),
             ("codeforces.com/gym/105010/problem/G", Some("cf105010g")),
+            ("codeforces.net/contest/1900/problem/A", Some("cf1900a")),
             ("atcoder.jp/contests/abc300/tasks/abc300_a", Some("abc300_a")),
             ("open.kattis.com/problems/hello/", Some("hello")),
             ("cses.fi/problemset/task/1068", Some("cses1068")),

@@ -1,0 +1,135 @@
+//! Has cargo build the crates that the judge provides, once and at the judge's versions.
+
+use super::{cargo, Profile, Recipe};
+use crate::bundler::{Bundle, Provided};
+use crate::project::metadata::{self, one_line};
+use crate::project::sites::Release;
+use crate::system::files::{self, cannot};
+use crate::system::json::Json;
+use crate::system::{console, os, process};
+use crate::Result;
+use std::collections::BTreeSet;
+use std::fs::File;
+use std::hash::Hash;
+use std::path::{Path, PathBuf};
+
+/// The arguments with which the compiler of this version finds the bundle's crates.
+pub fn externs(recipe: &Recipe, bundle: &Bundle, version: &str) -> Result<BTreeSet<String>> {
+    let platform = &recipe.problem.settings.platform;
+    let wanted = BTreeSet::from_iter(bundle.provided.iter().map(|it| &*it.dependency.package));
+    if wanted.is_empty() {
+        return Ok(BTreeSet::new());
+    }
+    // Like the judge's own manifest, it lists them all. Each crate then gets the judge's features,
+    // and the judge's versions of the others, whichever of them are built.
+    let line = |(package, Release { version, features }): (&String, &Release)| {
+        format!("{package} = {{ version = '={version}', features = {features:?} }}\n")
+    };
+    let dependencies = String::from_iter(platform.crates.iter().map(line));
+    // Helpers and builds with checks share these too.
+    let recipe = Recipe { profile: Profile::Optimised, signs: &platform.signs, ..*recipe };
+    let (dir, _lock) = locked_folder(&recipe, (&dependencies, version, &recipe.signs.cfgs))?;
+    // Cargo's report is kept, as even a run with nothing to do would delay every edit.
+    let report = dir.join(files::digest(&wanted));
+    if let Some(externs) = files::read_text(&report).ok().and_then(|it| read_report(&it)) {
+        return Ok(externs);
+    }
+
+    let names = Vec::from_iter(wanted.iter().copied()).join(", ");
+    console::note(&format!(
+        "Building {names} as {} has them, which is needed once",
+        platform.site.title
+    ));
+    write_package(
+        &dir,
+        "provided",
+        "0.0.0",
+        &format!("[workspace]\n[dependencies]\n{dependencies}"),
+    )?;
+    let mut build = cargo::command(&recipe, "build", &dir, &dir.join("target"));
+    build.args(["--release", "--message-format=json-render-diagnostics"]);
+    build.args(["--config=profile.release.opt-level=3", "--config=profile.release.panic='unwind'"]);
+    build.args(wanted.iter().map(|&it| format!("--package={it}@{}", platform.crates[it].version)));
+    let output = process::checked_output(&mut build, |errors| {
+        format!("cargo cannot build the judge's crates: {}", one_line(errors))
+    })?;
+    files::replace(&report, &output.stdout)?;
+    read_report(&String::from_utf8_lossy(&output.stdout))
+        .ok_or("cargo's report on the judge's crates names files that are missing".into())
+}
+
+/// A line for each crate that is used, and of which the judge has a version that does not fit.
+pub fn conflicts(recipe: &Recipe, bundle: &Bundle) -> Result<Vec<String>> {
+    let (platform, mut conflicts) = (&recipe.problem.settings.platform, Vec::new());
+    for Provided { dependency, place } in &bundle.provided {
+        let (Some(place), package) = (place, &dependency.package) else { continue };
+        let (requirement, version) = (&dependency.requirement, &platform.crates[package].version);
+        if !is_met(recipe, requirement, version)? {
+            conflicts.push(format!(
+                "{place}: its Cargo.toml asks for {package} {requirement}, but {} has {version}, so \
+                 ask for that; {}",
+                platform.site.title,
+                recipe.problem.how_to_update(&format!("crates.{package} = \"VERSION\""))
+            ));
+        }
+    }
+    Ok(conflicts)
+}
+
+/// Asks cargo, about an empty package of that version. It writes a lock file only if the answer is
+/// yes, so it need not be asked that again.
+fn is_met(recipe: &Recipe, requirement: &str, version: &str) -> Result<bool> {
+    let (dir, _lock) = locked_folder(recipe, (requirement, version))?;
+    let lock_file = dir.join("Cargo.lock");
+    if !lock_file.exists() {
+        let need = format!("dependencies.offer = {{ path = 'offer', version = {requirement:?} }}");
+        write_package(&dir, "need", "0.0.0", &format!("{need}\n[workspace]\n"))?;
+        write_package(&dir.join("offer"), "offer", version, "")?;
+        let mut cargo = metadata::cargo("generate-lockfile", &dir);
+        process::output_of(cargo.arg("--offline").current_dir(&recipe.problem.package.dir))?;
+    }
+    Ok(lock_file.exists())
+}
+
+/// It lies beside the cache of programs, so that a run of edits cannot evict it.
+fn locked_folder(recipe: &Recipe, key: impl Hash) -> Result<(PathBuf, File)> {
+    let dir = files::cache_dir(&recipe.problem.root).join("crates").join(files::digest(key));
+    files::create_dir(&dir)?;
+    let lock = os::lock_folder(&dir).map_err(cannot("lock", &dir))?;
+    Ok((dir, lock))
+}
+
+/// `rest` continues its manifest. From edition 2024, cargo picks versions that the compiler can build.
+fn write_package(dir: &Path, name: &str, version: &str, rest: &str) -> Result<()> {
+    let package =
+        format!("package = {{ name = '{name}', version = '{version}', edition = '2024' }}");
+    files::create_dir(dir)?;
+    files::replace(&dir.join("lib.rs"), b"")?;
+    files::replace(
+        &dir.join("Cargo.toml"),
+        format!("{package}\nlib.path = 'lib.rs'\n{rest}").as_bytes(),
+    )
+}
+
+/// `None` if a file that cargo has built is gone.
+fn read_report(report: &str) -> Option<BTreeSet<String>> {
+    let mut arguments = BTreeSet::new();
+    let is_library = |it: &Json| {
+        it["target"]["crate_types"]
+            .items()
+            .first()
+            .and_then(Json::text)
+            .is_some_and(|it| it != "bin")
+    };
+    for artifact in report.lines().filter_map(|line| Json::parse(line).ok()).filter(is_library) {
+        let name = artifact["target"]["name"].text()?;
+        let file = Path::new(artifact["filenames"].items().first()?.text()?);
+        file.metadata().ok()?;
+        // Only the crates that were asked for have no hash in the names of their files.
+        if !files::name(file).contains('-') {
+            arguments.insert(format!("--extern={name}={}", file.display()));
+            arguments.insert(format!("-Ldependency={}", file.with_file_name("deps").display()));
+        }
+    }
+    Some(arguments)
+}

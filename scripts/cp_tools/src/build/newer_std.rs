@@ -24,14 +24,15 @@ pub fn uses(recipe: &Recipe, toolchain: &Toolchain, dir: &Path) -> Result<String
     if let Ok(uses) = files::read_text(&result) {
         return Ok(uses);
     }
-    let empty = Scratch::new()?;
+    // Clippy would go on to look in the folders above, and a file there could name another version.
+    let scratch = Scratch::new()?;
+    files::create(&scratch.path().join("clippy.toml"), b"")?;
     let mut clippy = rustc::set_up(Command::new("clippy-driver"), recipe);
-    // A clippy.toml of the user's could name another version.
-    clippy.env("CARGO_PKG_RUST_VERSION", judges).env("CLIPPY_CONF_DIR", empty.path());
+    clippy.env("CARGO_PKG_RUST_VERSION", judges).env("CLIPPY_CONF_DIR", scratch.path());
     clippy.args(["--emit=metadata", "--cap-lints=allow", "--force-warn", LINT, messages::AS_JSON]);
     clippy.args(["--edition", recipe.edition]).args(recipe.judges_flags());
     clippy.args(recipe.profile.flags()).args(&toolchain.externs);
-    clippy.arg(rustc::hide_folder(dir)).arg(dir.join(FILE)).arg("--out-dir").arg(empty.path());
+    clippy.arg(rustc::hide_folder(dir)).arg(dir.join(FILE)).arg("--out-dir").arg(scratch.path());
     let output = process::output_of(&mut clippy)?;
     let messages = messages::read(&output.stderr);
     if !output.status.success() {

@@ -3,6 +3,7 @@
 use super::{cargo, Profile, Recipe};
 use crate::bundler::{Bundle, Provided};
 use crate::project::metadata::{self, one_line};
+use crate::project::platform::{Crates, Platform};
 use crate::project::sites::Release;
 use crate::system::files::{self, cannot};
 use crate::system::json::Json;
@@ -15,47 +16,49 @@ use std::path::{Path, PathBuf};
 
 /// The arguments with which the compiler of this version finds the bundle's crates.
 pub fn externs(recipe: &Recipe, bundle: &Bundle, version: &str) -> Result<BTreeSet<String>> {
-    let platform = &recipe.problem.settings.platform;
-    let wanted = BTreeSet::from_iter(bundle.provided.iter().map(|it| &*it.dependency.package));
+    let Platform { site, signs, crates, .. } = &recipe.problem.settings.platform;
+    let mut wanted = crates.clone();
+    wanted.retain(|name, _| bundle.provided.iter().any(|it| it.dependency.package == *name));
     if wanted.is_empty() {
         return Ok(BTreeSet::new());
     }
-    // Like the judge's own manifest, it lists them all. Each crate then gets the judge's features,
-    // and the judge's versions of the others, whichever of them are built.
-    let line = |(package, Release { version, features }): (&String, &Release)| {
-        format!("{package} = {{ version = '={version}', features = {features:?} }}\n")
-    };
-    let dependencies = String::from_iter(platform.crates.iter().map(line));
-    // Helpers and builds with checks share these too.
-    let recipe = Recipe { profile: Profile::Optimised, signs: &platform.signs, ..*recipe };
-    let (dir, _lock) = locked_folder(&recipe, (&dependencies, version, &recipe.signs.cfgs))?;
+    // Helpers and builds with checks share the solution's crates.
+    let recipe = Recipe { profile: Profile::Optimised, signs, ..*recipe };
+    let (dir, _lock) = locked_folder(&recipe, (crates, version, &signs.cfgs))?;
     // Cargo's report is kept, as even a run with nothing to do would delay every edit.
     let report = dir.join(files::digest(&wanted));
     if let Some(externs) = files::read_text(&report).ok().and_then(|it| read_report(&it)) {
         return Ok(externs);
     }
+    let names = Vec::from_iter(wanted.keys().cloned()).join(", ");
+    console::note(&format!("Building {names} for {}, which is needed once", site.title));
+    // Listed among all the others, as on the judge, a crate gets the judge's features and the
+    // judge's versions of what it needs. But one that is withdrawn must not stop the rest.
+    let text = build(&recipe, &dir, crates, &wanted).or_else(|cause| {
+        let text = build(&recipe, &report.with_extension("alone"), &wanted, &wanted)?;
+        console::warn(&format!("what these crates need may be newer than on the judge: {cause}"));
+        Result::Ok(text)
+    })?;
+    files::replace(&report, text.as_bytes())?;
+    read_report(&text).ok_or("cargo's report on the judge's crates names missing files".into())
+}
 
-    let names = Vec::from_iter(wanted.iter().copied()).join(", ");
-    console::note(&format!(
-        "Building {names} as {} has them, which is needed once",
-        platform.site.title
-    ));
-    write_package(
-        &dir,
-        "provided",
-        "0.0.0",
-        &format!("[workspace]\n[dependencies]\n{dependencies}"),
-    )?;
-    let mut build = cargo::command(&recipe, "build", &dir, &dir.join("target"));
+/// Builds some dependencies of a package that has all those that are `listed`. Returns the report.
+fn build(recipe: &Recipe, dir: &Path, listed: &Crates, wanted: &Crates) -> Result<String> {
+    let line = |(name, Release { version, features }): (&String, &Release)| {
+        format!("dependencies.{name} = {{ version = '={version}', features = {features:?} }}\n")
+    };
+    let dependencies = String::from_iter(listed.iter().map(line));
+    write_package(dir, "provided", "0.0.0", &format!("{dependencies}[workspace]\n"))?;
+    let mut build = cargo::command(recipe, "build", dir, &dir.join("target"));
     build.args(["--release", "--message-format=json-render-diagnostics"]);
-    build.args(["--config=profile.release.opt-level=3", "--config=profile.release.panic='unwind'"]);
-    build.args(wanted.iter().map(|&it| format!("--package={it}@{}", platform.crates[it].version)));
+    build
+        .args(["opt-level=3", "panic='unwind'"].map(|it| format!("--config=profile.release.{it}")));
+    build.args(wanted.iter().map(|(name, it)| format!("--package={name}@{}", it.version)));
     let output = process::checked_output(&mut build, |errors| {
         format!("cargo cannot build the judge's crates: {}", one_line(errors))
     })?;
-    files::replace(&report, &output.stdout)?;
-    read_report(&String::from_utf8_lossy(&output.stdout))
-        .ok_or("cargo's report on the judge's crates names files that are missing".into())
+    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }
 
 /// A line for each crate that is used, and of which the judge has a version that does not fit.

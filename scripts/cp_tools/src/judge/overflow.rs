@@ -54,7 +54,7 @@ impl<'a> Hunt<'a> {
         passes: impl Fn(&Case) -> bool,
     ) -> Option<Catch> {
         let panic = match self.search(judge, case, verdict)? {
-            Catch::Panic(panic) if panic.is_overflow() && !panic.is_in_std() => panic,
+            Catch::Panic(panic) if panic.is_overflow() && !panic.is_foreign() => panic,
             // The case has failed already, and its report says how.
             Catch::Unfinished(_) if verdict.is_failure() => return None,
             catch => return Some(catch),
@@ -85,9 +85,9 @@ impl<'a> Hunt<'a> {
         self.places.borrow().values().any(|&is_deliberate| is_deliberate)
     }
 
-    /// Moves a panic that lies in std, as in `sum` or `pow`, to the user's line that led there.
+    /// Moves a panic in std or a crate, as in `sum` or `pow`, to the user's line that led there.
     pub fn place(&self, panic: Panic, judge: &Judge, case: &Case) -> Panic {
-        let is_worth_tracing = panic.is_in_std() && !self.traced.has_given_out.get();
+        let is_worth_tracing = panic.is_foreign() && !self.traced.has_given_out.get();
         match is_worth_tracing.then(|| self.attempt(Profile::Traced, judge, case)) {
             Some(Some(Catch::Panic(traced))) => traced,
             _ => panic,

@@ -1,8 +1,15 @@
 //! Reads the place and the message of a panic from a Rust program's standard error.
 
-/// Parts of the paths that std's source has, with and without the `rust-src` component.
-const STD_PATHS: [&str; 5] =
-    ["/rustc/", "/rust/deps/", "library/alloc/src/", "library/core/src/", "library/std/src/"];
+/// Parts of the paths of code that the user did not write: std, with and without the `rust-src`
+/// component, and the crates that cargo has downloaded.
+const FOREIGN_PATHS: [&str; 6] = [
+    "/rustc/",
+    "/rust/deps/",
+    "library/alloc/src/",
+    "library/core/src/",
+    "library/std/src/",
+    "/registry/src/",
+];
 
 #[derive(Debug, PartialEq)]
 pub struct Panic {
@@ -12,7 +19,7 @@ pub struct Panic {
 }
 
 impl Panic {
-    /// If it lies in std and a backtrace follows, the place is the user's innermost call.
+    /// If it lies in foreign code and a backtrace follows, the place is the user's innermost call.
     pub fn of(stderr: &[u8]) -> Option<Self> {
         let text = String::from_utf8_lossy(stderr);
         let report = text.split_once(" panicked at ")?.1;
@@ -28,7 +35,7 @@ impl Panic {
         };
         let place = file_and_line(place.trim_end().trim_end_matches(':'))?;
         let frames = report.lines().filter_map(|it| file_and_line(it.trim().strip_prefix("at ")?));
-        let own = [place.clone()].into_iter().chain(frames).find(|place| !is_in_std(place));
+        let own = [place.clone()].into_iter().chain(frames).find(|place| !is_foreign(place));
         Some(Panic { place: own.unwrap_or(place), message: message.lines().next()?.into() })
     }
 
@@ -36,13 +43,13 @@ impl Panic {
         self.message.ends_with("with overflow")
     }
 
-    pub fn is_in_std(&self) -> bool {
-        is_in_std(&self.place)
+    pub fn is_foreign(&self) -> bool {
+        is_foreign(&self.place)
     }
 }
 
-fn is_in_std(place: &str) -> bool {
-    STD_PATHS.iter().any(|part| place.contains(part))
+fn is_foreign(place: &str) -> bool {
+    FOREIGN_PATHS.iter().any(|part| place.contains(part))
 }
 
 /// `FILE:LINE`, if the text is that or `FILE:LINE:COLUMN`. An MSVC backtrace has no columns.

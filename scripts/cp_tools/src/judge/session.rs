@@ -146,8 +146,8 @@ impl<'a> Session<'a> {
         let may_overflow = match self.build {
             // An interactor that lacks its answer may have broken off the run.
             Build::Optimised => verdict.is_failure() || outcome.run.ending.is_success(),
-            // The checks were on, and only a panic in std still lacks its line.
-            Build::Debug => Panic::of(&outcome.run.stderr).is_some_and(|it| it.is_in_std()),
+            // The checks were on, and only a panic in foreign code still lacks its line.
+            Build::Debug => Panic::of(&outcome.run.stderr).is_some_and(|it| it.is_foreign()),
             Build::Test(_) => false,
         };
         let hunt = move |case: Case| {

@@ -6,6 +6,9 @@ use crate::system::json::Json;
 use crate::Result;
 use std::collections::BTreeMap;
 
+/// By the names of their packages.
+pub type Crates = BTreeMap<String, Release>;
+
 pub struct Platform {
     pub site: &'static Site,
     /// Those that it offers, with the usual one first. There are none if we do not know.
@@ -13,8 +16,7 @@ pub struct Platform {
     pub rustc_version: Option<String>,
     pub source_limit: Option<SourceLimit>,
     pub signs: Signs,
-    /// By the names of their packages.
-    pub crates: BTreeMap<String, Release>,
+    pub crates: Crates,
 }
 
 impl Platform {

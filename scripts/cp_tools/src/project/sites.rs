@@ -33,7 +33,7 @@ pub enum Stack {
 }
 
 /// A crate that a judge provides.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Hash)]
 pub struct Release {
     pub version: String,
     pub features: Vec<String>,

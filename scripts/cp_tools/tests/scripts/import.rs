@@ -1,6 +1,6 @@
 //! `new.sh --listen`, over real loopback connections.
 
-use crate::workspace::Workspace;
+use crate::workspace::{Outcome, Workspace, SUM};
 use std::io::{self, BufRead, BufReader, Write};
 use std::net::{TcpListener, TcpStream};
 use std::process::{Child, ChildStderr, Command, Stdio};
@@ -85,7 +85,8 @@ fn a_contest_arrives_whole() {
     ] {
         assert!(!success && said.contains(phrase), "no {phrase:?} in {said}");
     }
-    assert!(workspace.read("cf1900a/Cargo.toml").contains("time-limit = 1.5\nmemory-limit = 64\n"));
+    let settings = "site = \"codeforces\"\ntime-limit = 1.5\nmemory-limit = 64\n";
+    assert!(workspace.read("cf1900a/Cargo.toml").contains(settings));
     assert!(workspace.read("cf1900a/README.md").starts_with("# A. Sum\n\nhttps://codeforces.com/"));
     assert_eq!(workspace.read("testdata/cf1900a/sample-2.in"), "é\n");
     assert!(workspace.read("cows/Cargo.toml").contains("input-file = \"c\\\"ow.in\"\n"));
@@ -101,6 +102,26 @@ fn import(workspace: &Workspace, problems: &[&str]) -> String {
         assert_eq!(listener.post(EXTENSION, &problem(problems.len(), fields)), "200");
     }
     listener.finish().1
+}
+
+#[test]
+fn an_input_that_is_named_by_a_pattern_is_read_from_standard_input() {
+    let workspace = Workspace::empty("patterned");
+    let fields = r#""name":"Cup","input":{"type":"regex","pattern":"cup_.*input[.]txt"},
+        "output":{"type":"file","fileName":"cup_output.txt"}"#;
+    let said = import(&workspace, &[fields]);
+    assert!(
+        said.contains("\"cup_.*input[.]txt\", so input-file and output-file are left out"),
+        "{said}"
+    );
+    workspace.write("cup/src/main.rs", SUM);
+    workspace.run("test", &["cup", "1"]).passes(&["1 of 1"]);
+
+    workspace.write("cup/INPUT", "20 22");
+    let mut shell = workspace.command("bash");
+    shell.args(["-c", said.split('`').nth(1).unwrap()]).current_dir(workspace.root.join("cup"));
+    Outcome::of(&mut shell).passes(&[]);
+    assert_eq!(workspace.read("cup/OUTPUT"), "42\n");
 }
 
 #[test]

@@ -12,8 +12,10 @@ mod launching;
 mod libraries;
 mod neighbours;
 mod penalties;
+mod provided;
 #[cfg(target_os = "linux")]
 mod second_runs;
+mod sites;
 mod starting;
 mod stress;
 mod verdicts;

@@ -323,3 +323,16 @@ fn a_program_that_only_reads_carries_little_of_cp_io() {
         assert!(!pruned.contains(unused), "{unused} in {pruned}");
     }
 }
+
+#[test]
+fn a_path_may_lead_through_a_glob_of_std() {
+    let main = "fn main() { print!(\"{}\", algo::BTreeSet::from([1]).len()) }";
+    with_algo("pub use std::collections::*; pub fn doomed() {}", main).runs_as_under_cargo();
+}
+
+#[test]
+fn a_module_that_is_named_like_an_outside_crate_is_no_part_of_it() {
+    let algo = "mod rayon { pub const ONE: u8 = 1; } pub use rayon::*;";
+    let project = with_algo(algo, "fn main() { algo::ONE; }").manifest("algo", "rayon = '1'");
+    assert!(project.text().contains("pub use rayon::*;"));
+}

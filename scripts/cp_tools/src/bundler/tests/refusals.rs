@@ -1,6 +1,6 @@
 //! What cannot be one file is refused with its place, unless the build never uses it.
 
-use super::{with_algo, Project};
+use super::{with_algo, Bundle, Libraries, Problem, Project};
 
 #[test]
 fn source_that_cannot_be_one_file() {
@@ -89,4 +89,24 @@ fn a_librarys_dev_dependency_may_be_missing() {
     with_algo("pub const ONE: u8 = 1;", "fn main() { algo::ONE; }")
         .manifest("algo", "[dev-dependencies]\ntester.path = '../tester'")
         .text();
+}
+
+#[test]
+fn a_crate_stays_out_only_for_a_judge_that_has_it_under_that_name() {
+    let on = |site: &str, dependency: &str, main: &str| {
+        let project = Project::new(main, "")
+            .manifest("app", &format!("{dependency}\n[package.metadata.judge]\nsite = '{site}'"));
+        let problem = Problem::load(project.dir.path(), &project.dir.path().join("app")).unwrap();
+        let bundle = Bundle::of(&problem, &problem.binary.source, Libraries::Pruned);
+        bundle.map(|it| it.provided[0].place.clone().unwrap()).unwrap_or_else(|error| error.cause)
+    };
+    for (site, dependency, main, outcome) in [
+        ("atcoder", "ac-library-rs = '0.2'", "use ac_library::Dsu;", ""),
+        ("atcoder", "im-rc = '15'", "use im_rc::Vector;", ""),
+        ("codeforces", "num = '0.4'", "use num::Zero;", ": `num` is an outside crate; use std, or save its source in a folder and depend on it by path"),
+        ("atcoder", "it = { package = 'num', version = '0.4' }", "use it::Zero;", ": `it` is renamed in Cargo.toml, but AtCoder calls it `num`"),
+    ] {
+        assert_eq!(on(site, dependency, main), format!("app/src/main.rs:1{outcome}"));
+    }
+    assert!(on("atcoder", "rayon = '1'", "use rayon::join;").contains("put crates.rayon = "));
 }

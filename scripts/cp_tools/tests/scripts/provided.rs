@@ -1,0 +1,176 @@
+//! Crates that the judge provides. Only the last test uses the real ones.
+
+use crate::workspace::{Outcome, Workspace};
+use std::time::{SystemTime, UNIX_EPOCH};
+
+/// Each gives the middle part of its version through a method, a function and a macro.
+const STAND_IN: &str = "pub trait Minor { fn minor(&self) -> u8 { MINOR } } impl<T> Minor for T {}
+    pub fn minor() -> u8 { MINOR }
+    pub fn is_checked() -> bool { cfg!(debug_assertions) }
+    #[macro_export] macro_rules! minor { () => { $crate::minor() } }";
+
+/// The registry is a folder of constructed crates. The judge has `tools` 1.3 and `base` 1.3, though
+/// there are newer ones, and the case's answer is 3.
+fn with_registry(name: &'static str, more_crates: &str) -> Workspace {
+    let workspace = Workspace::with_sum(name);
+    // Tests share their builds, also with earlier runs, so each has versions of its own.
+    let patch = SystemTime::now().duration_since(UNIX_EPOCH).unwrap().subsec_nanos();
+    for minor in [3, 4] {
+        for (package, needs, more) in
+            [("base", "", ""), ("tools", "[dependencies]\nbase = '1'", "pub use base;")]
+        {
+            let dir = format!("registry/{minor}/{package}");
+            let rest = format!("version = '1.{minor}.{patch}'\n{needs}");
+            workspace.library(
+                &dir,
+                &rest,
+                &format!("pub const MINOR: u8 = {minor}; {STAND_IN}{more}"),
+            );
+            workspace.write(&format!("{dir}/.cargo-checksum.json"), r#"{"files": {}}"#);
+            workspace.rename(&dir, &format!("registry/{package}-{minor}"));
+        }
+    }
+    let config = "source.crates-io.replace-with = 'ours'\nsource.ours.directory = 'registry'";
+    workspace.write(".cargo/config.toml", config);
+    let crates = format!("tools = '1.3.{patch}', base = '1.3.{patch}'{more_crates}");
+    workspace.settings(&format!("site = 'dmoj'\ncrates = {{ {crates} }}"));
+    workspace.edit_manifest("cp_io.workspace = true", "tools = '1'");
+    workspace.edit_manifest("assert_cmd.workspace = true\ncp_tools.workspace = true", "");
+    workspace
+}
+
+fn printing(value: &str) -> String {
+    format!("fn main() {{ print!(\"{{}}\", {value}) }}")
+}
+
+#[test]
+fn a_crate_is_built_once_at_the_judges_versions_and_stays_out_of_the_file() {
+    let workspace = with_registry("pinned", "");
+    workspace.source("main.rs", &printing("tools::minor()"));
+    let first = workspace.on_problem("bundle", &[]).passes(&["Building tools for DMOJ", "1 of 1"]);
+    assert!(!first.stdout.contains("MINOR") && !first.stderr.contains("warning"), "{first:?}");
+
+    // Without the registry, cargo could not build or even resolve them again.
+    workspace.rename("registry", "gone");
+    workspace.source("main.rs", &printing("tools::base::minor() + tools::is_checked() as u8"));
+    for flags in [&[][..], &["--debug"]] {
+        assert_eq!(workspace.on_problem("test", flags).passes(&["1 of 1"]).stderr, "");
+    }
+    workspace.write("pinned/gen.rs", &printing("tools::minor()"));
+    workspace.write("pinned/brute.rs", &printing("tools::minor!()"));
+    workspace.on_problem("stress", &["--runs=1"]).passes(&["agree with the reference"]);
+}
+
+#[test]
+fn a_crate_of_the_judge_that_cannot_be_had_stops_only_its_own_users() {
+    let workspace = with_registry("withdrawn", ", lost = '1.0.0'");
+    workspace.source("main.rs", &printing("tools::minor()"));
+    workspace.on_problem("bundle", &[]).passes(&[
+        "may be newer than on the judge",
+        "`lost`",
+        "1 of 1",
+    ]);
+    workspace.edit_manifest("tools = '1'\n", "lost = '1'\n");
+    workspace.source("main.rs", &printing("lost::minor()"));
+    workspace.on_problem("bundle", &[]).refuses(&["cannot build the judge's crates", "`lost`"]);
+}
+
+#[test]
+fn a_version_that_the_judge_lacks_is_refused_if_the_crate_is_used() {
+    let workspace = with_registry("mismatched", "");
+    workspace.edit_manifest("tools = '1'\n", "tools = '1.4'\n");
+    workspace.on_problem("bundle", &[]).passes(&["1 of 1"]);
+    workspace.source("main.rs", &printing("tools::minor()"));
+    let cause = "mismatched/src/main.rs:1: its Cargo.toml asks for tools ^1.4, but DMOJ has 1.3.";
+    workspace.on_problem("bundle", &[]).refuses(&[cause, "put crates.tools = "]);
+    workspace.on_problem("bundle", &["--force"]).passes(&["NOT VERIFIED", "1 of 1", cause]);
+    workspace.source("main.rs", &printing("tools::newer()"));
+    workspace.on_problem("test", &[]).refuses(&["cannot find function `newer`", cause]);
+}
+
+#[test]
+fn cargo_builds_an_example_that_needs_another_version_than_the_judges() {
+    let workspace = with_registry("exemplary", "");
+    workspace.edit_manifest("tools = '1'\n", "tools = '1.4'\n");
+    let needs_newer =
+        "const _: [u8; 4] = [0; tools::MINOR as usize]; fn main() { print!(\"1 2\") }";
+    workspace.example("generator", needs_newer);
+    workspace.on_problem("stress", &["--runs=1"]).passes(&["1 run"]);
+}
+
+/// Ways in which a solution comes to need a crate through `algo`, without naming it.
+const INDIRECT_USES: [(&str, &str, &str); 6] = [
+    ("pub use tools::*;", "use algo::*;", "().minor()"),
+    ("pub use tools::*;", "", "algo::minor()"),
+    ("pub use tools::Minor;", "use algo::*;", "().minor()"),
+    ("use tools::*; pub fn three() -> u8 { ().minor() }", "", "algo::three()"),
+    ("use tools::Minor; pub fn three() -> u8 { ().minor() }", "", "algo::three()"),
+    ("#[macro_use] extern crate tools; pub fn three() -> u8 { minor!() }", "", "algo::three()"),
+];
+
+fn with_library(name: &'static str) -> Workspace {
+    let workspace = with_registry(name, "");
+    workspace.library("algo", "edition = '2018'\n[dependencies]\ntools = '1'", "");
+    workspace.edit_manifest("tools = '1'\n", "algo.path = '../algo'\n");
+    workspace
+}
+
+#[test]
+fn a_library_may_use_and_pass_on_the_judges_crates() {
+    let workspace = with_library("passed_on");
+    for (library, import, value) in INDIRECT_USES {
+        workspace.write("algo/src/lib.rs", library);
+        workspace.source("main.rs", &format!("{import}{}", printing(value)));
+        let said = workspace.on_problem("bundle", &[]).passes(&["1 of 1"]).stderr;
+        assert!(!said.contains("whole") && !said.contains("warning"), "{library}\n{said}");
+    }
+}
+
+#[test]
+fn elsewhere_a_librarys_import_of_a_crate_is_refused_only_if_it_is_needed() {
+    let workspace = with_library("withheld");
+    workspace.settings("");
+    let cause = "algo/src/lib.rs:1: `tools` is an outside crate";
+    for (library, import, value) in INDIRECT_USES {
+        workspace.write("algo/src/lib.rs", &format!("{library} pub const THREE: u8 = 3;"));
+        workspace.source("main.rs", &format!("{import}{}", printing(value)));
+        let said = workspace.on_problem("bundle", &[]).fails(&[&format!("error: {cause}")]).stderr;
+        assert_eq!(said.lines().count(), 1, "{said}");
+        workspace.on_problem("bundle", &["--no-verify"]).passes(&[&format!("bundle: {cause}")]);
+        workspace.source("main.rs", &format!("{import}{}", printing("algo::THREE")));
+        workspace.on_problem("bundle", &[]).passes(&["1 of 1"]);
+    }
+    workspace.source("main.rs", &printing("algo::THREE + \"\""));
+    workspace.on_problem("bundle", &[]).refuses(&["does not compile:\nerror[E0277]"]);
+}
+
+#[test]
+#[ignore = "needs the registry"]
+fn atcoders_real_crates_work_in_every_script() {
+    let workspace = Workspace::empty("atcoded");
+    workspace.run("new", &["atcoded", "https://atcoder.jp/contests/a/tasks/a"]).passes(&[]);
+    let dependencies = "cp_io.workspace = true
+        proconio = { version = '0.5', features = ['derive'] }
+        itertools = '0.14'\nnum = '0.4'\nac-library-rs = '0.2'";
+    workspace.edit_manifest("cp_io.workspace = true", dependencies);
+    let main = "use itertools::Itertools;
+        #[proconio::fastout]
+        fn main() {
+            proconio::input! { a: i32, b: i32 }
+            let mut sums = ac_library::FenwickTree::new(2, 0);
+            sums.add(0, num::abs(a));
+            sums.add(0, b);
+            println!(\"{}\", [sums.sum(..)].iter().join(\" \"));
+        }";
+    workspace.source("main.rs", main);
+    workspace.case("sample-1", "1 2\n", "3\n");
+    for Outcome { success, stderr, .. } in workspace.in_every_runner() {
+        assert!(success && !stderr.contains("note:") && !stderr.contains("newer"), "{stderr}");
+    }
+    workspace.write("atcoded/gen.rs", "fn main() { print!(\"4 5\") }");
+    workspace.write("atcoded/brute.rs", main);
+    workspace.on_problem("stress", &["--runs=1"]).passes(&["agree with the reference"]);
+    workspace.on_problem("bench", &["testdata/atcoded/sample-1.in"]).passes(&["sample-1.in"]);
+    workspace.case("large", "2000000000 2000000000\n", "4000000000\n");
+    workspace.on_problem("test", &[]).fails(&["overflow at atcoded/src/main.rs:7"]);
+}

@@ -1,0 +1,198 @@
+//! A problem is verified for its own judge.
+
+use crate::workspace::{Outcome, Workspace, SUM};
+
+/// No earlier run has built or checked this very text.
+fn isqrt() -> String {
+    let now = std::time::SystemTime::now();
+    format!("fn main() {{\n    print!(\"{{}}\", 9u32.isqrt())\n}} // {now:?}")
+}
+
+fn on_site(name: &'static str, site: &str) -> Workspace {
+    let workspace = Workspace::with_sum(name);
+    workspace.settings(&format!("site = '{site}'"));
+    workspace
+}
+
+#[test]
+fn the_bundle_is_in_an_edition_that_the_judge_offers() {
+    let workspace = on_site("offered", "codeforces");
+    workspace.source("main.rs", "fn main() { let gen = 3; print!(\"{gen}\") }");
+    workspace.on_problem("bundle", &[]).passes(&["1 of 1 cases passed (Codeforces, edition 2021)"]);
+    workspace.settings("site = 'luogu'");
+    let advice =
+        "Luogu compiles edition 2024, and not the crate's 2021; if the judge has changed, \
+        put edition = \"2021\" under";
+    for outcome in workspace.in_every_runner() {
+        outcome.fails(&["reserved keyword `gen`", advice]);
+    }
+    workspace.settings("site = 'luogu'\nedition = '2021'");
+    workspace.on_problem("bundle", &[]).passes(&["(Luogu, edition 2021)"]);
+
+    workspace.settings("site = 'codeforces'");
+    workspace.source("main.rs", SUM);
+    workspace.edit_manifest("edition.workspace = true", "edition = '2024'");
+    workspace.on_problem("bundle", &[]).passes(&["(Codeforces, edition 2024)"]);
+}
+
+#[test]
+#[ignore = "needs clippy"]
+fn std_that_is_newer_than_the_judges_is_refused_until_the_setting_allows_it() {
+    let workspace = on_site("rooted", "cses");
+    workspace.source("main.rs", &isqrt());
+    // Neither of these may hide it.
+    workspace.write("clippy.toml", "msrv = '1.85'");
+    workspace.edit("rooted/src/main.rs", "fn main", "#[allow(clippy::all)] fn main");
+    let cause = "CSES has Rust 1.75, which is too old for `isqrt` at rooted/src/main.rs:2 (new in \
+        1.84.0); if the judge has changed, put rustc-version = ";
+    workspace.on_problem("bundle", &[]).refuses(&[cause]);
+    workspace.on_problem("bundle", &["--no-verify"]).refuses(&[cause]);
+    workspace.on_problem("test", &[]).passes(&["1 of 1", "warning: cannot be submitted", cause]);
+    workspace.cargo_test().fails(&[cause]);
+    workspace.on_problem("bundle", &["--force"]).passes(&["9u32.isqrt()", "NOT VERIFIED", cause]);
+    for (version, is_enough) in [("1.83", false), ("1.84", true)] {
+        workspace.settings(&format!("site = 'cses'\nrustc-version = '{version}'"));
+        assert_eq!(workspace.on_problem("bundle", &[]).success, is_enough, "{version}");
+    }
+}
+
+#[test]
+#[ignore = "needs clippy, and Rust 1.94"]
+fn newer_std_in_a_library_counts_only_where_the_judge_compiles_it() {
+    let workspace = on_site("windowed", "codeforces");
+    let library =
+        "pub fn three() -> u8 { #[cfg(debug_assertions)] [0].array_windows::<1>().count(); 3 }
+        pub fn pairs() -> usize { [0; 4].array_windows::<2>().count() }";
+    workspace.source("lib.rs", library);
+    for site in ["codeforces", "atcoder"] {
+        workspace.settings(&format!("site = '{site}'"));
+        workspace.source("main.rs", "fn main() { print!(\"{}\", windowed::three()) }");
+        workspace.on_problem("bundle", &[]).passes(&["1 of 1"]);
+        workspace.source("main.rs", "fn main() { print!(\"{}\", windowed::pairs()) }");
+        workspace.on_problem("bundle", &[]).refuses(&["Rust 1.89", "at windowed/src/lib.rs:2"]);
+    }
+}
+
+/// A run of bundle.sh in which clippy is this shell script.
+#[cfg(unix)]
+fn with_clippy(workspace: &Workspace, body: &str) -> Outcome {
+    workspace.shell_script("bin/clippy-driver", body);
+    let path = format!("{}/bin:{}", workspace.root.display(), std::env::var("PATH").unwrap());
+    Outcome::of(workspace.script("bundle", &[workspace.name]).env("PATH", path))
+}
+
+#[cfg(unix)]
+#[test]
+fn without_clippy_a_note_says_so_and_the_check_is_made_once_it_is_there() {
+    let workspace = on_site("unlinted", "cses");
+    workspace.source("main.rs", &isqrt());
+    with_clippy(&workspace, "echo 'error: it is not installed' >&2; exit 1").passes(&[
+        "note: not checked against Rust 1.75",
+        "it is not installed",
+        "1 of 1",
+    ]);
+    for _ in 0..2 {
+        assert!(!with_clippy(&workspace, "echo >> ../checks").passes(&[]).stderr.contains("note"));
+    }
+    assert_eq!(workspace.read("checks").len(), 1);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_compiler_that_is_no_newer_than_the_judges_needs_no_clippy() {
+    let workspace = Workspace::with_sum("exact");
+    let version = Outcome::of(workspace.command("rustc").arg("-V")).stdout;
+    let minor: u32 = version.split('.').nth(1).unwrap().parse().unwrap();
+    for (judges, is_asked) in [(minor, false), (minor - 1, true)] {
+        workspace.settings(&format!("rustc-version = '1.{judges}'"));
+        let said = with_clippy(&workspace, "exit 1").passes(&["1 of 1"]).stderr;
+        assert_eq!(said.contains("not checked"), is_asked, "{said}");
+    }
+}
+
+/// Pads the solution so that the judge would receive this many bytes.
+fn pad(workspace: &Workspace, main: &str, received: usize) {
+    workspace.source("main.rs", &format!("{main}// x"));
+    let file = workspace.on_problem("bundle", &["--no-verify"]).passes(&[]).stdout;
+    let more = received - file.replace('\n', "\r\n").len();
+    workspace.source("main.rs", &format!("{main}// x{}", "x".repeat(more)));
+}
+
+#[test]
+fn a_file_is_refused_one_byte_over_the_judges_limit() {
+    let workspace = on_site("limited", "codeforces");
+    pad(&workspace, SUM, 65_535);
+    assert!(!workspace.on_problem("bundle", &[]).passes(&[]).stderr.contains("warning"));
+    pad(&workspace, SUM, 65_536);
+    let cause =
+        "Codeforces takes at most 65535 bytes, and the file has 65536 with the CRLF that a \
+        browser sends; if the judge has changed, put source-limit = ";
+    workspace.on_problem("bundle", &[]).refuses(&[cause, "--force"]);
+    workspace.on_problem("bundle", &["--no-verify"]).refuses(&[cause]);
+    workspace.on_problem("test", &[]).passes(&["warning: cannot be submitted", cause]);
+    workspace.cargo_test().fails(&[cause]);
+    workspace.on_problem("bundle", &["--force"]).passes(&["xxxx", "NOT VERIFIED", cause]);
+    workspace.settings("site = 'codeforces'\nsource-limit = 65536");
+    workspace.on_problem("bundle", &[]).passes(&["1 of 1"]);
+}
+
+#[test]
+fn libraries_are_compacted_only_over_the_judges_own_limit() {
+    for (name, site, limit) in [("tight", "luogu", 51_200), ("roomy", "kattis", 131_072)] {
+        let workspace = on_site(name, site);
+        workspace.source("lib.rs", "pub fn three() -> u8 {\n    // Plain.\n    3\n}");
+        let main = format!("fn main() {{ print!(\"{{}}\", {name}::three()) }}");
+        for (received, is_whole) in [(limit, true), (limit + 1, false)] {
+            pad(&workspace, &main, received);
+            let outcome = workspace.on_problem("bundle", &[]).passes(&["1 of 1"]);
+            assert_eq!(outcome.stdout.contains("// Plain."), is_whole, "{site} {received}");
+            assert_eq!(outcome.stderr.contains("over the judge's limit"), !is_whole);
+            assert!(!outcome.stderr.contains("warning"), "{}", outcome.stderr);
+        }
+    }
+}
+
+#[test]
+fn only_the_judges_own_cfgs_and_variables_are_set() {
+    let workspace = Workspace::with_sum("signed");
+    let main = r#"fn main() {
+        let signs = [
+            (cfg!(ONLINE_JUDGE), "online "),
+            (cfg!(atcoder), "atcoder "),
+            (option_env!("ONLINE_JUDGE").is_some(), "built "),
+            (std::env::var("ONLINE_JUDGE").is_ok(), "run"),
+        ];
+        signs.iter().filter(|sign| sign.0).for_each(|sign| print!("{}", sign.1));
+    }"#;
+    workspace.source("main.rs", main);
+    for (settings, signs) in [
+        ("site = 'codeforces'", "online built run"),
+        ("site = 'atcoder'", "atcoder built run"),
+        ("site = 'luogu'", "built run"),
+        ("site = 'luogu'\nvariables = []", ""),
+        ("site = 'cses'\ncfgs = ['ONLINE_JUDGE']\nvariables = []", "online"),
+        ("site = 'dmoj'", "online atcoder built run"),
+    ] {
+        workspace.settings(settings);
+        workspace.case("sample-1", "", signs);
+        let mut script = workspace.script("test", &["signed"]);
+        Outcome::of(script.env("ONLINE_JUDGE", "mine")).passes(&["1 of 1"]);
+    }
+}
+
+#[test]
+fn on_cses_a_solution_lacks_the_cfg_and_a_reference_keeps_it() {
+    let workspace = on_site("filed", "cses");
+    let reads_a_file = "fn main() {
+        if !cfg!(ONLINE_JUDGE) { std::fs::read(\"input.txt\").unwrap(); }
+        print!(\"3\")
+    }";
+    workspace.source("main.rs", reads_a_file);
+    for outcome in workspace.in_every_runner() {
+        outcome.fails(&["RE", "mentions ONLINE_JUDGE, and is judged with the settings cfgs = []"]);
+    }
+    workspace.source("main.rs", SUM);
+    workspace.write("filed/brute.rs", reads_a_file);
+    workspace.write("filed/gen.rs", "fn main() { print!(\"1 2\") }");
+    workspace.on_problem("stress", &["--runs=1"]).passes(&["agree with the reference"]);
+}

@@ -5,6 +5,7 @@ edition.workspace = true
 publish.workspace = true
 
 [package.metadata.judge]
+# site = "codeforces"
 time-limit = 2
 # memory-limit = 256
 # float-tolerance = 1e-6

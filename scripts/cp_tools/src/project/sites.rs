@@ -246,6 +246,31 @@ mod tests {
     }
 
     #[test]
+    fn the_manual_has_every_row() {
+        let manual = concat!(env!("CARGO_MANIFEST_DIR"), "/../bundling.md");
+        let manual = std::fs::read_to_string(manual).unwrap();
+        let list = |names: &[&str]| if names.is_empty() { "none".into() } else { names.join(", ") };
+        for site in SITES {
+            let stack = site.stack.map(|stack| match stack {
+                Stack::Mebibytes(size) => format!("{size} MiB"),
+                Stack::Unlimited => "the memory limit".into(),
+            });
+            let cells = [
+                site.rustc_version.map(String::from),
+                Some(list(site.editions)),
+                site.source_limit.map(|limit| limit.to_string()),
+                site.cfgs.map(list),
+                site.variables.map(list),
+                stack,
+            ];
+            let cells = cells.map(Option::unwrap_or_default).join(" | ");
+            let row = format!("| {} | `{}` | {cells} |", site.title, site.name);
+            assert!(manual.contains(&row), "{row}");
+        }
+        assert!(manual.contains(&format!("provides {} crates", SITES[0].crates().count())));
+    }
+
+    #[test]
     fn a_line_end_counts_twice_and_a_limit_in_characters_counts_no_bytes() {
         let text = "é\né\n";
         assert_eq!([7, 8].map(|it| SourceLimit::Bytes(it).excess(text)), [Some(8), None]);

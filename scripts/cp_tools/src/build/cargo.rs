@@ -2,7 +2,7 @@
 
 use super::cache::Entry;
 use super::receipt::Receipt;
-use super::{Program, Recipe};
+use super::{rustc, Program, Recipe};
 use crate::project::metadata::cargo;
 use crate::system::files::{self, cannot};
 use crate::system::json::Json;
@@ -13,12 +13,15 @@ use std::process::Command;
 
 pub fn build(recipe: &Recipe) -> Result<Program> {
     let root = &recipe.problem.root;
-    let level = if recipe.profile.flags().contains(&"-O") { 3 } else { 0 };
-    let target =
-        Entry::find_or_make(root, (root, flags(recipe)), |_| Result::Ok(String::new()))?.dir;
+    // The first flag undoes what cargo has set, and a later one overrules it in turn.
+    let flags = [&["-Copt-level=0"], recipe.profile.flags()].concat();
+    let level = if flags.contains(&"-O") { 3 } else { 0 };
+
+    let key = (root, &flags, &recipe.signs.cfgs);
+    let target = Entry::find_or_make(root, key, |_| Result::Ok(String::new()))?.dir;
     let _lock = os::lock_folder(&target).map_err(cannot("lock", &target))?;
-    let command =
-        |subcommand: &str| command(recipe, subcommand, &recipe.problem.package.dir, &target);
+    let dir = &recipe.problem.package.dir;
+    let command = |subcommand: &str| set_up(cargo(subcommand, dir), recipe, &target, &flags);
 
     let build = || -> Result<Built> {
         let mut build = command("rustc");
@@ -57,23 +60,15 @@ pub fn build(recipe: &Recipe) -> Result<Program> {
     built.keep(recipe)
 }
 
-/// A cargo command for the package in `dir`, with the recipe's compiler and flags.
-pub fn command(recipe: &Recipe, subcommand: &str, dir: &Path, target: &Path) -> Command {
-    let mut command = cargo(subcommand, dir);
-    command.current_dir(&recipe.problem.package.dir).env("CARGO_TARGET_DIR", target);
-    command.env("CARGO_ENCODED_RUSTFLAGS", flags(recipe).join("\x1f"));
-    command.envs(std::env::var_os("RUSTC").map(|it| ("RUSTC", process::anchored(it.as_ref()))));
-    recipe.signs.set_variables(&mut command);
-    command
-}
-
-/// These overrule RUSTFLAGS and every profile, because no judge sees those.
-fn flags(recipe: &Recipe) -> Vec<String> {
-    // They undo what cargo has set, and a later flag overrules them in turn.
-    let neutral = ["-Copt-level=0", "-Cdebug-assertions=no", "-Coverflow-checks=no"];
-    let mut flags = recipe.judges_flags();
-    flags.extend(neutral.iter().chain(recipe.profile.flags()).map(|flag| flag.to_string()));
-    flags
+/// Gives cargo the recipe's compiler, cfgs and variables, a folder to build in, and rustc's flags.
+pub fn set_up(mut cargo: Command, recipe: &Recipe, target: &Path, flags: &[&str]) -> Command {
+    // These overrule RUSTFLAGS and every profile, because no judge sees those.
+    let neutral = ["-Cdebug-assertions=no", "-Coverflow-checks=no"];
+    let mut all = recipe.judges_flags();
+    all.extend(neutral.iter().chain(flags).map(|flag| flag.to_string()));
+    cargo.env("CARGO_TARGET_DIR", target).env("CARGO_ENCODED_RUSTFLAGS", all.join("\x1f"));
+    cargo.envs(std::env::var_os("RUSTC").map(|it| ("RUSTC", process::anchored(it.as_ref()))));
+    rustc::set_up(cargo, recipe)
 }
 
 /// Returns its standard output and its standard error.

@@ -1,6 +1,6 @@
 //! Has cargo build the crates that the judge provides, once and at the judge's versions.
 
-use super::{cargo, Profile, Recipe};
+use super::{cargo, Recipe};
 use crate::bundler::{Bundle, Provided};
 use crate::project::metadata::{self, one_line};
 use crate::project::platform::{Crates, Platform};
@@ -22,8 +22,8 @@ pub fn externs(recipe: &Recipe, bundle: &Bundle, version: &str) -> Result<BTreeS
     if wanted.is_empty() {
         return Ok(BTreeSet::new());
     }
-    // Helpers and builds with checks share the solution's crates.
-    let recipe = Recipe { profile: Profile::Optimised, signs, ..*recipe };
+    // Helpers share the solution's crates.
+    let recipe = Recipe { signs, ..*recipe };
     let (dir, _lock) = locked_folder(&recipe, (crates, version, &signs.cfgs))?;
     // Cargo's report is kept, as even a run with nothing to do would delay every edit.
     let report = dir.join(files::digest(&wanted));
@@ -50,7 +50,8 @@ fn build(recipe: &Recipe, dir: &Path, listed: &Crates, wanted: &Crates) -> Resul
     };
     let dependencies = String::from_iter(listed.iter().map(line));
     write_package(dir, "provided", "0.0.0", &format!("{dependencies}[workspace]\n"))?;
-    let mut build = cargo::command(recipe, "build", dir, &dir.join("target"));
+    // A flag to optimise would reach procedural macros too, and they would take four times as long.
+    let mut build = cargo::set_up(metadata::cargo("build", dir), recipe, &dir.join("target"), &[]);
     build.args(["--release", "--message-format=json-render-diagnostics"]);
     build
         .args(["opt-level=3", "panic='unwind'"].map(|it| format!("--config=profile.release.{it}")));

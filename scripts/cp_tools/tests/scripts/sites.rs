@@ -2,10 +2,10 @@
 
 use crate::workspace::{Outcome, Workspace, SUM};
 
-/// No earlier run has built or checked this very text.
-fn isqrt() -> String {
+/// A program that prints the value. No earlier run has built or checked this very text.
+fn unchecked(value: &str) -> String {
     let now = std::time::SystemTime::now();
-    format!("fn main() {{\n    print!(\"{{}}\", 9u32.isqrt())\n}} // {now:?}")
+    format!("fn main() {{\n    print!(\"{{}}\", {value})\n}} // {now:?}")
 }
 
 fn on_site(name: &'static str, site: &str) -> Workspace {
@@ -39,7 +39,7 @@ fn the_bundle_is_in_an_edition_that_the_judge_offers() {
 #[ignore = "needs clippy"]
 fn std_that_is_newer_than_the_judges_is_refused_until_the_setting_allows_it() {
     let workspace = on_site("rooted", "cses");
-    workspace.source("main.rs", &isqrt());
+    workspace.source("main.rs", &unchecked("9u32.isqrt()"));
     // Neither of these may hide it.
     workspace.write("clippy.toml", "msrv = '1.85'");
     workspace.edit("rooted/src/main.rs", "fn main", "#[allow(clippy::all)] fn main");
@@ -66,9 +66,9 @@ fn newer_std_in_a_library_counts_only_where_the_judge_compiles_it() {
     workspace.source("lib.rs", library);
     for site in ["codeforces", "atcoder"] {
         workspace.settings(&format!("site = '{site}'"));
-        workspace.source("main.rs", "fn main() { print!(\"{}\", windowed::three()) }");
+        workspace.source("main.rs", &unchecked("windowed::three()"));
         workspace.on_problem("bundle", &[]).passes(&["1 of 1"]);
-        workspace.source("main.rs", "fn main() { print!(\"{}\", windowed::pairs()) }");
+        workspace.source("main.rs", &unchecked("windowed::pairs()"));
         workspace.on_problem("bundle", &[]).refuses(&["Rust 1.89", "at windowed/src/lib.rs:2"]);
     }
 }
@@ -85,7 +85,7 @@ fn with_clippy(workspace: &Workspace, body: &str) -> Outcome {
 #[test]
 fn without_clippy_a_note_says_so_and_the_check_is_made_once_it_is_there() {
     let workspace = on_site("unlinted", "cses");
-    workspace.source("main.rs", &isqrt());
+    workspace.source("main.rs", &unchecked("9u32.isqrt()"));
     with_clippy(&workspace, "echo 'error: it is not installed' >&2; exit 1").passes(&[
         "note: not checked against Rust 1.75",
         "it is not installed",

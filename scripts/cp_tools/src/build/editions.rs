@@ -118,14 +118,13 @@ impl Comparison<'_> {
         files::create(&file, text.text.as_bytes())?;
         // The compiler in RUSTC may be too old to know the lints, so it is used only where no other
         // could read the judge's crates.
-        let externs = &self.toolchain.externs;
-        let mut rustc = if externs.is_empty() {
+        let mut rustc = if self.toolchain.externs.is_empty() {
             rustc::set_up(Command::new("rustc"), self.recipe)
         } else {
             rustc::command(self.recipe)
         };
         rustc.args(["--crate-type=lib", "--emit=metadata", "--cap-lints=allow", messages::AS_JSON]);
-        rustc.args(["--edition", edition]).args(self.recipe.judges_flags()).args(externs);
+        rustc.args(self.toolchain.arguments(self.recipe, edition));
         let newer = self.theirs.max(self.recipe.edition);
         for step in ["2021", "2024"].into_iter().filter(|&step| edition < step && step <= newer) {
             rustc.arg(format!("--force-warn=rust-{step}-compatibility"));

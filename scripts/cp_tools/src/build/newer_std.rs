@@ -30,8 +30,7 @@ pub fn uses(recipe: &Recipe, toolchain: &Toolchain, dir: &Path) -> Result<String
     let mut clippy = rustc::set_up(Command::new("clippy-driver"), recipe);
     clippy.env("CARGO_PKG_RUST_VERSION", judges).env("CLIPPY_CONF_DIR", scratch.path());
     clippy.args(["--emit=metadata", "--cap-lints=allow", "--force-warn", LINT, messages::AS_JSON]);
-    clippy.args(["--edition", recipe.edition]).args(recipe.judges_flags());
-    clippy.args(recipe.profile.flags()).args(&toolchain.externs);
+    clippy.args(toolchain.arguments(recipe, recipe.edition)).args(recipe.profile.flags());
     clippy.arg(rustc::hide_folder(dir)).arg(dir.join(FILE)).arg("--out-dir").arg(scratch.path());
     let output = process::output_of(&mut clippy)?;
     let messages = messages::read(&output.stderr);

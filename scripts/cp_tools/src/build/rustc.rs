@@ -30,6 +30,14 @@ impl Toolchain {
         let externs = provided::externs(recipe, &bundle, &version)?;
         Ok((Toolchain { version, externs }, bundle))
     }
+
+    /// The arguments that decide what a source means. A check needs the same ones as the build.
+    pub fn arguments(&self, recipe: &Recipe, edition: &str) -> Vec<String> {
+        let mut arguments = vec!["--edition".into(), edition.into()];
+        arguments.extend(recipe.judges_flags());
+        arguments.extend(self.externs.iter().cloned());
+        arguments
+    }
 }
 
 /// The libraries' editions and the use of std are checked while the compiler runs, so that the
@@ -37,11 +45,8 @@ impl Toolchain {
 pub fn compile(recipe: &Recipe, toolchain: &Toolchain, bundle: &Bundle) -> Result<Entry, Failure> {
     let source = &bundle.text;
     let mut rustc = command(recipe);
-    rustc
-        .args(["--edition", recipe.edition])
-        .args(recipe.judges_flags())
-        .args(recipe.stack_argument());
-    rustc.args(recipe.profile.flags()).args(&toolchain.externs);
+    rustc.args(toolchain.arguments(recipe, recipe.edition));
+    rustc.args(recipe.stack_argument()).args(recipe.profile.flags());
     // The source may read these variables with `option_env!`, so a new value needs a new build.
     let is_named = |(name, _): &(OsString, OsString)| source.contains(&format!("{name:?}"));
     let variables = Vec::from_iter(std::env::vars_os().filter(is_named));

@@ -49,6 +49,9 @@ fn a_link_gives_the_crate_its_site_and_its_judges_edition() {
     workspace.run("new", &[&links[..], &["usual"]].concat()).passes(&[]);
     assert!(workspace.read("old/Cargo.toml").contains("judge]\nsite = \"cses\"\n"));
     assert!(!workspace.read("usual/Cargo.toml").contains("\nsite"));
+    // Cargo and editors know nothing of the site, and go by these lines.
+    assert!(workspace.read("new/Cargo.toml").contains("\nedition = \"2024\""));
+    assert!(workspace.read("old/Cargo.toml").contains("\nedition.workspace = true"));
     for (main, refusing) in [("let gen = 6;", Some("new")), ("u8::try_from(6u32).unwrap();", None)]
     {
         for name in ["new", "old", "usual"] {

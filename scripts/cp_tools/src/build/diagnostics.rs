@@ -6,24 +6,34 @@ use crate::bundler::Origins;
 pub const FILE: &str = "bundle.rs";
 const PLACE: &str = "bundle.rs:";
 
-/// Replaces each `bundle.rs:LINE`.
+/// Replaces each `bundle.rs:LINE`, with its `:COLUMN` if it has one.
 pub fn relocate_places(text: &str, origins: &Origins) -> String {
     let mut pieces = text.split(PLACE);
     let mut relocated = pieces.next().unwrap_or_default().to_string();
     for piece in pieces {
-        match leading_number(piece).and_then(|(line, rest)| Some((origins.of(line)?, rest))) {
-            Some(((file, line), rest)) => {
+        match original_place(piece, origins) {
+            Some((place, rest)) => {
                 // A backtrace puts the folder in which the compiler ran before the file's name.
                 let last_line = relocated.rsplit('\n').next().unwrap_or_default();
                 let folder = last_line.trim_start().strip_prefix("at ");
                 let folder = folder.filter(|it| it.ends_with(['/', '\\'])).unwrap_or_default();
                 relocated.truncate(relocated.len() - folder.len());
-                relocated += &format!("{file}:{line}{rest}");
+                relocated.extend([&place, rest]);
             }
             None => relocated.extend([PLACE, piece]),
         }
     }
     relocated
+}
+
+/// Gives the user's place for the numbers at the start of the text, and the rest of the text.
+fn original_place<'a>(text: &'a str, origins: &Origins) -> Option<(String, &'a str)> {
+    let (number, rest) = leading_number(text)?;
+    let (file, line) = origins.of(number)?;
+    Some(match rest.strip_prefix(':').and_then(leading_number) {
+        Some((column, rest)) => (format!("{file}:{line}:{}", origins.column(number, column)), rest),
+        None => (format!("{file}:{line}"), rest),
+    })
 }
 
 /// Also renumbers the lines that rustc quotes.

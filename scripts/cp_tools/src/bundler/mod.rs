@@ -27,7 +27,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 pub use syntax::is_keyword;
 pub use write::excerpts::Excerpts;
-pub use write::{Origins, Text};
+pub use write::{origins::Origins, Text};
 
 /// Where the judge's own limit is unknown, we aim for about that of Codeforces.
 pub const USUAL_LIMIT_BYTES: usize = 64 * 1024;
@@ -91,13 +91,23 @@ impl Bundle {
         prune::namesakes::find_unhidden_crates(&mut crates);
         let mut linked = link::link(crates)?;
         let needed = linked.with_needs(&linked.roots);
-        let sealed = |written: Text| (seal::apply(written.text), written.origins);
-        let (mut text, mut origins) = sealed(write::text(&linked, &needed));
-        let full_size = text.len();
         let limit = problem.settings.platform.source_limit;
-        if limit.map_or(full_size > USUAL_LIMIT_BYTES, |limit| limit.excess(&text).is_some()) {
+        let is_too_large = |text: &str| {
+            limit.map_or(text.len() > USUAL_LIMIT_BYTES, |limit| limit.excess(text).is_some())
+        };
+        let write = |linked: &Linked, indent| {
+            let Text { text, origins, .. } = write::text(linked, &needed, indent);
+            (seal::apply(text), origins)
+        };
+        let (mut text, mut origins) = write(&linked, write::INDENT);
+        // The indentation that we add goes before anything that the libraries' authors wrote.
+        if is_too_large(&text) {
+            (text, origins) = write(&linked, 0);
+        }
+        let full_size = text.len();
+        if is_too_large(&text) {
             linked.crates[1..].iter_mut().for_each(|it| write::compact::compact(&mut it.tokens));
-            (text, origins) = sealed(write::text(&linked, &needed));
+            (text, origins) = write(&linked, 0);
         }
         let bytes_saved = full_size - text.len();
         Ok(Bundle {

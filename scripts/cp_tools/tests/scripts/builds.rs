@@ -191,12 +191,14 @@ fn errors_warnings_and_panics_name_the_users_own_line() {
     workspace.source("lib.rs", "fn unused() {}\n\npub fn fail() { panic!() }");
     workspace.source("part.rs", "\n\n\npub fn run() { let idle = 1; placed::fail() }");
     workspace.on_problem("test", &[]).fails(&[
-        "--> placed/src/part.rs:4:",
+        "--> placed/src/part.rs:4:20\n",
         "\n4 | pub fn run",
-        "panicked at placed/src/lib.rs:3:",
+        "panicked at placed/src/lib.rs:3:17:",
     ]);
     workspace.source("part.rs", "\n\n\npub fn run() { typo }");
-    workspace.on_problem("bundle", &[]).refuses(&["does not compile", "--> placed/src/part.rs:4:"]);
+    workspace
+        .on_problem("bundle", &[])
+        .refuses(&["does not compile", "--> placed/src/part.rs:4:16\n"]);
 }
 
 /// Counts the compiler's runs on a bundle.

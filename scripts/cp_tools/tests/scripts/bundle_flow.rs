@@ -294,7 +294,9 @@ let less = 4;
         workspace.on_problem("bundle", &[]).passes(&[&main, "1 of 1 cases passed"])
     };
     let room = 64 * 1024 - bundle_with_padding(1).stdout.len() + 1;
-    let fitting = bundle_with_padding(room).passes(&["    // Plain.\n    let text"]);
+    bundle_with_padding(room).passes(&["\n        // Plain.\n        let text"]);
+    let room = room + 1 + 64 * 1024 - bundle_with_padding(room + 1).stdout.len();
+    let fitting = bundle_with_padding(room).passes(&["\n    // Plain.\n    let text"]);
     assert!(!fitting.stderr.contains("64 KB"), "{}", fitting.stderr);
     let note = "65537 bytes would be over 64 KB, so the libraries' comments and indentation are";
     let larger = bundle_with_padding(room + 1).passes(&[compact, note]);

@@ -76,8 +76,17 @@ fn sweep(tokens: &mut Vec<Token>, parent: EntryId, index: &Index, is_kept: &[boo
         } else if entry.children.iter().any(|&import| !is_kept[import]) {
             let kept = entry.children.iter().filter(|&&import| is_kept[import]);
             let kept = Vec::from_iter(kept.filter_map(|&import| index.entries[import].import()));
-            let tree = lexer::invent(&format!(" {}", imports::write(&kept)), &tokens[item.keyword]);
+            let tree = imports::write(&kept, |name| may_name_a_value(name, index));
+            let tree = lexer::invent(&format!(" {tree}"), &tokens[item.keyword]);
             tokens.splice(item.keyword + 1..item.range.end - 1, tree);
         }
     }
+}
+
+/// Whether a function, a constant or a macro may go by this name anywhere.
+fn may_name_a_value(name: &str, index: &Index) -> bool {
+    index.entries.iter().filter(|entry| entry.is_named(name)).any(|entry| match &entry.role {
+        Role::Import(import) => import.target() != name,
+        role => matches!(role, Role::Value | Role::Macro),
+    })
 }

@@ -126,7 +126,6 @@ impl Loader<'_> {
         body.inner = self.load_file(file, children)?;
         (body.kind, body.text) = (Kind::Group, "{".into());
         body.before.push(' ');
-        // Not indented, so that every line stays as it was written.
         body.inner[0].before.insert(0, '\n');
         if let Some(end) = body.inner.last_mut() {
             (end.before, end.text) = (end.before.trim_end().to_string() + "\n", "}".into());

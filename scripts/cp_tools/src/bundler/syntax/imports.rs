@@ -122,7 +122,8 @@ fn read_tree(tokens: &[Token], prefix: &[Segment], found: &mut Vec<Import>) {
 }
 
 /// The text between `use` and `;` that imports all of these. There must be at least one.
-pub fn write(imports: &[&Import]) -> String {
+/// A lone `a::{self}` becomes `a`, unless a function or a macro of that name would come with it.
+pub fn write(imports: &[&Import], has_namesake: impl Fn(&str) -> bool) -> String {
     let first = &imports[0].segments;
     let is_shared = |&length: &usize| {
         imports
@@ -130,20 +131,22 @@ pub fn write(imports: &[&Import]) -> String {
             .all(|it| it.segments.len() > length && it.segments[..length] == first[..length])
     };
     let shared = (0..first.len()).rfind(is_shared).unwrap_or(0);
-    let rest = |import: &&Import| {
+    let path_from = |start: usize, import: &Import| {
         let rename = import.rename.as_ref().map_or(String::new(), |name| format!(" as {name}"));
-        match &Vec::from_iter(import.segments[shared..].iter().map(Segment::text))[..] {
-            [path @ .., "self"] if !path.is_empty() => {
+        match &Vec::from_iter(import.segments[start..].iter().map(Segment::text))[..] {
+            ["self"] => format!("self{rename}"),
+            [path @ .., "self"] if has_namesake(import.target()) => {
                 format!("{}::{{self{rename}}}", path.join("::"))
             }
-            path => path.join("::") + &rename,
+            [path @ .., "self"] | path => path.join("::") + &rename,
         }
     };
-    let prefix: String = first[..shared].iter().map(|it| format!("{}::", it.text())).collect();
-    match &Vec::from_iter(imports.iter().map(rest))[..] {
-        [only] if !only.starts_with("self") => prefix + only,
-        list => format!("{prefix}{{{}}}", list.join(", ")),
+    if let [only] = imports {
+        return path_from(0, only);
     }
+    let prefix: String = first[..shared].iter().map(|it| format!("{}::", it.text())).collect();
+    let list = Vec::from_iter(imports.iter().map(|import| path_from(shared, import)));
+    format!("{prefix}{{{}}}", list.join(", "))
 }
 
 /// The imports of the `use` or `extern crate` whose keyword is at `index`, if there is one.

@@ -260,7 +260,19 @@ fn imports_are_written_with_their_shared_start_once() {
         "a::{self as b, c::{self as d}}",
         "{a::c, b::c}",
     ] {
-        assert_eq!(imports::write(&Vec::from_iter(&imports::read(&tokens(tree)))), tree);
+        assert_eq!(imports::write(&Vec::from_iter(&imports::read(&tokens(tree))), |_| true), tree);
+    }
+}
+
+#[test]
+fn imports_are_written_without_needless_braces() {
+    for (tree, plain) in [
+        ("a::{self}", "a"),
+        ("a::{selfish}", "a::selfish"),
+        ("a::{self, c::{self as d}}", "a::{self, c as d}"),
+    ] {
+        let imports = imports::read(&tokens(tree));
+        assert_eq!(imports::write(&Vec::from_iter(&imports), |_| false), plain);
     }
 }
 

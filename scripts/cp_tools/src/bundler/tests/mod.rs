@@ -3,6 +3,7 @@
 
 mod crates;
 mod editions;
+mod layout;
 mod macros;
 mod modules;
 mod pruning;

@@ -123,9 +123,9 @@ fn a_leftover_dbg_is_found_in_the_problem_only() {
 fn the_program_keeps_its_docs_and_the_library_starts_on_a_line_of_its_own() {
     let main = "\n/// Doc.\n#[deny(unused)]\nfn main() {\n    algo::a::f()\n}";
     let bundle = with_algo("\n\npub mod a {\n  pub fn f() {}\n}\n\n", main).try_bundle().unwrap();
-    let mark = "#[allow(dead_code, missing_docs, unused, warnings)]";
+    let mark = "#[allow(warnings)]";
     let comment = "// The library algo is inlined here.";
-    let library = "pub mod algo {\npub mod a {\n  pub fn f() {}\n}\n}\n";
+    let library = "pub mod algo {\n    pub mod a {\n      pub fn f() {}\n    }\n}\n";
     let text = format!("{main}\n\n{comment}\n{mark}\n{library}");
     assert_eq!(bundle.text, seal::apply(text));
     assert_eq!(bundle.editions(), ["2021"]);

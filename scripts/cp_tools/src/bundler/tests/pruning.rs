@@ -18,9 +18,15 @@ mod sets {
     impl Drop for Dsu { fn drop(&mut self) {} }
 }";
     let text = with_algo(algo, "fn unused() {}\nfn main() { algo::Dsu; }").text();
-    let library =
-        "pub mod algo {\npub use self::sets::Dsu;\nmod sets {\n    pub struct Dsu; // stays
-    // Stays too.\n    impl Drop for Dsu { fn drop(&mut self) {} }\n}\n}\n";
+    let library = "pub mod algo {
+    pub use self::sets::Dsu;
+    mod sets {
+        pub struct Dsu; // stays
+        // Stays too.
+        impl Drop for Dsu { fn drop(&mut self) {} }
+    }
+}
+";
     assert!(
         text.starts_with("fn unused") && text.contains(&format!("{library}// Made by")),
         "{text}"
@@ -335,4 +341,25 @@ fn a_module_that_is_named_like_an_outside_crate_is_no_part_of_it() {
     let algo = "mod rayon { pub const ONE: u8 = 1; } pub use rayon::*;";
     let project = with_algo(algo, "fn main() { algo::ONE; }").manifest("algo", "rayon = '1'");
     assert!(project.text().contains("pub use rayon::*;"));
+}
+
+#[test]
+fn a_lone_self_keeps_its_braces_only_where_they_keep_out_a_namesake() {
+    let algo = "mod plain { pub const N: u8 = 1; pub fn doomed() {} }
+        mod twin { pub const N: u8 = 2; pub fn doomed() {} }
+        mod alias { pub const N: u8 = 3; pub fn doomed() {} }
+        pub fn twin() -> u8 { 4 }
+        pub use self::other as alias;
+        pub fn other() -> u8 { 5 }
+        pub mod user {
+            use super::plain::{self, doomed};
+            use super::twin::{self, doomed as doomed_too};
+            use super::alias::{self, doomed as doomed_as_well};
+            fn twin() -> u8 { twin::N }
+            fn alias() -> u8 { alias::N }
+            pub fn get() -> [u8; 3] { [plain::N, twin(), alias()] }
+        }";
+    let main = "fn main() { print!(\"{:?}\", (algo::user::get(), algo::twin(), algo::alias())) }";
+    let text = with_algo(algo, main).runs_as_under_cargo();
+    assert!(text.contains("use super::plain;"), "{text}");
 }

@@ -28,8 +28,8 @@ impl Excerpts {
         }
         let has_macros = |&it: &usize| !macro_definitions(&linked.crates[it].tokens).is_empty();
         Some(Excerpts {
-            alone: text(&linked, &linked.with_needs(&suspects)),
-            with_callers: suspects.iter().any(has_macros).then(|| text(&linked, &all)),
+            alone: text(&linked, &linked.with_needs(&suspects), 0),
+            with_callers: suspects.iter().any(has_macros).then(|| text(&linked, &all, 0)),
         })
     }
 }

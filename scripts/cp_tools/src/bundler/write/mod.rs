@@ -2,26 +2,28 @@
 
 pub mod compact;
 pub mod excerpts;
+pub mod origins;
 
 use super::link::Linked;
 use super::read::Crate;
 use super::syntax::imports::{declared_at, Name};
-use super::syntax::token::{walk, words, Kind, Token, Tokens};
-use std::hash::Hash;
+use super::syntax::items::inner_attributes;
+use super::syntax::token::{words, Kind, Token, Tokens};
+use origins::{Origin, Origins};
 use std::ops::Range;
-use std::rc::Rc;
 
-/// The start of the attribute on each library. No library is written to be linted as a module.
-const MARK: &str = "\n#[allow(dead_code, missing_docs";
-const END_OF_MARK: &str = ", unused, warnings)]\n";
-/// This lint is a warning up to edition 2021, but an error in a bundle of 2024.
-const STATIC_MUT_REFS: &str = ", static_mut_refs";
+/// What rustfmt puts before the contents of a module.
+pub const INDENT: usize = 4;
 
 #[derive(Default)]
 pub struct Text {
     pub text: String,
     pub origins: Origins,
     places: Vec<Place>,
+    /// How far the contents of each inlined library and module file are indented.
+    indent: usize,
+    /// The spaces that have been put in front of the current line.
+    margin_of_line: usize,
 }
 
 /// Where a library stands in a text.
@@ -31,58 +33,32 @@ pub struct Place {
     lines: Range<usize>,
 }
 
-/// The file and the line that each line of a bundle came from.
-#[derive(Clone, Default)]
-pub struct Origins {
-    lines: Vec<Option<(Rc<str>, usize)>>,
-    /// The lines before this index are the program's own.
-    first_of_libraries: usize,
-}
-
-impl Origins {
-    /// Lines count from 1. A line on which no token starts is placed by its distance from the last
-    /// line on which one does.
-    pub fn of(&self, line: usize) -> Option<(&str, usize)> {
-        let earlier = self.lines.iter().take(line).enumerate();
-        let (index, (file, start)) =
-            earlier.filter_map(|(index, it)| Some((index, it.as_ref()?))).next_back()?;
-        Some((file, start + (line - 1 - index)))
-    }
-
-    /// The origins of the libraries' lines, for the key of the cache.
-    pub fn of_libraries(&self) -> impl Hash + '_ {
-        &self.lines[self.first_of_libraries..]
-    }
-
-    pub fn is_in_library(&self, line: usize) -> bool {
-        line > self.first_of_libraries
-    }
-}
-
 /// Writes the crates that have these indices.
-pub fn text(linked: &Linked, crates: &[usize]) -> Text {
-    let mut text = Text::default();
+pub fn text(linked: &Linked, crates: &[usize], indent: usize) -> Text {
+    let mut text = Text { indent, ..Text::default() };
     if crates.contains(&0) {
-        text.push_tokens(&linked.crates[0].tokens);
+        text.push_crate(&linked.crates[0].tokens, 0);
     }
     text.origins.first_of_libraries = text.origins.lines.len().saturating_sub(1);
     let libraries = Vec::from_iter(crates.iter().copied().filter(|&index| index > 0));
     let wrapper = linked.wrapper.as_ref().filter(|_| !libraries.is_empty());
     text.push(&wrapper.map_or(String::new(), |wrapper| format!("\nmod {wrapper} {{")));
+    let margin = if wrapper.is_some() { indent } else { 0 };
     let has_static_mut = libraries.iter().any(|&index| {
         words(&linked.crates[index].tokens).windows(2).any(|pair| pair == ["static", "mut"])
     });
     for &index in &libraries {
-        text.push(&introduction(&linked.crates[index]));
-        let needs_leave = has_static_mut && linked.crates[index].edition.as_str() < "2024";
-        let more = if needs_leave { STATIC_MUT_REFS } else { "" };
-        text.push(&format!("{MARK}{more}{END_OF_MARK}pub mod {} {{\n", linked.modules[index]));
+        let (library, module) = (&linked.crates[index], &linked.modules[index]);
+        let lints = allowed_lints(&linked.crates[0], library, has_static_mut);
+        let heading =
+            format!("\n{}\n#[allow({lints})]\npub mod {module} {{\n", introduction(library));
+        text.push_indented(&heading, margin);
         let start = text.origins.lines.len();
-        text.push_tokens(&linked.crates[index].tokens);
-        let Crate { name, edition, .. } = &linked.crates[index];
+        text.push_crate(&library.tokens, margin + indent);
+        let Crate { name, edition, .. } = library;
         let lines = start..text.origins.lines.len();
         text.places.push(Place { name: name.clone(), edition: edition.clone(), lines });
-        text.push("}\n");
+        text.push_indented("}\n", margin);
     }
     text.push(wrapper.map_or("", |_| "}\n"));
     libraries.iter().for_each(|index| text.push(&linked.root_items[index]));
@@ -103,9 +79,24 @@ pub fn text(linked: &Linked, crates: &[usize]) -> Text {
 /// The comment above a library. Quoting keeps any description on its one line.
 fn introduction(Crate { name, description, .. }: &Crate) -> String {
     match description {
-        Some(text) => format!("\n// The library {name}, {:?}, is inlined here.", text.trim()),
-        None => format!("\n// The library {name} is inlined here."),
+        Some(text) => format!("// The library {name}, {:?}, is inlined here.", text.trim()),
+        None => format!("// The library {name} is inlined here."),
     }
+}
+
+/// No library is written to be linted as a module of the program.
+fn allowed_lints(program: &Crate, library: &Crate, has_static_mut: bool) -> String {
+    let mut lints = Vec::new();
+    // A lint that is denied by name is no longer among the `warnings`.
+    if inner_attributes(&program.tokens).any(|inside| words(inside).contains(&"deny")) {
+        lints.extend(["missing_docs", "unused"]);
+    }
+    // This one is a warning up to edition 2021, but an error in a bundle of 2024.
+    if has_static_mut && library.edition.as_str() < "2024" {
+        lints.push("static_mut_refs");
+    }
+    lints.push("warnings");
+    lints.join(", ")
 }
 
 impl Text {
@@ -117,25 +108,68 @@ impl Text {
         let lines = &mut self.origins.lines;
         lines.resize(lines.len().max(1) + piece.matches('\n').count(), None);
         self.text += piece;
+        if piece.contains('\n') {
+            self.margin_of_line = 0;
+        }
+    }
+
+    /// Puts the margin in front of each line that is not empty.
+    fn push_indented(&mut self, piece: &str, margin: usize) {
+        for line in piece.split_inclusive('\n') {
+            if self.text.ends_with('\n') && line != "\n" {
+                self.text += &" ".repeat(margin);
+                self.margin_of_line = margin;
+            }
+            self.push(line);
+        }
     }
 
     /// Ends with one line break.
-    fn push_tokens(&mut self, root: &[Token]) {
-        walk(root, &mut |list, index| {
-            let token = &list[index];
+    fn push_crate(&mut self, root: &[Token], margin: usize) {
+        self.push_list(root, margin, margin);
+        self.push("\n");
+    }
+
+    /// The closing bracket has a margin of its own, where the list is that of a module file.
+    fn push_list(&mut self, list: &[Token], margin: usize, closing_margin: usize) {
+        for (index, token) in list.iter().enumerate() {
             let mut before = &*token.before;
             if token.text.is_empty() && token.kind == Kind::End {
                 before = before.trim_end();
-            }
-            if self.text.ends_with("{\n") && std::ptr::eq(token, &root[0]) {
+            } else if index == 0 && self.text.ends_with("{\n") {
                 before = before.trim_start();
             }
-            self.push(before);
-            if let Some(origin @ None) = self.origins.lines.last_mut() {
-                *origin = Some((token.file.clone(), token.line));
+            self.push_indented(before, margin);
+            self.push_token(token, if token.kind == Kind::End { closing_margin } else { margin });
+            if is_module_file(token) && self.indent > 0 {
+                let line = self.text.rsplit('\n').next().unwrap_or_default();
+                let outer = line.len() - line.trim_start().len();
+                self.push_list(&token.inner, outer + self.indent, outer);
+                let next = &list[index + 1];
+                if next.kind != Kind::End && next.before.trim_end_matches(' ') == "\n" {
+                    self.push("\n");
+                }
+            } else {
+                self.push_list(&token.inner, margin, margin);
             }
-            self.push(&token.text);
-        });
-        self.push("\n");
+        }
     }
+
+    fn push_token(&mut self, token: &Token, margin: usize) {
+        // The later lines of a literal or of a doc comment are part of its value.
+        let is_verbatim = matches!(token.kind, Kind::Literal | Kind::OuterDoc | Kind::InnerDoc);
+        let (first_line, rest) =
+            token.text.split_at(token.text.find('\n').unwrap_or(token.text.len()));
+        self.push_indented(first_line, margin);
+        if let Some(origin @ None) = self.origins.lines.last_mut() {
+            let (file, line) = (token.file.clone(), token.line);
+            *origin = Some(Origin { file, line, margin: self.margin_of_line });
+        }
+        self.push_indented(rest, if is_verbatim { 0 } else { margin });
+    }
+}
+
+/// Whether the token opens a module that was a file of its own.
+fn is_module_file(token: &Token) -> bool {
+    token.inner.last().is_some_and(|end| end.file != token.file)
 }

@@ -76,7 +76,7 @@ fn sweep(tokens: &mut Vec<Token>, parent: EntryId, index: &Index, is_kept: &[boo
         } else if entry.children.iter().any(|&import| !is_kept[import]) {
             let kept = entry.children.iter().filter(|&&import| is_kept[import]);
             let kept = Vec::from_iter(kept.filter_map(|&import| index.entries[import].import()));
-            let tree = imports::write(&kept, |name| may_name_a_value(name, index));
+            let tree = imports::write(&kept, &|name| may_name_a_value(name, index));
             let tree = lexer::invent(&format!(" {tree}"), &tokens[item.keyword]);
             tokens.splice(item.keyword + 1..item.range.end - 1, tree);
         }

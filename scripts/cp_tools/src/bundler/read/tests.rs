@@ -14,6 +14,8 @@ fn docs_lint_levels_and_a_crates_attributes_go() {
     for (library, left) in [
         ("#![allow(a)] #![no_std] #![cfg(b)] #![feature(c)] x", "#![allow(a)] #![cfg(b)] x"),
         ("x; /// Doc.\n#[doc(hidden)] #[inline] #[deny(a)] y", "x; #[inline] y"),
+        ("x; #[allow(clippy::a, clippy::b)] y", "x; y"),
+        ("x; #[allow(clippy::a, b)] y", "x; #[allow(clippy::a, b)] y"),
         ("x; mod m { #![other] #![forbid(a)] //! Doc.\ny }", "x; mod m { #![other] y }"),
     ] {
         assert_eq!(tidied(library), left);

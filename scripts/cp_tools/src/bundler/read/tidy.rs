@@ -2,7 +2,7 @@
 
 use super::macro_rules;
 use crate::bundler::syntax::items::after_preamble;
-use crate::bundler::syntax::token::{edit_lists, remove, Kind, Token, Tokens};
+use crate::bundler::syntax::token::{edit_lists, remove, words, Kind, Token, Tokens};
 use crate::bundler::syntax::{
     attribute, calls_bare_macro, enclosing_macro, find_attribute, inner_attribute,
     is_exported_macro_body, lexer,
@@ -29,8 +29,6 @@ fn tidy_list(tokens: &mut Vec<Token>, is_module: bool) {
     if is_module {
         set_licence_apart(tokens);
     }
-    let is_needless =
-        |inside: &[Token]| matches!(inside.text(0), "doc" | "deny" | "forbid" | "warn");
     let mut index = 0;
     while index < tokens.len() {
         if matches!(tokens[index].kind, Kind::OuterDoc | Kind::InnerDoc) {
@@ -52,6 +50,15 @@ fn tidy_list(tokens: &mut Vec<Token>, is_module: bool) {
             }
             index += 1;
         }
+    }
+}
+
+/// Whether an attribute with these contents is of no use to the judge's compiler.
+fn is_needless(inside: &[Token]) -> bool {
+    match words(inside)[..] {
+        ["doc" | "deny" | "forbid" | "warn", ..] => true,
+        ["allow", ref lints @ ..] => lints.chunks(2).all(|path| path[0] == "clippy"),
+        _ => false,
     }
 }
 

@@ -123,30 +123,34 @@ fn read_tree(tokens: &[Token], prefix: &[Segment], found: &mut Vec<Import>) {
 
 /// The text between `use` and `;` that imports all of these. There must be at least one.
 /// A lone `a::{self}` becomes `a`, unless a function or a macro of that name would come with it.
-pub fn write(imports: &[&Import], has_namesake: impl Fn(&str) -> bool) -> String {
-    let first = &imports[0].segments;
-    let is_shared = |&length: &usize| {
-        imports
-            .iter()
-            .all(|it| it.segments.len() > length && it.segments[..length] == first[..length])
-    };
-    let shared = (0..first.len()).rfind(is_shared).unwrap_or(0);
-    let path_from = |start: usize, import: &Import| {
-        let rename = import.rename.as_ref().map_or(String::new(), |name| format!(" as {name}"));
-        match &Vec::from_iter(import.segments[start..].iter().map(Segment::text))[..] {
+pub fn write(imports: &[&Import], has_namesake: &impl Fn(&str) -> bool) -> String {
+    write_from(0, imports, has_namesake)
+}
+
+/// Leaves off the segments before `start`, which all the imports share.
+fn write_from(start: usize, imports: &[&Import], has_namesake: &impl Fn(&str) -> bool) -> String {
+    let first = imports[0];
+    let path = Vec::from_iter(first.segments[start..].iter().map(Segment::text));
+    if imports.len() == 1 {
+        let rename = first.rename.as_ref().map_or(String::new(), |name| format!(" as {name}"));
+        return match &path[..] {
             ["self"] => format!("self{rename}"),
-            [path @ .., "self"] if has_namesake(import.target()) => {
+            [path @ .., "self"] if has_namesake(first.target()) => {
                 format!("{}::{{self{rename}}}", path.join("::"))
             }
             [path @ .., "self"] | path => path.join("::") + &rename,
-        }
-    };
-    if let [only] = imports {
-        return path_from(0, only);
+        };
     }
-    let prefix: String = first[..shared].iter().map(|it| format!("{}::", it.text())).collect();
-    let list = Vec::from_iter(imports.iter().map(|import| path_from(shared, import)));
-    format!("{prefix}{{{}}}", list.join(", "))
+    let goes_on_alike = |one: &&Import, other: &&Import| {
+        one.segments.len().min(other.segments.len()) > start + 1
+            && one.segments[start] == other.segments[start]
+    };
+    let groups = Vec::from_iter(imports.chunk_by(goes_on_alike));
+    if groups.len() == 1 {
+        return format!("{}::{}", path[0], write_from(start + 1, imports, has_namesake));
+    }
+    let list = Vec::from_iter(groups.iter().map(|group| write_from(start, group, has_namesake)));
+    format!("{{{}}}", list.join(", "))
 }
 
 /// The imports of the `use` or `extern crate` whose keyword is at `index`, if there is one.

@@ -259,8 +259,9 @@ fn imports_are_written_with_their_shared_start_once() {
         "a::{self}",
         "a::{self as b, c::{self as d}}",
         "{a::c, b::c}",
+        "a::{b, c::{self, d}, e::f}",
     ] {
-        assert_eq!(imports::write(&Vec::from_iter(&imports::read(&tokens(tree))), |_| true), tree);
+        assert_eq!(imports::write(&Vec::from_iter(&imports::read(&tokens(tree))), &|_| true), tree);
     }
 }
 
@@ -272,7 +273,7 @@ fn imports_are_written_without_needless_braces() {
         ("a::{self, c::{self as d}}", "a::{self, c as d}"),
     ] {
         let imports = imports::read(&tokens(tree));
-        assert_eq!(imports::write(&Vec::from_iter(&imports), |_| false), plain);
+        assert_eq!(imports::write(&Vec::from_iter(&imports), &|_| false), plain);
     }
 }
 

@@ -103,7 +103,7 @@ fn lines_and_the_end_come_from_the_same_stream() {
         (b" \n", "[]"),
         (
             b"1 \xff",
-            "error: line 1: expected a line of text, found binary data or text that is not UTF-8\n",
+            "error: line 1: expected UTF-8 without NUL, found binary data, UTF-16 or the like\n",
         ),
     ] {
         let mut child = start_child("lines_and_the_end");

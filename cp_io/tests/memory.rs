@@ -5,7 +5,8 @@ use std::io::{self, Read};
 
 #[test]
 fn a_huge_word_is_held_once() {
-    let word = io::repeat(b'w').take(48_000_000);
+    // Its last letter is not ASCII, so the scanner has to look for no-break spaces.
+    let word = io::repeat(b'w').take(47_999_998).chain("é".as_bytes());
     let mut scanner = cp_io::Scanner::new(b"1 ".chain(word).chain(&b"\n"[..]));
     assert_eq!(scanner.read::<u8>().unwrap(), 1);
     assert!(!scanner.at_end().unwrap());

@@ -1,14 +1,14 @@
-//! The scanner against the standard library, on seeded random bytes in random chunks.
+//! The scanner against the standard library, on seeded random input in random chunks.
 
 use cp_io::Scanner;
 use cp_tools::Rng;
 use std::fmt::Debug;
 use std::io::{self, ErrorKind, Read};
-use std::str::{from_utf8, FromStr};
+use std::str::FromStr;
 
 const ROUNDS: u64 = 4000;
-const BLANKS: [&str; 10] =
-    [" ", "\t", "\n", "\r", "\r\n", "\x0b", "\x0c", "\u{a0}", "\u{202f}", "\u{2007}"];
+const BLANKS: [&str; 8] = [" ", "\t", "\n", "\r", "\r\n", "\x0b", "\x01", "\x1a"];
+const ODD_SPACES: [char; 4] = ['\u{a0}', '\u{202f}', '\u{2007}', '\u{feff}'];
 
 struct Chunks<'a> {
     rest: &'a [u8],
@@ -28,60 +28,74 @@ fn chunked(bytes: &[u8], seed: u64) -> Scanner<Chunks<'_>> {
     Scanner::new(Chunks { rest: bytes, rng: Rng::new(seed) })
 }
 
-fn random_input(rng: &mut Rng) -> Vec<u8> {
-    let mut bytes = Vec::new();
+fn random_input(rng: &mut Rng) -> String {
+    let mut text = String::new();
     for _ in 0..rng.range(0..=30) {
         let near_a_limit = (1_u128 << rng.pick(&[7, 8, 15, 16, 31, 32, 63, 64, 127])) - 1;
-        match rng.weighted(&[6, 3, 3, 1]) {
-            0 => bytes.extend(rng.pick(&BLANKS).bytes()),
-            1 => bytes.extend((near_a_limit + rng.range(0..=2) as u128).to_string().bytes()),
-            2 => bytes.extend(
-                rng.pick(&["-", "+", ".", "e", "0", "9", "inf", "é", "\u{feff}", "\x1a"]).bytes(),
-            ),
-            _ => bytes.push(rng.range(0..=255) as u8),
+        match rng.weighted(&[5, 1, 3, 3, 1]) {
+            0 => text += rng.pick(&BLANKS),
+            1 => text.push(rng.pick(&ODD_SPACES)),
+            2 => text += &(near_a_limit + rng.range(0..=2) as u128).to_string(),
+            3 => text += rng.pick(&["-", "+", ".", "e", "0", "9", "inf", "é", "\u{2003}"]),
+            _ => text.push(char::from(rng.range(1..=255) as u8)),
         }
     }
-    bytes
+    text
 }
 
-/// Each token and its line, found by replacing and splitting the whole input.
-fn split(input: &[u8]) -> Vec<(Vec<u8>, usize)> {
-    let latin1 = |bytes: &[u8]| bytes.iter().map(|&byte| char::from(byte)).collect::<String>();
-    let mut text = latin1(input.strip_prefix("\u{feff}".as_bytes()).unwrap_or(input));
-    if let Some((start, end)) = text.rsplit_once('\x1a') {
-        if end.len() <= 2 && end.chars().all(|c| c.is_ascii() && c.is_whitespace()) {
-            text = start.to_string();
-        }
-    }
-    text = text.replace("\r\n", "\n").replace('\r', "\n");
-    for blank in BLANKS.iter().filter(|&&blank| blank != "\n") {
-        text = text.replace(&latin1(blank.as_bytes()), " ");
-    }
+/// The lines, found by replacing and splitting the whole input.
+fn lines_of(input: &str) -> Vec<String> {
+    let text = input.strip_prefix('\u{feff}').unwrap_or(input).replace(ODD_SPACES, " ");
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    let text = text.strip_suffix("\x1a\n").or(text.strip_suffix('\x1a')).unwrap_or(&text);
+    text.lines().map(String::from).collect()
+}
+
+/// Each token and its line.
+fn split(input: &str) -> Vec<(String, usize)> {
     let mut tokens = Vec::new();
-    for (line, number) in text.split('\n').zip(1..) {
-        let words = line.split(' ').filter(|word| !word.is_empty());
-        tokens.extend(words.map(|word| (word.chars().map(|c| c as u8).collect(), number)));
+    for (line, number) in lines_of(input).iter().zip(1..) {
+        let words = line.split(|letter| letter <= ' ').filter(|word| !word.is_empty());
+        tokens.extend(words.map(|word| (word.into(), number)));
     }
     tokens
 }
 
+fn any_input(seed: u64) -> String {
+    let generate = if seed % 2 == 0 { everyday_input } else { random_input };
+    generate(&mut Rng::new(seed))
+}
+
 fn agrees_with_std<T: FromStr + Debug>() {
-    'inputs: for seed in 0..ROUNDS {
-        let generate = if seed % 4 == 0 { everyday_input } else { random_input };
-        let input = generate(&mut Rng::new(seed));
-        let context = format!("seed {seed}: {}", input.escape_ascii());
-        let mut scanner = chunked(&input, seed);
+    for seed in 0..ROUNDS {
+        let input = any_input(seed);
+        let context = format!("seed {seed}: {input:?}");
+        let mut scanner = chunked(input.as_bytes(), seed);
         for (token, line) in split(&input) {
-            let actual = scanner.read::<T>().ok();
-            if token.contains(&0) {
-                assert!(actual.is_none(), "{context}");
-                continue 'inputs;
-            }
-            let expected = from_utf8(&token).ok().and_then(|text| text.parse::<T>().ok());
+            let (actual, expected) = (scanner.read::<T>().ok(), token.parse::<T>().ok());
             assert_eq!(format!("{actual:?}"), format!("{expected:?}"), "{context}");
             assert_eq!(scanner.line_number(), line, "{context}");
         }
         assert!(scanner.at_end().unwrap(), "{context}");
+    }
+}
+
+#[test]
+fn a_byte_that_is_not_text_is_reported_and_nothing_is_misread() {
+    for seed in 0..ROUNDS {
+        let (before, after) = (any_input(seed) + "x", any_input(seed + 1));
+        let bad = Rng::new(seed).pick(&[0, 0x80, 0xc0, 0xff]);
+        let input = [before.as_bytes(), &[bad], after.as_bytes()].concat();
+        let (mut scanner, mut tokens) = (chunked(&input, seed), split(&before));
+        let (_, last_line) = tokens.pop().unwrap();
+        let mut tokens = tokens.into_iter().map(|(token, _)| token);
+        let error = loop {
+            match scanner.read::<String>() {
+                Ok(token) => assert_eq!(Some(token), tokens.next(), "seed {seed}"),
+                Err(error) => break error.to_string(),
+            }
+        };
+        assert!(error.starts_with(&format!("line {last_line}: expected UTF-8")), "{seed}: {error}");
     }
 }
 
@@ -100,7 +114,7 @@ fn the_bulk_path_agrees_with_single_reads() {
         let (count, max) = (rng.range(1..=80), rng.pick(&[4, 9, 99]));
         let mut input: Vec<u8> = (0..count).flat_map(|_| [rng.pick(b"01234"), b' ']).collect();
         for _ in 0..rng.range(0..=2) {
-            let any = rng.range(0..=255) as u8;
+            let any = rng.range(1..=127) as u8;
             input[rng.range(0..=2 * count - 1)] = rng.pick(&[any, b'1', b'5', b':', b' ', b'\n']);
         }
         let (mut bulk, mut single) = (chunked(&input, seed), Scanner::new(&input[..]));
@@ -117,20 +131,20 @@ fn the_bulk_path_agrees_with_single_reads() {
 }
 
 /// Mostly numbers, of lengths around multiples of eight, and now and then something odd.
-fn everyday_input(rng: &mut Rng) -> Vec<u8> {
-    let mut bytes = Vec::new();
+fn everyday_input(rng: &mut Rng) -> String {
+    let mut text = String::new();
     let oddities = rng.pick(&[0, 1]);
     for _ in 0..rng.range(0..=60) {
         let length = rng.pick(&[1, 1, 2, 7, 8, 9, 15, 16, 17, 19, 20, 31, 32, 33, 40]);
-        bytes.extend((0..length).map(|_| rng.pick(b"0000111999")));
+        text.extend((0..length).map(|_| char::from(rng.pick(b"0000111999"))));
         match rng.weighted(&[20, 4, 2, oddities]) {
-            0 => bytes.extend(rng.pick(&[" ", "\n", "\r\n"]).bytes()),
-            1 => bytes.extend([rng.pick(&BLANKS[..7]), rng.pick(&BLANKS[..7])].concat().bytes()),
-            2 => bytes.extend(rng.pick(&[" -", " +", "!", "\x7f", "\x1f", "\x1a", "\0"]).bytes()),
-            _ => bytes.extend(rng.pick(&["\u{a0}".as_bytes(), "é".as_bytes(), b"\xff"])),
+            0 => text += rng.pick(&[" ", "\n", "\r\n"]),
+            1 => text.extend([rng.pick(&BLANKS), rng.pick(&BLANKS)]),
+            2 => text += rng.pick(&[" -", " +", "!", "\x7f", "\x1f"]),
+            _ => text += rng.pick(&["\u{a0}", "é"]),
         }
     }
-    bytes
+    text
 }
 
 #[test]
@@ -154,7 +168,7 @@ fn the_size_of_the_chunks_makes_no_difference() {
     }
     for seed in 0..ROUNDS {
         let mut rng = Rng::new(seed);
-        let input = everyday_input(&mut rng);
+        let input = any_input(seed).into_bytes();
         let (mut chunks, mut bytes) = (chunked(&input, seed), Scanner::new(Trickle(&input)));
         for _ in 0..60 {
             let choice = rng.weighted(&[6, 2, 2, 2, 1, 1]);
@@ -167,11 +181,9 @@ fn the_size_of_the_chunks_makes_no_difference() {
 #[test]
 fn lines_agree_with_std() {
     for seed in 0..ROUNDS {
-        let mut input = everyday_input(&mut Rng::new(seed));
-        input.retain(|byte| !b"\0\x1a\xff".contains(byte));
-        let text = from_utf8(&input).unwrap().replace("\r\n", "\n").replace('\r', "\n");
-        let mut scanner = chunked(&input, seed);
+        let input = any_input(seed);
+        let mut scanner = chunked(input.as_bytes(), seed);
         let lines = Vec::from_iter(std::iter::from_fn(|| scanner.read_line().unwrap()));
-        assert_eq!(lines, Vec::from_iter(text.lines()), "seed {seed}");
+        assert_eq!(lines, lines_of(&input), "seed {seed}: {input:?}");
     }
 }

@@ -43,10 +43,10 @@ fn errors_give_the_line_the_expectation_and_the_find() {
     assert_eq!(message(overflow), "line 4: expected a value that fits i8, found \"128\"");
     let outside = scan("6").read_in(1..=5).map_err(|error| error.within("rows"));
     assert_eq!(message(outside), "line 1 (rows): expected a value from 1 to 5, found \"6\"");
-    assert!(message(scan("").read::<String>()).ends_with("String, found the end of input"));
+    assert!(message(scan("").read::<String>()).ends_with("fits String, found the end of input"));
     assert!(message(scan("1 2").read_vec::<u8>(usize::MAX)).ends_with("the end of input"));
     assert!(message(scan("x").expect_end()).ends_with("the end of input, found \"x\""));
-    assert!(message(scan("a\x1bb").read::<char>()).ends_with(r#""a\u{1b}b""#));
+    assert!(message(scan("a\u{200b}").read::<char>()).ends_with(r#""a\u{200b}""#));
     let long = message(scan(&"é".repeat(1000)).read::<u8>());
     assert!(long.ends_with(&format!("found \"{}\"...", "é".repeat(24))), "{long}");
 }
@@ -76,6 +76,7 @@ fn never_waits_for_input_it_does_not_need() {
     let reply = |text: &str| Scanner::new(Pieces(vec![Ok(text.into())].into_iter()));
     assert_eq!(reply("5\n").read::<u8>().unwrap(), 5);
     assert_eq!(reply("5\r").read::<u8>().unwrap(), 5);
+    assert_eq!(reply("5 6").read::<u8>().unwrap(), 5);
     assert_eq!(reply("5 \x1a\n").read::<u8>().unwrap(), 5);
     assert_eq!(reply("a b\r").read_line().unwrap().unwrap(), "a b");
     let mut row = [0; 3];
@@ -99,6 +100,13 @@ fn a_token_may_have_64_mib() {
 }
 
 #[test]
+fn the_token_before_does_not_count_towards_the_64_mib() {
+    let mut scanner = Scanner::new(b"first ".chain(io::repeat(b'7').take(64 << 20)));
+    assert_eq!(scanner.read_bytes().unwrap(), b"first");
+    assert_eq!(scanner.read_bytes().unwrap().len(), 64 << 20);
+}
+
+#[test]
 fn a_line_of_many_chunks_may_have_64_mib() {
     let read = |length| Scanner::new(io::repeat(b' ').take(length)).read_line();
     assert_eq!(read(64 << 20).unwrap().unwrap().len(), 64 << 20);
@@ -106,23 +114,19 @@ fn a_line_of_many_chunks_may_have_64_mib() {
 }
 
 #[test]
-fn a_failed_read_loses_no_part_of_a_token() {
+fn no_read_starts_in_the_middle_of_a_token_after_a_failure() {
     let pieces = vec![Ok("12".into()), Err(ErrorKind::WouldBlock.into()), Ok("3 ".into())];
     let mut scanner = Scanner::new(Pieces(pieces.into_iter()));
     assert!(message(scanner.read::<u8>()).contains("cannot read the input"));
-    assert_eq!(scanner.read::<u8>().unwrap(), 123);
+    assert!(message(scanner.read::<u8>()).ends_with("found the end of input"));
 }
 
 #[test]
 fn an_error_shows_the_last_token_after_its_chunk_is_gone() {
     let (shown, long) = ("\u{1f404}".repeat(24), "\u{1f404}".repeat(99));
-    for (first, found) in [
-        ("ab\n", "\"ab\""),
-        (&format!("{long}\n"), &format!("\"{shown}\"...")),
-        (&format!("{long}\0\n"), "a NUL byte (UTF-16 or binary data)"),
-    ] {
+    for (first, found) in [("ab\n", "\"ab\""), (&format!("{long}\n"), &format!("\"{shown}\"..."))] {
         let mut scanner = Scanner::new(first.as_bytes().chain(&b" "[..]).chain(&b"5"[..]));
-        let _ = scanner.read_bytes();
+        scanner.read_bytes().unwrap();
         assert!(!scanner.at_end().unwrap());
         assert_eq!(scanner.reject("x").to_string(), format!("line 2: expected x, found {found}"));
         assert!(message(scanner.read::<bool>()).ends_with("found \"5\""));
@@ -141,11 +145,23 @@ fn an_empty_line_may_end_a_chunk() {
 }
 
 #[test]
-fn a_bad_line_is_described_as_a_whole() {
-    for (end, cause) in [(b"b\0", "expected UTF-8 text"), (b"b\n", "expected a line of text")] {
-        let line = Scanner::new(b"\xff\xfea ".chain(&end[..])).read_line();
-        assert_eq!(message(line), format!("line 1: {cause}, found UTF-16 text"));
+fn what_is_not_text_is_an_error_on_its_own_line() {
+    let cause = "expected UTF-8 without NUL, found binary data, UTF-16 or the like";
+    for rest in [&b"\n2\r3\r\n\xe9\n5\n"[..], b"\n2\n\n4\0\n5\n", b"\n\n\n\xc3"] {
+        let words = Scanner::new(b"1\r".chain(rest)).read_vec::<String>(5);
+        assert_eq!(message(words), format!("line 4: {cause}"), "{}", rest.escape_ascii());
     }
+    for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+        let utf16 = Vec::from_iter("12 3".encode_utf16().flat_map(to_bytes));
+        assert_eq!(message(Scanner::new(&utf16[..]).read_bytes()), format!("line 1: {cause}"));
+    }
+}
+
+#[test]
+fn a_ctrl_z_is_dropped_from_a_line_only_at_the_end_of_the_input() {
+    let mut scanner = Scanner::new(b"a\x1a\n".chain(&b" b\n\x1a"[..]));
+    let lines = Vec::from_iter(std::iter::from_fn(|| scanner.read_line().unwrap()));
+    assert_eq!(lines, ["a\x1a", " b"]);
 }
 
 #[test]

@@ -201,6 +201,19 @@ fn errors_warnings_and_panics_name_the_users_own_line() {
         .refuses(&["does not compile", "--> placed/src/part.rs:4:16\n"]);
 }
 
+#[test]
+fn a_malformed_declaration_is_told_the_form() {
+    let workspace = Workspace::with_sum("declared");
+    for declarations in ["n usize", "n: usize m: usize", "n: usize; m: usize", "pair: (u8 u8)"] {
+        workspace.source(
+            "main.rs",
+            &format!("fn main() {{\n    cp_io::input! {{ {declarations} }}\n}}"),
+        );
+        let form = "error: expected `name: Type`, separated by commas";
+        workspace.on_problem("bundle", &[]).refuses(&[form, "declared/src/main.rs:2:5"]);
+    }
+}
+
 /// Counts the compiler's runs on a bundle.
 #[cfg(unix)]
 pub fn builds_for(workspace: &Workspace, scripts: &[&str], check: fn(Outcome) -> Outcome) -> usize {

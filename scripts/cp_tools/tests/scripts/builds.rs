@@ -192,7 +192,7 @@ fn errors_warnings_and_panics_name_the_users_own_line() {
     workspace.source("part.rs", "\n\n\npub fn run() { let idle = 1; placed::fail() }");
     workspace.on_problem("test", &[]).fails(&[
         "--> placed/src/part.rs:4:20\n",
-        "\n4 | pub fn run",
+        "\n4 |     pub fn run",
         "panicked at placed/src/lib.rs:3:17:",
     ]);
     workspace.source("part.rs", "\n\n\npub fn run() { typo }");
@@ -210,7 +210,7 @@ fn a_malformed_declaration_is_told_the_form() {
             &format!("fn main() {{\n    cp_io::input! {{ {declarations} }}\n}}"),
         );
         let form = "error: expected `name: Type`, separated by commas";
-        workspace.on_problem("bundle", &[]).refuses(&[form, "declared/src/main.rs:2:5"]);
+        workspace.on_problem("bundle", &[]).refuses(&[form, " 2 |     cp_io::input!"]);
     }
 }
 

@@ -142,7 +142,8 @@ fn libraries_are_compacted_only_over_the_judges_own_limit() {
         let workspace = on_site(name, site);
         workspace.source("lib.rs", "pub fn three() -> u8 {\n    // Plain.\n    3\n}");
         let main = format!("fn main() {{ print!(\"{{}}\", {name}::three()) }}");
-        for (received, is_whole) in [(limit, true), (limit + 1, false)] {
+        // The four spaces that the bundle puts before each of the library's lines go first.
+        for (received, is_whole) in [(limit + 16, true), (limit + 17, false)] {
             pad(&workspace, &main, received);
             let outcome = workspace.on_problem("bundle", &[]).passes(&["1 of 1"]);
             assert_eq!(outcome.stdout.contains("// Plain."), is_whole, "{site} {received}");

@@ -202,9 +202,10 @@ impl<R: Read> Scanner<R> {
         }
         self.skip_line_break();
         if line.ends_with(CTRL_Z) {
-            // Looking ahead may fetch a chunk, in which the line must not pass for a token.
-            self.token = 0..0;
-            if !self.has_more()? {
+            if self.has_more()? {
+                // That may have fetched a chunk, in which the line must not pass for a token.
+                self.token = 0..0;
+            } else {
                 line.pop();
             }
         }

@@ -25,7 +25,6 @@ pub fn with_stdin<T>(read: impl FnOnce(&mut Scanner<io::Stdin>) -> T) -> T {
     read(scanner.get_or_insert_with(|| Scanner::new(io::stdin())))
 }
 
-#[inline]
 pub fn value<T: Readable<V>, V>(scanner: &mut Scanner<impl Read>, name: &str) -> V {
     T::read_from(scanner).unwrap_or_else(|error| exit(error.within(name)))
 }

@@ -264,7 +264,6 @@ impl<R: Read> Scanner<R> {
 }
 
 /// How many bytes at the start are above `highest`, which must be a blank.
-#[inline(always)]
 fn length_above(highest: u8, bytes: &[u8]) -> usize {
     const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
     let mut length = 0;

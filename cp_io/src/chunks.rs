@@ -31,8 +31,8 @@ pub fn fill(chunk: &mut Vec<u8>, reader: &mut impl BufRead, line: usize) -> Resu
     Err(Error::new(line, TOO_LONG))
 }
 
-/// The byte at `start` is on `line`, from which an error counts on to its own.
-pub fn decode(mut chunk: Vec<u8>, start: usize, line: usize) -> Result<String, Error> {
+/// The chunk starts on `line`, from which an error counts on to its own.
+pub fn decode(mut chunk: Vec<u8>, line: usize) -> Result<String, Error> {
     let mut highest = 0_u8;
     for byte in &mut chunk {
         // UTF-16 digits would pass for UTF-8, so their NUL becomes a byte that cannot.
@@ -45,7 +45,7 @@ pub fn decode(mut chunk: Vec<u8>, start: usize, line: usize) -> Result<String, E
         Ok(text) if highest.is_ascii() || !text.contains(is_odd_space) => Ok(text),
         Ok(text) => Ok(text.replace(is_odd_space, " ")),
         Err(error) => {
-            let valid = start..error.utf8_error().valid_up_to();
+            let valid = 0..error.utf8_error().valid_up_to();
             let breaks = valid.filter(|&at| ends_line(&error.as_bytes()[at..])).count();
             Err(Error::new(line + breaks, NOT_TEXT))
         }

@@ -213,7 +213,6 @@ impl<R: Read> Scanner<R> {
     }
 
     /// Tells whether there was one.
-    #[inline(always)]
     fn skip_line_break(&mut self) -> bool {
         self.position += match self.unread() {
             [b'\r', b'\n', ..] => 2,
@@ -250,12 +249,14 @@ impl<R: Read> Scanner<R> {
         let mut chunk = format!("{:.*}", SHOWN_CHARS + 1, self.token()).into_bytes();
         let kept = chunk.len();
         let is_last = fill(&mut chunk, &mut self.reader, self.line)?;
-        // The space that a first BOM becomes is skipped, and so is the second half of a CRLF.
+        // A BOM at the start is skipped, and so is the second half of a CRLF.
         let position = match (self.text.as_bytes(), &chunk[kept..]) {
-            ([], [0xef, 0xbb, 0xbf, ..]) | ([.., b'\r'], [b'\n', ..]) => kept + 1,
+            ([], [0xef, 0xbb, 0xbf, ..]) => 3,
+            ([.., b'\r'], [b'\n', ..]) => kept + 1,
             _ => kept,
         };
-        self.text = decode(chunk, position, self.line)?;
+        chunk[kept..position].fill(b' ');
+        self.text = decode(chunk, self.line)?;
         self.token = 0..kept;
         self.position = position;
         self.has_ended = is_last;

@@ -5,10 +5,9 @@ use std::io::{self, Read};
 
 #[test]
 fn a_huge_word_is_held_once() {
-    // Its last letter is not ASCII, so the scanner has to look for no-break spaces.
+    // Neither a BOM nor a letter that is not ASCII may cause a copy.
     let word = io::repeat(b'w').take(47_999_998).chain("é".as_bytes());
-    let mut scanner = cp_io::Scanner::new(b"1 ".chain(word).chain(&b"\n"[..]));
-    assert_eq!(scanner.read::<u8>().unwrap(), 1);
+    let mut scanner = cp_io::Scanner::new("\u{feff}".as_bytes().chain(word).chain(&b"\n"[..]));
     assert!(!scanner.at_end().unwrap());
     assert_eq!(scanner.read_bytes().unwrap().len(), 48_000_000);
     assert!(scanner.at_end().unwrap());

@@ -356,7 +356,8 @@ fn a_lone_self_keeps_its_braces_only_where_they_keep_out_a_namesake() {
             use super::twin::{self, doomed as doomed_too};
             use super::alias::{self, doomed as doomed_as_well};
             fn twin() -> u8 { twin::N }
-            fn alias() -> u8 { alias::N }
+            fn own() -> u8 { alias::N }
+            use self::own as alias;
             pub fn get() -> [u8; 3] { [plain::N, twin(), alias()] }
         }";
     let main = "fn main() { print!(\"{:?}\", (algo::user::get(), algo::twin(), algo::alias())) }";

@@ -108,9 +108,6 @@ impl Text {
         let lines = &mut self.origins.lines;
         lines.resize(lines.len().max(1) + piece.matches('\n').count(), None);
         self.text += piece;
-        if piece.contains('\n') {
-            self.margin_of_line = 0;
-        }
     }
 
     /// Puts the margin in front of each line that is not empty.

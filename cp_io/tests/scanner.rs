@@ -151,6 +151,11 @@ fn what_is_not_text_is_an_error_on_its_own_line() {
         let words = Scanner::new(b"1\r".chain(rest)).read_vec::<String>(5);
         assert_eq!(message(words), format!("line 4: {cause}"), "{}", rest.escape_ascii());
     }
+    // The good start of a line must not pass for the whole line.
+    for end in [b"b\0\n", b"b\xff\n"] {
+        let line = Scanner::new(b"a ".chain(&end[..])).read_line();
+        assert_eq!(message(line), format!("line 1: {cause}"));
+    }
     for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
         let utf16 = Vec::from_iter("12 3".encode_utf16().flat_map(to_bytes));
         assert_eq!(message(Scanner::new(&utf16[..]).read_bytes()), format!("line 1: {cause}"));

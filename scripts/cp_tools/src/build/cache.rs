@@ -1,17 +1,21 @@
 //! Caches built programs, each under a hash of its source, compiler and flags. An entry appears in
 //! one step, and its program never changes. One that is found damaged is built again.
 
+use super::Profile;
 use crate::system::files::{self, cannot, Scratch};
 use crate::system::os;
 use crate::Result;
+use std::collections::HashSet;
 use std::env::consts::EXE_SUFFIX;
 use std::fs::{self, File};
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-/// A Rust program takes about 4 MB.
-const MAX_ENTRIES: usize = 64;
+/// How many entries are kept beside the latest builds of each source.
+const MAX_OLDER_ENTRIES: usize = 64;
+/// The folder beside the cache whose files each name a source, and below it that source's entry.
+const LATEST: &str = "latest";
 /// What the compiler said. The file's time is that of the entry's last use.
 const MESSAGES: &str = "messages";
 /// The checksum that the program had when it was built.
@@ -47,6 +51,15 @@ impl Entry {
         }
         entry.touch();
         Ok(entry)
+    }
+
+    /// Protects the entry until another takes its place, or until the source is gone.
+    pub fn keep_as_latest(&self, root: &Path, source: &Path, profile: Profile) {
+        let marks = files::cache_dir(root).join(LATEST);
+        let mark = format!("{}\n{}", source.display(), files::name(&self.dir));
+        // A mark that is lost costs one build at worst.
+        let _ = files::create_dir(&marks);
+        let _ = fs::write(marks.join(files::digest((source, profile))), mark);
     }
 
     pub fn program(&self) -> PathBuf {
@@ -102,9 +115,18 @@ fn discard(dir: &Path, cache: &Path) -> Result<()> {
 /// Removes what was used longest ago, and that includes the drafts of interrupted builds.
 fn evict(cache: &Path) -> Result<()> {
     let last_use = |dir: &PathBuf| dir.join(MESSAGES).metadata().or(dir.metadata())?.modified();
+    let mut latest = HashSet::new();
+    for mark in files::list(&cache.with_file_name(LATEST))? {
+        match files::read_text(&mark).unwrap_or_default().rsplit_once('\n') {
+            Some((source, _)) if !Path::new(source).exists() => drop(fs::remove_file(&mark)),
+            Some((_, entry)) => drop(latest.insert(cache.join(entry))),
+            None => {}
+        }
+    }
     let mut entries = files::list(cache)?;
+    entries.retain(|dir| !latest.contains(dir));
     entries.sort_by_cached_key(|dir| std::cmp::Reverse(last_use(dir).ok()));
-    entries.iter().skip(MAX_ENTRIES).try_for_each(|dir| discard(dir, cache))
+    entries.iter().skip(MAX_OLDER_ENTRIES).try_for_each(|dir| discard(dir, cache))
 }
 
 #[cfg(test)]
@@ -140,14 +162,39 @@ mod tests {
     fn the_entries_used_longest_ago_go() {
         let cache = Scratch::new().unwrap();
         let entry = |age: usize| Entry { dir: cache.path().join(age.to_string()), is_new: false };
-        for age in 0..MAX_ENTRIES + 2 {
+        for age in 0..MAX_OLDER_ENTRIES + 2 {
             fs::create_dir(entry(age).dir).unwrap();
             let file = File::create(entry(age).dir.join(MESSAGES)).unwrap();
             file.set_modified(SystemTime::now() - Duration::from_secs(60 + age as u64)).unwrap();
         }
-        entry(MAX_ENTRIES + 1).touch();
+        entry(MAX_OLDER_ENTRIES + 1).touch();
         evict(cache.path()).unwrap();
-        let gone = Vec::from_iter((0..MAX_ENTRIES + 2).filter(|&age| !entry(age).dir.exists()));
-        assert_eq!(gone, [MAX_ENTRIES - 1, MAX_ENTRIES]);
+        let gone =
+            Vec::from_iter((0..MAX_OLDER_ENTRIES + 2).filter(|&age| !entry(age).dir.exists()));
+        assert_eq!(gone, [MAX_OLDER_ENTRIES - 1, MAX_OLDER_ENTRIES]);
+    }
+
+    #[test]
+    fn the_latest_build_of_each_source_and_profile_stays_while_the_source_does() {
+        let root = Scratch::new().unwrap();
+        let build = |name: &str, profile, version: usize| {
+            let source = root.path().join(name);
+            fs::write(&source, "").unwrap();
+            let make = |_: &Entry| Result::Ok(String::new());
+            let entry =
+                Entry::find_or_make(root.path(), (&source, profile, version), make).unwrap();
+            entry.keep_as_latest(root.path(), &source, profile);
+            let file = File::options().write(true).open(entry.dir.join(MESSAGES)).unwrap();
+            file.set_modified(SystemTime::UNIX_EPOCH + Duration::from_secs(version as u64))
+                .unwrap();
+            entry.dir
+        };
+        let replaced = build("idle", Profile::Optimised, 0);
+        let kept = [Profile::Optimised, Profile::Debug].map(|profile| build("idle", profile, 1));
+        let orphan = build("deleted", Profile::Optimised, 1);
+        fs::remove_file(root.path().join("deleted")).unwrap();
+        (2..MAX_OLDER_ENTRIES + 9)
+            .for_each(|version| drop(build("busy", Profile::Optimised, version)));
+        assert!(kept.iter().all(|dir| dir.exists()) && !replaced.exists() && !orphan.exists());
     }
 }

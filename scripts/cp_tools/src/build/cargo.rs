@@ -94,6 +94,7 @@ impl Built {
                 std::fs::copy(path, draft.program()).map_err(cannot("copy", path))?;
                 Result::Ok(warnings.clone())
             })?;
+        entry.keep_as_latest(&recipe.problem.root, &recipe.target.source, recipe.profile);
         Ok(Program::cached(entry, recipe))
     }
 }

@@ -1,7 +1,7 @@
 //! Compiles a helper that is written in C++.
 
 use super::cache::Entry;
-use super::Program;
+use super::{Profile, Program};
 use crate::project::problem::Problem;
 use crate::project::signs::Signs;
 use crate::system::os::Linker;
@@ -23,8 +23,9 @@ pub fn build(problem: &Problem, source: &Path, signs: &Signs) -> Result<Program>
         files::create(&file, &text)?;
         output_of(compiler().arg(file).args(&linking).arg("-o").arg(draft.program()))?;
         Result::Ok(String::new())
-    });
-    entry.map(Program::in_cache)
+    })?;
+    entry.keep_as_latest(&problem.root, source, Profile::Optimised);
+    Ok(Program::in_cache(entry))
 }
 
 fn compiler() -> Command {

@@ -44,11 +44,14 @@ pub enum Profile {
 impl Profile {
     fn flags(self) -> &'static [&'static str] {
         const CHECKS: &str = "-Coverflow-checks=yes";
+        // The debug tables of std are nine tenths of a program's file. They are never loaded, and
+        // a panic knows its line without them.
+        const STRIP: &str = "-Cstrip=debuginfo";
         match self {
-            Profile::Optimised => &["-O"],
-            Profile::Checked => &["-O", CHECKS],
-            Profile::Debug => &["-O", CHECKS, "-Cdebug-assertions=yes"],
-            Profile::Unoptimised => &[CHECKS, "-Cdebug-assertions=no"],
+            Profile::Optimised => &["-O", STRIP],
+            Profile::Checked => &["-O", STRIP, CHECKS],
+            Profile::Debug => &["-O", STRIP, CHECKS, "-Cdebug-assertions=yes"],
+            Profile::Unoptimised => &[STRIP, CHECKS, "-Cdebug-assertions=no"],
             Profile::Traced => &[CHECKS, "-Cdebug-assertions=no", "-Cdebuginfo=1", "-Cstrip=none"],
         }
     }
@@ -130,6 +133,7 @@ impl<'a> Recipe<'a> {
         let (toolchain, bundle) = Toolchain::with_bundle(self, || self.unchecked_bundle())?;
         match rustc::compile(self, &toolchain, &bundle) {
             Ok(entry) => {
+                entry.keep_as_latest(&self.problem.root, &self.target.source, self.profile);
                 let objections = if self.is_submission() {
                     objections::find(self, &bundle, &toolchain, &entry.dir)?
                 } else {

@@ -48,7 +48,7 @@ if [ ! -x "$tool" ] || [ ! -s "$tool" ]; then
         echo "error: rustc is not on PATH; install Rust from https://rustup.rs" >&2
         exit 1
     fi
-    echo "Building the scripts' tool, which is needed once and takes about 15 s" >&2
+    echo "Building the scripts' tool, which is needed once" >&2
     # First away from the workspace, whose rust-toolchain.toml may name a judge's old compiler.
     if ! build_in "$scratch" 2>/dev/null; then
         refuse_old_rust

@@ -6,7 +6,7 @@ use super::{rustc, Program, Recipe};
 use crate::project::metadata::cargo;
 use crate::system::files::{self, cannot};
 use crate::system::json::Json;
-use crate::system::{os, process};
+use crate::system::{console, os, process};
 use crate::Result;
 use std::path::{Path, PathBuf, MAIN_SEPARATOR};
 use std::process::Command;
@@ -47,6 +47,7 @@ pub fn build(recipe: &Recipe) -> Result<Program> {
             return built.keep(recipe);
         }
     }
+    console::note(&format!("Building {} with cargo", recipe.problem.shown(&recipe.target.source)));
     let (tree, _) = run(command("tree").args(["--prefix=none", "--no-dedupe"]))?;
     let is_local = |line: &&str| line.contains(MAIN_SEPARATOR) && !line.contains("://");
     let local = tree.lines().filter(is_local).filter_map(|line| line.split(' ').next());

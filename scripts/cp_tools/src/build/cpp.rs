@@ -5,7 +5,7 @@ use super::{Profile, Program};
 use crate::project::problem::Problem;
 use crate::project::signs::Signs;
 use crate::system::os::Linker;
-use crate::system::{files, process};
+use crate::system::{console, files, process};
 use crate::Result;
 use std::path::Path;
 use std::process::Command;
@@ -19,6 +19,7 @@ pub fn build(problem: &Problem, source: &Path, signs: &Signs) -> Result<Program>
     let text = output_of(preprocessor.arg("-E").arg("-I").arg(&problem.package.dir).arg(source))?;
     let linking = Linker::OF_GCC.cpp_arguments(problem.settings.helper_limits().stack_mib << 20);
     let entry = Entry::find_or_make(&problem.root, (version, &text, &linking), |draft| {
+        console::note(&format!("Building {}", problem.shown(source)));
         let file = draft.dir.join("helper.ii");
         files::create(&file, &text)?;
         output_of(compiler().arg(file).args(&linking).arg("-o").arg(draft.program()))?;

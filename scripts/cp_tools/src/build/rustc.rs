@@ -5,7 +5,7 @@ use super::diagnostics::FILE;
 use super::failure::Failure;
 use super::{editions, messages, newer_std, provided, Recipe};
 use crate::bundler::Bundle;
-use crate::system::{files, process};
+use crate::system::{console, files, process};
 use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::Path;
@@ -62,13 +62,15 @@ pub fn compile(recipe: &Recipe, toolchain: &Toolchain, bundle: &Bundle) -> Resul
         files::create(&file, source.as_bytes())?;
         rustc.arg(messages::AS_JSON).arg(hide_folder(&draft.dir));
         rustc.arg(file).arg("-o").arg(draft.program());
-        let (output, doubts) = process::output_while(&mut rustc, || {
+        let check = || {
             if recipe.is_submission() {
                 // This only stores the result, for `objections` to read.
                 let _ = newer_std::uses(recipe, toolchain, &draft.dir);
             }
             editions::check(recipe, toolchain, bundle)
-        })?;
+        };
+        let (output, doubts) =
+            console::with_progress("Compiling", || process::output_while(&mut rustc, check))?;
         draft.store_doubts(&doubts?)?;
         let messages = messages::read(&output.stderr);
         if output.status.success() {

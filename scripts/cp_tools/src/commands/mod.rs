@@ -3,6 +3,7 @@
 mod bench;
 mod bundle;
 mod new;
+mod reference;
 mod stress;
 mod test;
 

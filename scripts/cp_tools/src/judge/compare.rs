@@ -7,6 +7,8 @@ use std::borrow::Cow;
 const USUAL_TOLERANCES: [f64; 3] = [1e-9, 1e-6, 1e-4];
 /// testlib widens a tolerance by this, so that a value on the boundary passes.
 const ROUNDING: f64 = 1e-15;
+/// In a line with more tokens, a difference is hard to find by eye.
+const FEW_TOKENS: usize = 10;
 const ZERO_WIDTH_SPACE: char = '\u{200b}';
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,6 +38,25 @@ impl Rule {
             }
             _ => first_mismatch(tokens(expected), tokens(actual), |a, b| self.is_same_word(a, b)),
         }
+    }
+
+    /// Which token of the output's line is the first wrong one, if that line or the answer's is
+    /// long. `None` also if only their spacing differs.
+    pub fn wrong_token(self, expected: &[u8], actual: &[u8], at: &Difference) -> Option<usize> {
+        let count = |text, line: usize| {
+            lines(text).nth(line - 1).and_then(|it| it.text).map_or(0, |it| tokens(it).count())
+        };
+        let most = count(expected, at.expected.line).max(count(actual, at.actual.line));
+        if most <= FEW_TOKENS || at.actual.text.is_none() {
+            return None;
+        }
+        let is_right = |(wanted, got): &(Piece<&[u8]>, Piece<&[u8]>)| {
+            (self.comparison != Comparison::Lines || wanted.line == got.line)
+                && wanted.text.zip(got.text).is_some_and(|(a, b)| self.is_same_word(a, b))
+        };
+        let right = tokens(expected).zip(tokens(actual)).take_while(is_right);
+        Some(right.filter(|(_, got)| got.line == at.actual.line).count() + 1)
+            .filter(|&it| it <= most)
     }
 
     /// The strictest rule that accepts the output. A tolerance that is set is taken to be

@@ -69,6 +69,12 @@ pub fn of_input(text: &[u8], path: Option<&str>) -> String {
     }
 }
 
+/// Whether even `Part::Whole` may leave some of it out.
+pub fn is_too_long(text: &[u8]) -> bool {
+    let is_wide = |line: &[u8]| line.len() > GENEROUS_WIDTH;
+    count_lines(text) > GENEROUS_LINES || text.split(|&byte| byte == b'\n').any(is_wide)
+}
+
 pub fn count_lines(text: &[u8]) -> usize {
     text.split_inclusive(|&byte| byte == b'\n').count()
 }

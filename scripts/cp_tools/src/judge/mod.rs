@@ -17,6 +17,7 @@ mod second_run;
 pub mod session;
 #[cfg(all(test, unix))]
 mod tests;
+pub mod wrong_test;
 
 use crate::build::{helper, Program};
 use crate::project::cases::Case;
@@ -169,8 +170,11 @@ impl<'a> Judge<'a> {
             _ => Comparison::Lines,
         };
         let rule = compare::Rule { comparison, tolerance: self.settings.float_tolerance };
-        let differs =
-            |difference| Finding::Differs { difference, remedy: rule.remedy(answer, output) };
+        let differs = |difference| Finding::Differs {
+            token: rule.wrong_token(answer, output, &difference),
+            difference,
+            remedy: rule.remedy(answer, output),
+        };
         Ok((rule.first_difference(answer, output).map_or(Finding::Matches, differs), None))
     }
 

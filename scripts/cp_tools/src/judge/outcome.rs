@@ -45,6 +45,8 @@ pub enum Finding {
     Matches,
     Differs {
         difference: Difference,
+        /// The number of the wrong token, in a long line.
+        token: Option<usize>,
         /// A more lenient rule that would accept the output.
         remedy: Option<Rule>,
     },
@@ -109,6 +111,10 @@ pub struct Tally {
 }
 
 impl Tally {
+    pub fn total(self) -> usize {
+        self.passed + self.unjudged + self.failed
+    }
+
     pub fn counting(mut self, judged: &Judged) -> Self {
         match judged.as_ref().map(Outcome::verdict) {
             Ok(Verdict::Accepted) => self.passed += 1,

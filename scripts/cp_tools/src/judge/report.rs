@@ -9,6 +9,7 @@ use super::outcome::{
 use super::overflow::Catch;
 use super::panic::Panic;
 use super::session::Remark;
+use super::wrong_test::{Alone, Discovery, WrongTest, BUDGET};
 use super::BOM;
 use crate::project::settings::Comparison;
 use crate::system::console::paint;
@@ -37,8 +38,8 @@ impl Display for Tally {
             Tally { passed, unjudged, failed: 0 } => {
                 write!(formatter, "{passed} passed, {unjudged} not judged")
             }
-            Tally { passed, unjudged, failed } => {
-                write!(formatter, "{failed} of {} cases failed", passed + unjudged + failed)
+            Tally { failed, .. } => {
+                write!(formatter, "{failed} of {} cases failed", self.total())
             }
         }
     }
@@ -82,6 +83,34 @@ pub fn remark(remark: &Remark) -> String {
     }
 }
 
+/// What the search among the tests of one input has found, to follow that case's entry.
+pub fn discovery(discovery: &Discovery) -> String {
+    let test = match discovery {
+        Discovery::Test(test) => test,
+        Discovery::UnreadLine => return "  it prints the same without the last line of the input; does a test return before it has read all of its lines?\n".into(),
+        Discovery::OutOfTime => return format!("  no single wrong test was found within {BUDGET:?}\n"),
+    };
+    let WrongTest { number, count, input, expected, actual, line, .. } = test;
+    let mut shown = format!("  the first difference is in test {number} of {count}\n");
+    if test.may_be_earlier {
+        shown +=
+            &format!("  the output is too short, so test {} may also lack a line\n", number - 1);
+    }
+    let title = if test.is_certain {
+        "expected"
+    } else {
+        "expected, which may be more or less than this test's part"
+    };
+    shown += &excerpt::of_input(input, None);
+    shown += &excerpt(title, expected, Part::Near(*line));
+    shown += &excerpt("actual", actual, Part::Near(*line));
+    if let Alone::Other { output } = &test.alone {
+        shown += &excerpt("alone it gives another output", output, Part::Near(*line));
+        shown += "  so the likely cause is state that earlier tests have left behind\n";
+    }
+    shown
+}
+
 /// Names a likely cause of a broken limit.
 fn hint(run: &Run) -> Option<String> {
     match run.ending {
@@ -105,8 +134,8 @@ fn reasons(outcome: &Outcome) -> Vec<String> {
     let ending = outcome.run.ending.to_string();
     let mut reasons = match &outcome.finding {
         Finding::Matches => Vec::new(),
-        Finding::Differs { difference, remedy } => {
-            [describe(difference)].into_iter().chain(remedy.map(advise)).collect()
+        Finding::Differs { difference, token, remedy } => {
+            [describe(difference, *token)].into_iter().chain(remedy.map(advise)).collect()
         }
         Finding::NoAnswer => vec!["not judged, as it has no answer".into()],
         Finding::NoOutputFile(file) => vec![format!("it did not write {file}")],
@@ -190,16 +219,21 @@ fn dialogue_of(lines: &[String], detail: Detail) -> String {
     excerpt(title, lines[start..].concat().as_bytes(), Part::Whole)
 }
 
-fn describe(Difference { expected, actual }: &Difference) -> String {
+fn describe(Difference { expected, actual }: &Difference, token: Option<usize>) -> String {
     // Starts near the difference, which may be far along a long line.
     let pairs = expected.text.iter().flatten().zip(actual.text.iter().flatten());
-    let skipped = pairs.take_while(|(a, b)| a == b).count().saturating_sub(SHOWN_WIDTH / 2);
-    let dots = if skipped > 0 { "..." } else { "" };
-    let [wanted, got] = [expected, actual].map(|piece| match &piece.text {
-        Some(text) => format!("{dots}{:?}", shorten(&text[skipped..], SHOWN_WIDTH)),
-        None => "the end of the output".into(),
+    let common = pairs.take_while(|(a, b)| a == b).count();
+    let [wanted, got] = [expected, actual].map(|piece| {
+        let Some(text) = &piece.text else { return "the end of the output".into() };
+        // Under a tolerance, the bytes may differ long before the token that is wrong.
+        let mut spaces = (0..text.len()).filter(|&index| text[index] == b' ');
+        let before_token = token.and_then(|number| spaces.nth(number.checked_sub(2)?));
+        let skipped = common.max(before_token.unwrap_or(0)).saturating_sub(SHOWN_WIDTH / 2);
+        let dots = if skipped > 0 { "..." } else { "" };
+        format!("{dots}{:?}", shorten(&text[skipped..], SHOWN_WIDTH))
     });
-    format!("wrong answer on line {}: expected {wanted}, got {got}", actual.line)
+    let token = token.map_or(String::new(), |number| format!(", token {number}"));
+    format!("wrong answer on line {}{token}: expected {wanted}, got {got}", actual.line)
 }
 
 fn advise(Rule { comparison, tolerance }: Rule) -> String {

@@ -4,9 +4,11 @@ use super::overflow::{Catch, Hunt};
 use super::panic::Panic;
 use super::replay::{self, Runner};
 use super::second_run::AddressSpace;
+use super::wrong_test::{self, Discovery};
 use super::{Judge, Judged, Outcome, Tally, Verdict};
 use crate::build::{Profile, Program, Recipe};
 use crate::project::cases::Case;
+use crate::system::console::with_progress;
 use crate::Result;
 use std::cell::Cell;
 use std::iter;
@@ -92,7 +94,10 @@ impl<'a> Session<'a> {
                 break;
             }
         }
-        Ok(Box::new(pending.into_iter().flatten()))
+        let mut remarks = pending.into_iter().flatten();
+        Ok(Box::new(iter::from_fn(move || {
+            with_progress("Looking for overflows", || remarks.next())
+        })))
     }
 
     pub fn judge_case(&self, case: &Case) -> (Judged, Remarks<'_>) {
@@ -109,6 +114,11 @@ impl<'a> Session<'a> {
         }
         self.tally.set(self.tally.get().counting(&judged));
         (judged, remarks)
+    }
+
+    /// Looks for the one test that is wrong, if the input holds many.
+    pub fn narrow_down(&self, outcome: &Outcome) -> Option<Discovery> {
+        wrong_test::find(&self.judge, &self.solution, outcome)
     }
 
     fn settle(&self, program: &Program, case: &Case) -> Judged {

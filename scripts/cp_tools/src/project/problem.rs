@@ -66,6 +66,17 @@ impl Problem {
     pub fn shown(&self, path: &Path) -> String {
         files::shown(path, &self.root)
     }
+
+    /// A path as the user can type it in the working directory.
+    pub fn as_typed(&self, path: &Path) -> String {
+        let here = std::env::current_dir().unwrap_or_default();
+        match here.strip_prefix(&self.root) {
+            Ok(inside) if path.starts_with(&self.root) => {
+                "../".repeat(inside.iter().count()) + &self.shown(path)
+            }
+            _ => path.display().to_string(),
+        }
+    }
 }
 
 fn names<'a>(path: &'a str, package: &'a Package) -> [&'a str; 3] {

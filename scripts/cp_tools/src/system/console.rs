@@ -1,6 +1,7 @@
 //! Arguments and output. Unlike `println!`, nothing here panics on a closed pipe.
 
 use crate::Result;
+use std::cell::Cell;
 use std::io::{self, IsTerminal, Read, Write};
 use std::process::ExitCode;
 
@@ -10,10 +11,11 @@ pub fn arguments() -> Result<Vec<String>> {
     words.map(|word| word.map_err(|word| format!("the argument {word:?} is not UTF-8"))).collect()
 }
 
-pub fn read_input() -> Result<Vec<u8>> {
+/// `subject` is what a terminal asks for.
+pub fn read_input(subject: &str) -> Result<Vec<u8>> {
     const MAX_MIB: u64 = 256;
     if io::stdin().is_terminal() {
-        note("Type the input, and end it with Ctrl-D (Ctrl-Z and Enter on Windows)");
+        note(&format!("Type the {subject}, and end it with Ctrl-D (Ctrl-Z and Enter on Windows)"));
     }
     let (mut stdin, mut bytes) = (io::stdin().take(MAX_MIB << 20), Vec::new());
     stdin.read_to_end(&mut bytes).map_err(|error| format!("cannot read the input: {error}"))?;
@@ -43,6 +45,17 @@ pub fn progress(text: &str) {
     if io::stderr().is_terminal() {
         let _ = write!(io::stderr(), "\r{text:60}\r");
     }
+}
+
+/// Shows on a terminal what is going on, for as long as the work takes.
+pub fn with_progress<T>(text: &'static str, work: impl FnOnce() -> T) -> T {
+    thread_local!(static SHOWN: Cell<&'static str> = const { Cell::new("") });
+    let outer = SHOWN.replace(text);
+    progress(text);
+    let result = work();
+    SHOWN.set(outer);
+    progress(outer);
+    result
 }
 
 /// Green or red, where standard output wants colour.

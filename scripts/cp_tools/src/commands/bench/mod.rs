@@ -9,7 +9,7 @@ use crate::judge::execution::{execute, Stdin, Workdir};
 use crate::judge::{report, Judge};
 use crate::project::cases::Case;
 use crate::project::problem::Problem;
-use crate::system::console::print;
+use crate::system::console::{print, with_progress};
 use crate::system::files::{self, cannot, Scratch};
 use crate::system::os;
 use crate::system::process::{self, Input, Limits, Run};
@@ -115,7 +115,8 @@ fn worst_cases(problem: &Problem, dir: &Path) -> Result<Vec<PathBuf>> {
         helper::generator(problem).map_err(|cause| format!("name input files; {cause}"))?;
     let mut command = generator.command();
     command.arg("--worst").arg(dir);
-    let run = process::run(command, Input::Nothing, generous_limits(problem))?;
+    let generate = || process::run(command, Input::Nothing, generous_limits(problem));
+    let run = with_progress("Generating the worst cases", generate)?;
     let inputs = files::list(dir)?;
     if !run.ending.is_success() || inputs.is_empty() {
         return Err("name input files; the generator saved no worst cases for `--worst DIR`".into());

@@ -1,9 +1,8 @@
 //! `stress.sh`: judges the solution on generated inputs.
 
-mod reference;
 mod trial;
 
-use super::{Arguments, Spec};
+use super::{reference, Arguments, Spec};
 use crate::build::{helper, Recipe};
 use crate::judge::session::Session;
 use crate::judge::{excerpt, report, Verdict};
@@ -58,8 +57,9 @@ fn run(arguments: &Arguments) -> Result<()> {
     solution.print_compilers_warnings();
     solution.print_notes();
     let session = &Session::new(Recipe::of(&problem), solution, cases::find(&problem)?)?;
-    let mut stress = Stress { settings, session, generator, reference, fixed_size, doubt: None };
-    stress.doubt = reference::check(&stress)?;
+    let check = |it| reference::check(it, settings, &session.judge, &session.stored);
+    let doubt = reference.as_ref().map_or(Ok(None), check)?;
+    let mut stress = Stress { settings, session, generator, reference, fixed_size, doubt };
     let found = search(&mut stress, first_seed, runs);
     progress("");
     let Some(mut first) = found? else { return Ok(()) };

@@ -1,6 +1,7 @@
 //! Generates one input, gets its answer from the reference, and judges the solution on it.
 
 use crate::build::Program;
+use crate::commands::reference::output_of;
 use crate::judge::excerpt;
 use crate::judge::execution::{execute, Stdin};
 use crate::judge::overflow::Catch;
@@ -104,17 +105,4 @@ fn first_panic(remarks: Remarks) -> Result<Option<Remark>> {
         }
     }
     Ok(None)
-}
-
-fn output_of(helper: &Program, run: Result<Run>) -> Result<Vec<u8>> {
-    let run = run.map_err(|cause| format!("{}: {cause}\n", helper.title))?;
-    if !run.ending.is_success() {
-        let stderr = excerpt::of_errors(&helper.relocate(run.stderr));
-        return Err(format!("{} {}\n{stderr}", helper.title, run.ending));
-    }
-    // C++ and Python write CRLF on Windows, which no judge sends.
-    let lines = run.stdout.split_inclusive(|&byte| byte == b'\n');
-    let pieces =
-        lines.flat_map(|line| line.strip_suffix(b"\r\n").map_or([line, b""], |text| [text, b"\n"]));
-    Ok(pieces.flatten().copied().collect())
 }

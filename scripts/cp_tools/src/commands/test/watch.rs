@@ -1,0 +1,130 @@
+//! `test.sh --watch`: judges again whenever a file changes. It looks at paths and holds no file
+//! open, so an editor may save by renaming.
+
+use crate::build::helper::SOURCE_EXTENSIONS;
+use crate::bundler::{Bundle, Libraries};
+use crate::project::cases::selection::Selector;
+use crate::project::metadata::Package;
+use crate::project::problem::Problem;
+use crate::project::settings::Checker;
+use crate::system::{console, files};
+use crate::Result;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant, SystemTime};
+
+const PAUSE: Duration = Duration::from_millis(200);
+/// With very many files the pause is this many times as long as a look at them takes.
+const PAUSE_FACTOR: u32 = 100;
+
+/// The time and the size of each file.
+type Snapshot = BTreeMap<PathBuf, (Option<SystemTime>, u64)>;
+
+/// It only grows, so that a manifest or a source that is broken for now hides nothing.
+#[derive(Default)]
+struct Watched {
+    /// Only their sources and manifests count, since a log there would set off runs without end.
+    packages: BTreeSet<PathBuf>,
+    /// Files, and folders in which every file counts.
+    others: BTreeSet<PathBuf>,
+}
+
+/// Ends only when nobody reads the output any more. `wanted` are the words that name cases.
+pub fn watch(
+    mut problem: Problem,
+    wanted: &[&str],
+    judge: impl Fn(&Problem) -> Result<()>,
+) -> Result<()> {
+    let (mut watched, mut seen, mut loaded) = (Watched::default(), Snapshot::new(), Ok(()));
+    loop {
+        if watched.add(&problem) {
+            seen = watched.snapshot(&problem, wanted);
+        }
+        if let Err(cause) = loaded.and_then(|()| judge(&problem)) {
+            console::note(&format!("error: {cause}"));
+        }
+        console::print("Watching for a change; press Ctrl-C to stop\n\n")?;
+        seen = next_change(&seen, || watched.snapshot(&problem, wanted));
+        let dir = problem.root.join(&problem.name);
+        loaded = Problem::load(&problem.root, &dir).map(|changed| problem = changed);
+    }
+}
+
+/// Waits until the files differ and have come to rest, as one save can take several steps.
+fn next_change(seen: &Snapshot, look: impl Fn() -> Snapshot) -> Snapshot {
+    let mut last = seen.clone();
+    loop {
+        let start = Instant::now();
+        let now = look();
+        if now != *seen && now == last {
+            return now;
+        }
+        let pause =
+            if now == *seen { PAUSE.max(start.elapsed() * PAUSE_FACTOR) } else { PAUSE / 4 };
+        std::thread::sleep(pause);
+        last = now;
+    }
+}
+
+impl Watched {
+    /// Returns whether anything was new.
+    fn add(&mut self, problem: &Problem) -> bool {
+        let before = self.packages.len() + self.others.len();
+        let mut packages = BTreeSet::new();
+        add_with_libraries(&mut packages, problem, &problem.package);
+        self.packages.extend(packages);
+        let settings = &problem.settings;
+        let checker = match &settings.checker {
+            Some(Checker::Program(file)) => Some(file),
+            _ => None,
+        };
+        let helpers = checker.into_iter().chain(&settings.interactor);
+        self.others.extend(helpers.map(|file| problem.package.dir.join(file)));
+        self.others.extend([problem.root.join("Cargo.toml"), problem.case_dir()]);
+        self.others.extend(problem.case_dirs.clone());
+        // `#[path]` can lead out of every package.
+        let bundle = Bundle::of(problem, &problem.binary.source, Libraries::Whole);
+        self.others.extend(bundle.into_iter().flat_map(|it| it.sources));
+        self.packages.len() + self.others.len() > before
+    }
+
+    fn snapshot(&self, problem: &Problem, wanted: &[&str]) -> Snapshot {
+        let is_source = |file: &Path| {
+            let extension = &*files::extension(file);
+            SOURCE_EXTENSIONS.contains(&extension) || ["h", "hpp", "toml"].contains(&extension)
+        };
+        let mut selector = Selector::new(problem, &[]);
+        let named = Vec::from_iter(wanted.iter().flat_map(|word| selector.select(word)).flatten());
+        let mut snapshot = Snapshot::new();
+        for dir in &self.packages {
+            record(&mut snapshot, dir, is_source);
+        }
+        for path in self.others.iter().chain(named.iter().flat_map(|case| case.files())) {
+            record(&mut snapshot, path, |_| true);
+        }
+        snapshot
+    }
+}
+
+fn add_with_libraries(dirs: &mut BTreeSet<PathBuf>, problem: &Problem, package: &Package) {
+    dirs.insert(package.dir.clone());
+    for dir in package.dependencies.iter().filter_map(|it| it.dir.as_ref()) {
+        if let Some(Ok(library)) = dirs.insert(dir.clone()).then(|| problem.catalog.package(dir)) {
+            add_with_libraries(dirs, problem, &library);
+        }
+    }
+}
+
+/// Leaves out hidden files, such as an editor's, and what cargo builds.
+fn record(snapshot: &mut Snapshot, path: &Path, counts: fn(&Path) -> bool) {
+    let Ok(metadata) = path.metadata() else { return };
+    if metadata.is_file() && counts(path) {
+        snapshot.insert(path.into(), (metadata.modified().ok(), metadata.len()));
+    } else if metadata.is_dir() && !(path.is_symlink() && files::is_loop(path)) {
+        for entry in files::list(path).unwrap_or_default() {
+            if !files::name(&entry).starts_with('.') && !entry.ends_with("target") {
+                record(snapshot, &entry, counts);
+            }
+        }
+    }
+}

@@ -112,6 +112,23 @@ fn a_long_line_is_shown_from_near_its_difference() {
 }
 
 #[test]
+fn a_long_line_names_its_first_wrong_token() {
+    let line = |word: &str, end: &str| format!("1\n{}{end}\n", format!("{word} ").repeat(56));
+    for (settings, actual, said) in [
+        ("", line("0.5", "8 9"), "line 2, token 57: expected ..."),
+        ("", line("0.5", "7"), "line 2, token 58: expected ..."),
+        ("", line("0.5", "\n7 9"), "line 2, token 57: expected ..."),
+        ("", line("0.5", " 7 9"), "line 2: expected ..."),
+        (r#""float-tolerance": 1e-6"#, line("0.50", "8 9"), "0.50 8 9\"\n  input"),
+        (r#""checker": "tokens""#, line("0.5", "8 9").replace('\n', " "), "line 1, token 58: "),
+    ] {
+        let bench = Bench::new(settings, "", Some(&line("0.5", "7 9")));
+        let report = reported(&bench.assess(None, run(0, &actual, "")), Detail::Brief);
+        assert!(report.contains(said), "{report}");
+    }
+}
+
+#[test]
 fn a_short_input_is_shown_whole_and_a_long_one_has_its_path() {
     let report = |input: &str, is_temporary| {
         let mut bench = Bench::new("", input, Some("1"));

@@ -87,6 +87,7 @@ fn unbundlable(name: &'static str, library: &str) -> Workspace {
 fn what_cannot_be_bundled_runs_through_cargo_as_a_judge_would_build_it() {
     let workspace = unbundlable("fallback", &format!("pub {WRAPS}"));
     with_checks_configured(&workspace).passes(&[
+        "Building fallback/src/main.rs with cargo",
         "1 of 1",
         "cannot be submitted",
         "has a build script",
@@ -235,6 +236,38 @@ fn bundle_sh_finds_what_test_sh_has_built() {
 
 #[cfg(unix)]
 #[test]
+fn the_latest_builds_are_small_and_outlast_any_number_of_others() {
+    let workspace = Workspace::with_sum("seasoned");
+    workspace.shell_script("compiler", "[ \"$1\" = -vV ] || echo >> ../builds; exec rustc \"$@\"");
+    // It stands in for g++: its preprocessor prints the source, and its program accepts anything.
+    let cxx = "for last; do :; done; case $3 in --version) ;; -E) cat \"$last\" ;;
+        *) echo '#!/bin/sh' > \"$last\"; chmod +x \"$last\" ;; esac";
+    workspace.shell_script("cxx", cxx);
+    workspace.write("seasoned/check.cpp", "");
+    workspace.settings("checker = 'check.cpp'");
+    let test = |problem| {
+        workspace.write("builds", "");
+        let mut script = workspace.script("test", &[problem]);
+        script.env("RUSTC", "./compiler").env("CXX", "./cxx").env_remove("CARGO_TARGET_DIR");
+        let said = Outcome::of(&mut script).passes(&["1 of 1"]).stderr;
+        (workspace.read("builds").len(), said.contains("Building seasoned/check.cpp\n"))
+    };
+    assert_eq!(test("seasoned"), (1, true));
+    let programs = workspace.root.join("target/cp_tools/programs");
+    for entry in std::fs::read_dir(&programs).unwrap() {
+        assert!(entry.unwrap().path().join("bundle").metadata().unwrap().len() < 1 << 20);
+    }
+    (0..70).for_each(|edit| std::fs::create_dir(programs.join(edit.to_string())).unwrap());
+    workspace.run("new", &["busy"]).passes(&[]);
+    workspace.write("busy/src/main.rs", "fn main() { print!(\"3\") }");
+    workspace.copy("testdata/seasoned", "testdata/busy");
+    assert_eq!(test("busy"), (1, false));
+    assert_eq!(test("seasoned"), (0, false));
+    assert!(std::fs::read_dir(&programs).unwrap().count() < 70);
+}
+
+#[cfg(unix)]
+#[test]
 fn a_typo_costs_one_build() {
     let workspace = Workspace::with_sum("typo");
     workspace.source("main.rs", "fn main() { cp_io::input! { n: usize } let m: u8 = n; typo }");
@@ -314,6 +347,6 @@ fn ctrl_c_during_the_first_build_ends_the_script() {
     script.args(["-e", "$SIG{INT} = 'DEFAULT'; exec @ARGV", "bash", "scripts/new.sh", "a"]);
     let output =
         script.env("PATH", path).env_remove("CARGO_TARGET_DIR").process_group(0).output().unwrap();
-    assert!(output.stderr.starts_with(b"Building the scripts' tool"));
+    assert!(output.stderr.starts_with(b"Building the scripts' tool, which is needed once\n"));
     assert_eq!(output.status.code(), Some(130));
 }

@@ -12,6 +12,7 @@ mod launching;
 mod libraries;
 mod neighbours;
 mod penalties;
+mod practice;
 mod provided;
 #[cfg(target_os = "linux")]
 mod second_runs;
@@ -22,3 +23,4 @@ mod verdicts;
 #[cfg(unix)]
 mod walkthrough;
 mod workspace;
+mod wrong_tests;

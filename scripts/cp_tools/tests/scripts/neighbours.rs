@@ -1,6 +1,6 @@
 //! One problem does not depend on the others, or on where its folder lies.
 
-use crate::workspace::{wrong_sum, Workspace};
+use crate::workspace::{wrong_sum, Outcome, Workspace};
 
 fn goes_on_with_one_line(workspace: &Workspace) {
     let notes = workspace.on_problem("test", &[]).passes(&["1 of 1"]).stderr;
@@ -43,6 +43,21 @@ fn an_archived_problem_keeps_its_cases() {
     workspace.run("test", &["archive/archived"]).passes(&["1 of 1"]);
     workspace.write("archive/archived/src/main.rs", &wrong_sum());
     workspace.run_in("archive/archived", "bundle", &[]).refuses(&["(WA)"]);
+}
+
+#[test]
+fn the_manuals_line_lets_cargo_check_an_archive_that_plain_cargo_test_leaves_out() {
+    let workspace = Workspace::with_sum("retired");
+    workspace.rename("retired", "archive/2026/retired");
+    let manual = include_str!("../../../README.md");
+    let pattern = manual.split('`').find(|it| it.starts_with("\"archive/")).unwrap();
+    workspace.edit("Cargo.toml", "\nmembers = [", &format!("\nmembers = [{pattern}, "));
+    let cargo = |dir: &str, command: &str| {
+        Outcome::of(workspace.command("cargo").arg(command).current_dir(workspace.root.join(dir)))
+    };
+    cargo("archive/2026/retired", "check").passes(&["Checking retired"]);
+    assert!(!cargo("", "test").passes(&["spare"]).stderr.contains("deps/retired"));
+    workspace.run("test", &["archive/2026/retired"]).passes(&["1 of 1"]);
 }
 
 #[test]

@@ -1,0 +1,162 @@
+//! The options of `test.sh` for everyday work.
+
+use crate::workspace::{wrong_sum, Outcome, Workspace, SUM};
+use std::fs;
+
+fn save(workspace: &Workspace, name: &str, input: &str) -> Outcome {
+    workspace.write("typed", input);
+    let typed = fs::File::open(workspace.root.join("typed")).unwrap();
+    Outcome::of(workspace.script("test", &[workspace.name, "--save", name]).stdin(typed))
+}
+
+fn stored(workspace: &Workspace) -> String {
+    let files = fs::read_dir(workspace.root.join("testdata").join(workspace.name)).unwrap();
+    let mut names = Vec::from_iter(files.map(|it| it.unwrap().file_name().into_string().unwrap()));
+    names.sort();
+    names.join(" ")
+}
+
+#[test]
+fn a_saved_case_gets_no_answer_from_the_solution_and_replaces_nothing() {
+    let workspace = Workspace::with_sum("saver");
+    assert_eq!(save(&workspace, "mine.in", "20 22\n").passes(&["    42\n"]).verdicts(), "mine=--");
+    workspace.write("testdata/saver/lone.ans", "1");
+    for name in ["mine", "Sample-1", "lone"] {
+        save(&workspace, name, "5 5").refuses(&["already has a case"]);
+    }
+    for name in ["../up", "/root", "a\\b", "..", "", ".hidden", "--watch"] {
+        save(&workspace, name, "5 5").refuses(&["--save takes a plain name"]);
+    }
+    save(&workspace, "blank", "\n").refuses(&["the input is empty"]);
+    workspace.source("main.rs", "typo");
+    save(&workspace, "early", "5 5").fails(&["does not compile"]);
+    assert_eq!(stored(&workspace), "early.in lone.ans mine.in sample-1.in sample-1.out");
+    assert_eq!(workspace.read("testdata/saver/mine.in"), "20 22\n");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_saved_case_takes_its_answer_only_from_a_sound_reference() {
+    let workspace = Workspace::with_sum("consulted");
+    workspace.source("main.rs", &wrong_sum());
+    workspace.shell_script("consulted/brute.sh", "read a b; echo $((a + b))");
+    assert_eq!(save(&workspace, "good", "20 22\n").verdicts(), "good=WA");
+    assert_eq!(workspace.read("testdata/consulted/good.out"), "42\n");
+    let right_so_far = "read a b; [ $a != 7 ] && exec echo $((a + b))";
+    for (name, reference, cause) in [
+        ("wrong", "echo 0".into(), "fails sample-1"),
+        ("unsound", "read a b; [ $a != 1 ] && echo $((a + b))".into(), "crashes on sample-1"),
+        ("crashing", format!("{right_so_far}; echo 14; exit 1"), "crashed"),
+        ("mute", format!("{right_so_far}; true"), "printed nothing"),
+    ] {
+        workspace.shell_script("consulted/brute.sh", &reference);
+        assert_eq!(
+            save(&workspace, name, "7 7\n").passes(&[cause]).verdicts(),
+            format!("{name}=--")
+        );
+    }
+}
+
+#[cfg(unix)]
+#[test]
+#[ignore = "needs python3; .ci/run includes it"]
+fn a_terminal_is_asked_for_the_answer_and_is_told_what_goes_on() {
+    let workspace = Workspace::with_sum("asked");
+    workspace.source("main.rs", &format!("{SUM}// {:?}", std::time::SystemTime::now()));
+    let on_a_terminal = r#"
+import os, pty, subprocess, sys
+keyboard, terminal = pty.openpty()
+os.write(keyboard, b"20 22\n\x0441\n\x04")
+subprocess.run(sys.argv[1:], stdin=terminal, stderr=terminal, timeout=120)
+os.write(terminal, b"the end")
+said = b""
+while not said.endswith(b"the end"):
+    said += os.read(keyboard, 4096)
+print(said.decode())"#;
+    let mut python = workspace.command("python3");
+    python.args(["-c", on_a_terminal, "bash", "scripts/test.sh", "asked", "--save", "typed"]);
+    Outcome::of(&mut python).passes(&[
+        "Type the answer",
+        "\rCompiling",
+        "expected \"41\", got \"42\"",
+        "\rLooking for overflows",
+    ]);
+}
+
+#[test]
+fn fail_fast_stops_at_the_first_failure() {
+    let workspace = Workspace::with_sum("impatient");
+    for name in ["a", "b"] {
+        workspace.case(name, "1 1", "3");
+    }
+    let outcome = workspace.on_problem("test", &["--fail-fast"]).fails(&["1 more not run"]);
+    assert_eq!(outcome.verdicts(), "sample-1=AC a=WA");
+}
+
+#[test]
+fn the_manuals_debug_print_shows_only_under_debug_and_is_never_cut_short() {
+    let workspace = Workspace::with_sum("talkative");
+    let manual = include_str!("../../../README.md");
+    let print = manual.split('`').find(|it| it.starts_with("if cfg!(debug_assertions)")).unwrap();
+    let prints = format!("for best in 0..5000 {{ {print} }} let text");
+    workspace.source("main.rs", &SUM.replace("let text", &prints));
+    assert!(!workspace.on_problem("bundle", &[]).passes(&[]).stderr.contains("standard error"));
+    let report = workspace.on_problem("test", &["--debug"]).passes(&["    4999\n"]).stdout;
+    let path = report.split_once("all of standard error is in ").unwrap().1.lines().next().unwrap();
+    assert_eq!(workspace.read(path).lines().count(), 5000);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn watch_judges_once_for_each_change_whatever_breaks() {
+    use crate::workspace::eventually;
+    struct Running(std::process::Child);
+    impl Drop for Running {
+        fn drop(&mut self) {
+            let kill = format!("kill {}", self.0.id());
+            let _ = std::process::Command::new("sh").args(["-c", &kill]).status();
+            let _ = self.0.wait();
+        }
+    }
+
+    let workspace = Workspace::with_sum("watched");
+    workspace.library("deep", "", "pub const N: u8 = 3;");
+    workspace.library("algo", "[dependencies]\ndeep.path = '../deep'", "pub use deep::N;");
+    workspace.edit_manifest("cp_io.workspace = true", "algo.path = '../algo'");
+    workspace.source("main.rs", "typo");
+    workspace.write("outside/part.rs", "pub use algo::N;");
+    workspace.shell_script("outside/check.sh", "exit 0");
+    // The log lies in a watched folder, and must set nothing off.
+    let log = fs::File::create(workspace.root.join("watched/log")).unwrap();
+    let mut script = workspace.script("test", &["watched", "--watch"]);
+    let _watcher = Running(script.stdout(log.try_clone().unwrap()).stderr(log).spawn().unwrap());
+    let rounds = std::cell::Cell::new(0);
+    let says = |phrase: &str| {
+        let round = rounds.replace(rounds.get() + 1);
+        let log = || workspace.read("watched/log");
+        assert!(eventually(|| log().matches("Watching for").count() > round), "{}", log());
+        assert!(log().split("Watching for").nth(round).unwrap().contains(phrase), "{}", log());
+    };
+    // Each file is saved by renaming, which also keeps the watcher from seeing half of it.
+    let save = |path: &str, text: &str, phrase: &str| {
+        workspace.write("draft", text);
+        workspace.rename("draft", path);
+        says(phrase);
+    };
+    says("does not compile");
+    save("watched/src/main.rs", "fn main() { print!(\"{}\", algo::N) typo }", "does not compile");
+    save("deep/src/lib.rs", "pub const N: u8 = 4;", "does not compile");
+    let main =
+        "#[path = \"../../outside/part.rs\"] mod part; fn main() { print!(\"{}\", part::N) }";
+    save("watched/src/main.rs", main, "got \"4\"");
+    save("outside/part.rs", "pub const N: u8 = 5;", "got \"5\"");
+    save("testdata/watched/sample-1.out", "5", "1 of 1 cases passed");
+    save("testdata/watched/new.in", "", "1 not judged");
+    let manifest = workspace.read("watched/Cargo.toml");
+    save("watched/Cargo.toml", "oops = ", "cargo says");
+    let checked = manifest.replace("# checker = \"tokens\"", "checker = '../outside/check.sh'");
+    save("watched/Cargo.toml", &checked, "2 of 2 cases passed");
+    workspace.shell_script("draft", "exit 1");
+    workspace.rename("draft", "outside/check.sh");
+    says("the checker rejects it");
+}

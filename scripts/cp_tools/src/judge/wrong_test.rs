@@ -71,8 +71,8 @@ pub fn find(judge: &Judge, solution: &Program, outcome: &Outcome) -> Option<Disc
         output,
         answer,
     };
-    // A solution that reads all of its input at once fails on the fence, wherever that is.
-    if search.run(&search.input_of(0, 0..0)).is_none() {
+    // The fence suits only a solution that fails when it reads that line, and not before.
+    if search.run(FENCE).is_some() || search.run(&search.input_of(0, 0..0)).is_none() {
         search.fence = b"";
     }
     let discovery = search.discover(difference);
@@ -120,21 +120,27 @@ impl Search<'_> {
         }
         let end = if number == count { all } else { self.end_of(number, count, all)? };
         let test = self.isolate(number, end)?;
+        let wrong_test = self.describe(number, &test, difference);
         // If a right output needs the earlier lines, these are queries or values, and not tests.
-        if number > 2 && !self.isolate(number - 1, test.input.start)?.is_same_alone {
-            return None;
-        }
+        // The first is always the same alone, so the second has to be its own witness.
+        let are_tests = match number {
+            1 | 2 => {
+                test.is_same_alone
+                    || self.matches(&self.as_first(&wrong_test.expected, 2), &test.alone)
+            }
+            _ => self.isolate(number - 1, test.input.start)?.is_same_alone,
+        };
+        are_tests.then_some(Discovery::Test(wrong_test))
+    }
 
+    fn describe(&self, number: usize, test: &Test, difference: &Difference) -> WrongTest {
+        let count = self.count;
         let (Range { start, end }, size) = (test.output.clone(), test.output.len());
         let line = difference.actual.line - start;
         let from_there = self.answer.iter().skip(difference.expected.line.saturating_sub(line));
         let expected = join(from_there.take(size.max(line)));
         let actual = join(&self.output[start..end]);
         let answer = self.as_first(&expected, number);
-        // The second test has no such witness, as the first is always the same alone.
-        if number == 2 && !test.is_same_alone && !self.matches(&answer, &test.alone) {
-            return None;
-        }
         let is_right = |part: Range<usize>| {
             self.matches(&join(&self.answer[part.clone()]), &join(&self.output[part]))
         };
@@ -143,10 +149,10 @@ impl Search<'_> {
             && is_right(0..start)
             && (are_tests_alike || is_right(end..self.output.len()));
         let has_same_layout = lines(&test.alone).len() == size;
-        Some(Discovery::Test(WrongTest {
+        WrongTest {
             number,
             count,
-            input: [b"1\n".to_vec(), join(&self.input[test.input])].concat(),
+            input: [b"1\n".to_vec(), join(&self.input[test.input.clone()])].concat(),
             actual,
             expected,
             line,
@@ -155,9 +161,9 @@ impl Search<'_> {
             alone: if test.is_same_alone {
                 Alone::Same { answer: (is_certain && has_same_layout).then_some(answer) }
             } else {
-                Alone::Other { output: test.alone }
+                Alone::Other { output: test.alone.clone() }
             },
-        }))
+        }
     }
 
     /// Finds the start of a test whose end is known, and runs it alone.

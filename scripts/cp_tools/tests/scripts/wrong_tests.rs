@@ -1,6 +1,6 @@
 //! `test.sh` finds the wrong test in an input of many, and claims nothing of other inputs.
 
-use crate::workspace::Workspace;
+use crate::workspace::{Outcome, Workspace};
 
 /// Prints the sum of each test's values. The tests below plant their mistakes in it.
 const SUMS: &str = "fn main() {
@@ -59,7 +59,7 @@ fn the_wrong_test_of_the_first_failure_is_shown_and_kept() {
     let run = |words: &[&str]| {
         let mut script = workspace.script("test", words);
         script.env("CARGO_TARGET_DIR", workspace.root.join("target"));
-        crate::workspace::Outcome::of(script.current_dir(workspace.root.join("many_tests")))
+        Outcome::of(script.current_dir(workspace.root.join("many_tests")))
     };
     let path = "../target/cp_tools/tests/many_tests/test-2.in";
     run(&["more"]).fails(&["test 2 of 2", &format!("as {path}\n")]);
@@ -75,11 +75,24 @@ fn an_input_as_windows_saves_it_is_searched_too() {
 }
 
 #[test]
+fn a_solution_that_ignores_its_threads_panic_is_searched_too() {
+    let workspace = with_300_tests("threaded", plain);
+    let main = "fn main() { let _ = std::thread::spawn(run).join(); } fn run()";
+    assert!(report_with(&workspace, &[WRONG_FOR_217, ("fn main()", main)]).contains("test 217"));
+}
+
+#[test]
 fn a_test_that_is_wrong_only_among_others_blames_state() {
     let workspace = with_300_tests("stateful", plain);
-    let report = report_with(&workspace, &[("        sum = 0;", "if test != 40 { sum = 0 }")]);
-    let phrases = ["test 40 of 300", "alone it gives another output", "state that earlier tests"];
-    assert!(phrases.iter().all(|it| report.contains(it)) && !report.contains("kept"), "{report}");
+    for number in [2, 40] {
+        let reset = format!("if test != {number} {{ sum = 0 }}");
+        let report = report_with(&workspace, &[("        sum = 0;", &reset)]);
+        let phrases = [&format!("test {number} of 300"), "alone it gives another", "state that"];
+        assert!(
+            phrases.iter().all(|it| report.contains(it)) && !report.contains("kept"),
+            "{report}"
+        );
+    }
 }
 
 #[test]

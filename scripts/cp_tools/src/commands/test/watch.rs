@@ -15,7 +15,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 const PAUSE: Duration = Duration::from_millis(200);
 /// With very many files the pause is this many times as long as a look at them takes.
-const PAUSE_FACTOR: u32 = 100;
+const PAUSE_FACTOR: u32 = 200;
 
 /// The time and the size of each file.
 type Snapshot = BTreeMap<PathBuf, (Option<SystemTime>, u64)>;
@@ -108,7 +108,9 @@ impl Watched {
 
 fn add_with_libraries(dirs: &mut BTreeSet<PathBuf>, problem: &Problem, package: &Package) {
     dirs.insert(package.dir.clone());
-    for dir in package.dependencies.iter().filter_map(|it| it.dir.as_ref()) {
+    // Users do not edit cp_tools, and it has more files than all the rest.
+    let libraries = package.dependencies.iter().filter(|it| it.package != "cp_tools");
+    for dir in libraries.filter_map(|it| it.dir.as_ref()) {
         if let Some(Ok(library)) = dirs.insert(dir.clone()).then(|| problem.catalog.package(dir)) {
             add_with_libraries(dirs, problem, &library);
         }

@@ -115,6 +115,8 @@ impl Search<'_> {
         let wrong_line = difference.actual.line.min(self.output.len());
         let guess = (count * wrong_line).div_ceil(self.output.len());
         let number = least(1..count, guess, |tests| Some(self.printed_by(tests)? >= wrong_line))?;
+        // A list may look like tests near that place by chance, so a later place is tried too.
+        self.printed_by((number + count) / 2)?;
         if self.is_enough(count, all - 1)? {
             return Some(Discovery::UnreadLine);
         }

@@ -144,6 +144,9 @@ fn watch_judges_once_for_each_change_whatever_breaks() {
         says(phrase);
     };
     says("does not compile");
+    std::thread::sleep(std::time::Duration::from_secs(1));
+    assert_eq!(workspace.read("watched/log").matches("Watching for").count(), 1);
+    save("deep/Cargo.toml", &workspace.read("deep/Cargo.toml"), "does not compile");
     save("watched/src/main.rs", "fn main() { print!(\"{}\", algo::N) typo }", "does not compile");
     save("deep/src/lib.rs", "pub const N: u8 = 4;", "does not compile");
     let main =

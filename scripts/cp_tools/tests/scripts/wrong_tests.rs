@@ -113,6 +113,7 @@ fn an_answer_is_kept_only_where_its_lines_are_certain() {
     assert_eq!(kept(&workspace, &report).1.unwrap(), "217\n217\n");
     let report = print("1 + sum % 2", "if sum == 217 || sum == 259 { 0 } else { sum }");
     assert_eq!(kept(&workspace, &report), ("1\n1\n217\n".into(), None));
+    assert_eq!(kept(&workspace, &print("1", "0")).1, None);
     let report = print("1 + sum % 2 - (sum == 217) as usize", "sum");
     assert!(report.contains("test 217 may also lack a line"), "{report}");
     assert_eq!(kept(&workspace, &report).1, None);
@@ -146,12 +147,14 @@ fn a_list_of_values_is_not_taken_for_tests() {
     let start = SUMS.split_once("let mut sum").unwrap().0;
     let running_sums = "let mut sum = 0; for value in values { sum += value; println!(\"{sum}\") }";
     let each = "for value in values { println!(\"{value}\") }";
+    let repeated = "for value in values { print!(\"{}\", format!(\"{value}\\n\").repeat(value)) }";
     let sorted = format!("values.sort(); {each}");
     for (input, answer, body) in [
         ("4\n9\n3\n1\n5\n", "1\n3\n6\n9\n", &*sorted),
+        ("4\n1\n2\n9\n5\n", "1\n3\n5\n9\n", &*sorted),
+        ("4\n2\n0\n2\n1\n", "2\n2\n7\n2\n1\n", repeated),
+        ("3\n\n1 2\n3\n", "0\n2\n3\n", each),
         ("4\n1 2 3 4\n", "1\n2\n0\n4\n", each),
-        ("4\n1 2\n3 4\n5\n6\n", "0\n2\n3\n4\n", each),
-        ("3\n1 2\n\n3\n", "1\n0\n3\n", each),
         ("4\n1\n2\n3\n4\n", "1\n0\n6\n10\n", running_sums),
         ("4\n1\n2\n3\n4\n", "1\n3\n6\n0\n", running_sums),
     ] {

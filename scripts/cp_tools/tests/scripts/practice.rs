@@ -1,6 +1,6 @@
 //! The options of `test.sh` for everyday work.
 
-use crate::workspace::{wrong_sum, Outcome, Workspace, SUM};
+use crate::workspace::{Outcome, Workspace, SUM};
 use std::fs;
 
 fn save(workspace: &Workspace, name: &str, input: &str) -> Outcome {
@@ -38,7 +38,7 @@ fn a_saved_case_gets_no_answer_from_the_solution_and_replaces_nothing() {
 #[test]
 fn a_saved_case_takes_its_answer_only_from_a_sound_reference() {
     let workspace = Workspace::with_sum("consulted");
-    workspace.source("main.rs", &wrong_sum());
+    workspace.source("main.rs", &crate::workspace::wrong_sum());
     workspace.shell_script("consulted/brute.sh", "read a b; echo $((a + b))");
     assert_eq!(save(&workspace, "good", "20 22\n").verdicts(), "good=WA");
     assert_eq!(workspace.read("testdata/consulted/good.out"), "42\n");

@@ -225,7 +225,7 @@ fn the_answer_of_a_reference_that_crashes_on_a_sample_is_shown_but_not_saved() {
     workspace.shell_script("doubted/brute.sh", "read -r a b; [ $b != 2 ] && echo 0");
     workspace
         .on_problem("stress", &[])
-        .fails(&["WA with seed 1", "crashes on sample-1, so nothing"]);
+        .fails(&["WA with seed 1", "crashes on sample-1, so no answer"]);
     assert_eq!(fs::read_dir(workspace.root.join("testdata/doubted")).unwrap().count(), 2);
 }
 

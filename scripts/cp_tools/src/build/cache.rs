@@ -160,15 +160,16 @@ mod tests {
 
     #[test]
     fn the_entries_used_longest_ago_go() {
-        let cache = Scratch::new().unwrap();
-        let entry = |age: usize| Entry { dir: cache.path().join(age.to_string()), is_new: false };
+        let root = Scratch::new().unwrap();
+        let cache = root.path().join("programs");
+        let entry = |age: usize| Entry { dir: cache.join(age.to_string()), is_new: false };
         for age in 0..MAX_OLDER_ENTRIES + 2 {
-            fs::create_dir(entry(age).dir).unwrap();
+            fs::create_dir_all(entry(age).dir).unwrap();
             let file = File::create(entry(age).dir.join(MESSAGES)).unwrap();
             file.set_modified(SystemTime::now() - Duration::from_secs(60 + age as u64)).unwrap();
         }
         entry(MAX_OLDER_ENTRIES + 1).touch();
-        evict(cache.path()).unwrap();
+        evict(&cache).unwrap();
         let gone =
             Vec::from_iter((0..MAX_OLDER_ENTRIES + 2).filter(|&age| !entry(age).dir.exists()));
         assert_eq!(gone, [MAX_OLDER_ENTRIES - 1, MAX_OLDER_ENTRIES]);

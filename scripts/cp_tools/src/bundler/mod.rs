@@ -74,6 +74,11 @@ pub struct Bundle {
     linked: Linked,
 }
 
+/// The files that a bundle of this program is made from, without making it.
+pub fn sources(problem: &Problem, main: &Path) -> Result<Vec<PathBuf>, Error> {
+    Ok(read::load(problem, main)?.sources)
+}
+
 impl Bundle {
     /// `main` is the problem's solution, or another program that may use its libraries.
     pub fn of(problem: &Problem, main: &Path, libraries: Libraries) -> Result<Self, Error> {

@@ -165,17 +165,22 @@ impl<'a> Judge<'a> {
             return Ok((Finding::Decided, Some(decision)));
         }
         let Some(answer) = answer else { return Ok((Finding::NoAnswer, None)) };
-        let comparison = match self.settings.checker {
-            Some(Checker::Builtin(comparison)) => comparison,
-            _ => Comparison::Lines,
-        };
-        let rule = compare::Rule { comparison, tolerance: self.settings.float_tolerance };
+        let rule = self.rule();
         let differs = |difference| Finding::Differs {
             token: rule.wrong_token(answer, output, &difference),
             difference,
             remedy: rule.remedy(answer, output),
         };
         Ok((rule.first_difference(answer, output).map_or(Finding::Matches, differs), None))
+    }
+
+    /// How an output is compared when no program judges it.
+    fn rule(&self) -> compare::Rule {
+        let comparison = match self.settings.checker {
+            Some(Checker::Builtin(comparison)) => comparison,
+            _ => Comparison::Lines,
+        };
+        compare::Rule { comparison, tolerance: self.settings.float_tolerance }
     }
 
     fn outcome(&self, case: &Case, run: Run, finding: Finding) -> Judged {

@@ -1,7 +1,7 @@
 //! Finds the first wrong test of an input that starts with a count of tests. It knows nothing of
 //! the format: it runs the solution on parts of the input, and claims only what those runs show.
 
-use super::compare::Difference;
+use super::compare::{with_plain_spaces, Difference};
 use super::{Finding, Judge, Outcome, BOM};
 use crate::build::Program;
 use crate::project::cases::Case;
@@ -239,8 +239,7 @@ impl Search<'_> {
     }
 
     fn matches(&self, answer: &[u8], output: &[u8]) -> bool {
-        let examined = self.judge.examine(&Case::default(), Some(answer), output);
-        matches!(examined, Ok((Finding::Matches, _)))
+        self.judge.rule().first_difference(&with_plain_spaces(answer, output), output).is_none()
     }
 }
 

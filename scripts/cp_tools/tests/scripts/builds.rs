@@ -215,10 +215,14 @@ fn a_malformed_declaration_is_told_the_form() {
     }
 }
 
+/// Adds a byte to the workspace's file `builds` for each build.
+#[cfg(unix)]
+const COUNTING_RUSTC: &str = "[ \"$1\" = -vV ] || echo >> ../builds; exec rustc \"$@\"";
+
 /// Counts the compiler's runs on a bundle.
 #[cfg(unix)]
 pub fn builds_for(workspace: &Workspace, scripts: &[&str], check: fn(Outcome) -> Outcome) -> usize {
-    workspace.shell_script("compiler", "[ \"$1\" = -vV ] || echo >> ../builds; exec rustc \"$@\"");
+    workspace.shell_script("compiler", COUNTING_RUSTC);
     workspace.write("builds", "");
     for script in scripts {
         check(Outcome::of(workspace.script(script, &[workspace.name]).env("RUSTC", "./compiler")));
@@ -238,7 +242,7 @@ fn bundle_sh_finds_what_test_sh_has_built() {
 #[test]
 fn the_latest_builds_are_small_and_outlast_any_number_of_others() {
     let workspace = Workspace::with_sum("seasoned");
-    workspace.shell_script("compiler", "[ \"$1\" = -vV ] || echo >> ../builds; exec rustc \"$@\"");
+    workspace.shell_script("compiler", COUNTING_RUSTC);
     // It stands in for g++: its preprocessor prints the source, and its program accepts anything.
     let cxx = "for last; do :; done; case $3 in --version) ;; -E) cat \"$last\" ;;
         *) echo '#!/bin/sh' > \"$last\"; chmod +x \"$last\" ;; esac";

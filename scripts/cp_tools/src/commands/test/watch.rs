@@ -2,7 +2,7 @@
 //! open, so an editor may save by renaming.
 
 use crate::build::helper::SOURCE_EXTENSIONS;
-use crate::bundler::{Bundle, Libraries};
+use crate::bundler;
 use crate::project::cases::selection::Selector;
 use crate::project::metadata::Package;
 use crate::project::problem::Problem;
@@ -70,8 +70,8 @@ impl Watched {
     /// Returns whether anything was new.
     fn add(&mut self, problem: &Problem) -> bool {
         let before = self.packages.len() + self.others.len();
-        let mut packages = BTreeSet::new();
-        add_with_libraries(&mut packages, problem, &problem.package);
+        let mut packages = BTreeSet::from([problem.package.dir.clone()]);
+        add_libraries(&mut packages, problem, &problem.package);
         self.packages.extend(packages);
         let settings = &problem.settings;
         let checker = match &settings.checker {
@@ -83,8 +83,7 @@ impl Watched {
         self.others.extend([problem.root.join("Cargo.toml"), problem.case_dir()]);
         self.others.extend(problem.case_dirs.clone());
         // `#[path]` can lead out of every package.
-        let bundle = Bundle::of(problem, &problem.binary.source, Libraries::Whole);
-        self.others.extend(bundle.into_iter().flat_map(|it| it.sources));
+        self.others.extend(bundler::sources(problem, &problem.binary.source).unwrap_or_default());
         self.packages.len() + self.others.len() > before
     }
 
@@ -106,13 +105,12 @@ impl Watched {
     }
 }
 
-fn add_with_libraries(dirs: &mut BTreeSet<PathBuf>, problem: &Problem, package: &Package) {
-    dirs.insert(package.dir.clone());
+fn add_libraries(dirs: &mut BTreeSet<PathBuf>, problem: &Problem, package: &Package) {
     // Users do not edit cp_tools, and it has more files than all the rest.
     let libraries = package.dependencies.iter().filter(|it| it.package != "cp_tools");
     for dir in libraries.filter_map(|it| it.dir.as_ref()) {
         if let Some(Ok(library)) = dirs.insert(dir.clone()).then(|| problem.catalog.package(dir)) {
-            add_with_libraries(dirs, problem, &library);
+            add_libraries(dirs, problem, &library);
         }
     }
 }

@@ -32,6 +32,16 @@ conda_environment() {
     echo "$prefix/bin"
 }
 
+# Argument: a version of Rust. Prints the folder of its programs.
+toolchain() {
+    if command -v micromamba >&2; then
+        conda_environment "rust-$1" "rust=$1"
+    else
+        rustup toolchain install --profile minimal "$1" >&2
+        dirname "$(rustup which --toolchain "$1" rustc)"
+    fi
+}
+
 # Prints the folder of a toolchain that has the source of std, and std for the other targets.
 cross_toolchain() {
     # A version for which conda-forge has all of that.

@@ -1,9 +1,9 @@
 //! Has cargo build a program that cannot be bundled, as much like a judge as cargo allows.
 
 use super::cache::Entry;
+use super::compiler::{self, Compiler};
 use super::receipt::Receipt;
-use super::{rustc, Program, Recipe};
-use crate::project::metadata::cargo;
+use super::{Program, Recipe};
 use crate::system::files::{self, cannot};
 use crate::system::json::Json;
 use crate::system::{console, os, process};
@@ -20,8 +20,10 @@ pub fn build(recipe: &Recipe) -> Result<Program> {
     let key = (root, &flags, &recipe.signs.cfgs);
     let target = Entry::find_or_make(root, key, |_| Result::Ok(String::new()))?.dir;
     let _lock = os::lock_folder(&target).map_err(cannot("lock", &target))?;
-    let dir = &recipe.problem.package.dir;
-    let command = |subcommand: &str| set_up(cargo(subcommand, dir), recipe, &target, &flags);
+    // This program cannot be submitted, and the judge's cargo may be too old for the workspace.
+    let (compiler, ()) = &Compiler::usual_while(recipe, || ())?;
+    let cargo = Cargo { recipe: *recipe, compiler, target: &target };
+    let command = |subcommand: &str| cargo.command(subcommand, &recipe.problem.package.dir, &flags);
 
     let build = || -> Result<Built> {
         let mut build = command("rustc");
@@ -61,15 +63,32 @@ pub fn build(recipe: &Recipe) -> Result<Program> {
     built.keep(recipe)
 }
 
-/// Gives cargo the recipe's compiler, cfgs and variables, a folder to build in, and rustc's flags.
-pub fn set_up(mut cargo: Command, recipe: &Recipe, target: &Path, flags: &[&str]) -> Command {
-    // These overrule RUSTFLAGS and every profile, because no judge sees those.
-    let neutral = ["-Cdebug-assertions=no", "-Coverflow-checks=no"];
-    let mut all = recipe.judges_flags();
-    all.extend(neutral.iter().chain(flags).map(|flag| flag.to_string()));
-    cargo.env("CARGO_TARGET_DIR", target).env("CARGO_ENCODED_RUSTFLAGS", all.join("\x1f"));
-    cargo.envs(std::env::var_os("RUSTC").map(|it| ("RUSTC", process::anchored(it.as_ref()))));
-    rustc::set_up(cargo, recipe)
+/// How cargo builds, and in which folder.
+pub struct Cargo<'a> {
+    pub recipe: Recipe<'a>,
+    pub compiler: &'a Compiler,
+    pub target: &'a Path,
+}
+
+impl Cargo<'_> {
+    /// `flags` are for rustc. The user's own choice of compiler, folders and target is overruled.
+    pub fn command(&self, subcommand: &str, package: &Path, flags: &[&str]) -> Command {
+        let mut cargo = compiler::command(self.compiler.cargo(), &self.recipe);
+        cargo.args([subcommand, "--quiet", "--manifest-path"]).arg(package.join("Cargo.toml"));
+        cargo.env("RUSTC", &self.compiler.rustc);
+        cargo.env("CARGO_TARGET_DIR", self.target).env("CARGO_BUILD_BUILD_DIR", self.target);
+        // Naming the target also keeps the flags away from procedural macros. Those take long to
+        // optimise, and macOS can fail to load one that is stripped.
+        cargo.args(["--target", self.compiler.host()]);
+        let tables = ["build-override", "package.'*'"];
+        cargo.args(tables.map(|table| format!("--config=profile.release.{table}.strip=false")));
+        // These overrule RUSTFLAGS and every profile, because no judge sees those.
+        let neutral = ["-Cdebug-assertions=no", "-Coverflow-checks=no"];
+        let mut all = self.recipe.judges_flags();
+        all.extend(neutral.iter().chain(flags).map(|flag| flag.to_string()));
+        cargo.env("CARGO_ENCODED_RUSTFLAGS", all.join("\x1f"));
+        cargo
+    }
 }
 
 /// Returns its standard output and its standard error.

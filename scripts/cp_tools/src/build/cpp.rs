@@ -15,7 +15,7 @@ use std::process::Command;
 pub fn build(problem: &Problem, source: &Path, signs: &Signs) -> Result<Program> {
     let version = output_of(compiler().arg("--version"))?;
     let mut preprocessor = compiler();
-    preprocessor.args(signs.variables.iter().map(|name| format!("-D{name}")));
+    preprocessor.args(signs.variables.keys().map(|name| format!("-D{name}")));
     let text = output_of(preprocessor.arg("-E").arg("-I").arg(&problem.package.dir).arg(source))?;
     let linking = Linker::OF_GCC.cpp_arguments(problem.settings.helper_limits().stack_mib << 20);
     let entry = Entry::find_or_make(&problem.root, (version, &text, &linking), |draft| {
@@ -30,7 +30,7 @@ pub fn build(problem: &Problem, source: &Path, signs: &Signs) -> Result<Program>
 }
 
 fn compiler() -> Command {
-    let mut command = process::tool("CXX", "g++");
+    let mut command = Command::new(process::tool("CXX", "g++"));
     command.args(["-O2", "-std=c++20"]);
     command
 }

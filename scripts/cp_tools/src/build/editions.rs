@@ -5,12 +5,12 @@
 use super::diagnostics::FILE;
 use super::messages::{self, Message};
 use super::rustc::{self, Toolchain};
-use super::{Failure, Recipe};
+use super::{compiler, Failure, Recipe};
 use crate::bundler::{Bundle, Excerpts, Text};
 use crate::system::files::{self, Scratch};
 use crate::system::process;
 use std::collections::{BTreeMap, BTreeSet};
-use std::process::Command;
+use std::path::Path;
 
 /// The same code calls another method.
 const CHANGES_MEANING: [&str; 2] = ["array_into_iter", "boxed_slice_into_iter"];
@@ -41,6 +41,14 @@ pub fn check(
     toolchain: &Toolchain,
     bundle: &Bundle,
 ) -> Result<Vec<String>, Failure> {
+    // The lint `if_let_rescope` misses a guard that is only dereferenced.
+    if let Some(cause) = (recipe.edition < "2024").then(|| bundle.needs_2024()).flatten() {
+        return Err(Failure::NotOneFile(format!(
+            "{cause}. Its edition 2024 drops the first in time, but the bundle's {} does not; \
+             rewrite that, or give both one edition",
+            recipe.edition
+        )));
+    }
     let mut doubts = Vec::new();
     for theirs in
         BTreeSet::from_iter(bundle.editions()).into_iter().filter(|&it| it != recipe.edition)
@@ -116,13 +124,11 @@ impl Comparison<'_> {
         let dir = Scratch::new()?;
         let file = dir.path().join(FILE);
         files::create(&file, text.text.as_bytes())?;
-        // The compiler in RUSTC may be too old to know the lints, so it is used only where no other
+        // The bundle's compiler may be too old to know the lints, so it is used only where no other
         // could read the judge's crates.
-        let mut rustc = if self.toolchain.externs.is_empty() {
-            rustc::set_up(Command::new("rustc"), self.recipe)
-        } else {
-            rustc::command(self.recipe)
-        };
+        let Toolchain { compiler, externs } = self.toolchain;
+        let program = if externs.is_empty() { Path::new("rustc") } else { &compiler.rustc };
+        let mut rustc = compiler::command(program, self.recipe);
         rustc.args(["--crate-type=lib", "--emit=metadata", "--cap-lints=allow", messages::AS_JSON]);
         rustc.args(self.toolchain.arguments(self.recipe, edition));
         let newer = self.theirs.max(self.recipe.edition);

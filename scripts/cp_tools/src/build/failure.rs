@@ -1,8 +1,10 @@
 //! Why a build gave no program.
 
+use super::compiler::Compiler;
 use super::messages::{self, Message};
 use super::{diagnostics, provided, Recipe};
 use crate::bundler::Bundle;
+use crate::project::sites::library_name;
 use std::collections::BTreeSet;
 use std::fmt::{self, Display};
 
@@ -37,7 +39,12 @@ pub enum Suspect {
 
 impl Failure {
     /// Reads from the compiler's messages why a bundle does not compile.
-    pub(super) fn of_bundle(recipe: &Recipe, bundle: &Bundle, messages: &[Message]) -> Self {
+    pub(super) fn of_bundle(
+        recipe: &Recipe,
+        compiler: &Compiler,
+        bundle: &Bundle,
+        messages: &[Message],
+    ) -> Self {
         let (origins, errors) = (&bundle.origins, || messages.iter().filter(|it| it.is_error));
         if let Some(refusal) = errors().next().and_then(|error| missed_import(bundle, error)) {
             return Failure::NotOneFile(refusal);
@@ -54,8 +61,10 @@ impl Failure {
         let lines = || errors().filter_map(Message::outer_line);
         // A helper is never submitted, so cargo may give it other versions than the judge's.
         let may_need_others = !recipe.is_solution() && !bundle.provided.is_empty();
-        let suspect = if may_need_others || bundle.may_lack_a_crate && errors().any(misses_a_crate)
-        {
+        let undeclared = undeclared_crates(recipe, bundle, messages);
+        let suspect = if undeclared.is_some() {
+            Suspect::Source
+        } else if may_need_others || bundle.may_lack_a_crate && errors().any(misses_a_crate) {
             Suspect::MissingCrate
         } else if lines().any(|line| origins.is_in_library(line)) {
             Suspect::Library
@@ -67,7 +76,8 @@ impl Failure {
             None => recipe.problem.shown(&recipe.target.source),
         };
         let mut errors = diagnostics::relocate(&messages::rendered(messages), origins);
-        errors.extend(differences(recipe, bundle).iter().map(|it| format!("note: {it}\n")));
+        let notes = undeclared.map_or_else(|| differences(recipe, compiler), |note| vec![note]);
+        errors.extend(notes.iter().map(|it| format!("note: {it}\n")));
         Failure::Compiler { file, errors, suspect, may_be_overpruned }
     }
 
@@ -117,10 +127,35 @@ fn missed_import(bundle: &Bundle, error: &Message) -> Option<String> {
         .then(|| format!("{refusals}; without that, {file}:{line} fails: {}", error.headline))
 }
 
+/// Gives the lines for Cargo.toml, if the errors are about crates that the judge has.
+fn undeclared_crates(recipe: &Recipe, bundle: &Bundle, messages: &[Message]) -> Option<String> {
+    let unresolved = messages.iter().filter(|it| it.has_code_in(&UNRESOLVED_PATH));
+    // What is underlined is a path, or a whole `extern crate`.
+    let is_name = |word: &&str| !["extern", "crate"].contains(word);
+    let missed = Vec::from_iter(unresolved.filter_map(|it| it.marked_words().find(is_name)));
+    let (platform, mut lines) = (&recipe.problem.settings.platform, String::new());
+    for (package, release) in &platform.crates {
+        let name = library_name(package);
+        if missed.contains(&&*name) && !bundle.provided.contains(package) && !bundle.binds(&name) {
+            lines += &provided::manifest_line(package, release, "");
+        }
+    }
+    let advice = "provides what is missing, once you add this under [dependencies] in Cargo.toml";
+    (!lines.is_empty()).then(|| format!("{} {advice}:\n{lines}", platform.site.title))
+}
+
 /// The ways in which the judge's build differs from cargo's, and which may explain an error.
-fn differences(recipe: &Recipe, bundle: &Bundle) -> Vec<String> {
-    let mut differences = provided::conflicts(recipe, bundle).unwrap_or_default();
+fn differences(recipe: &Recipe, compiler: &Compiler) -> Vec<String> {
+    let mut differences = Vec::new();
     let (platform, own) = (&recipe.problem.settings.platform, &recipe.target.edition);
+    if compiler.judges_toolchain.is_some() {
+        differences.push(format!(
+            "this is rustc {}, as on {}; {}",
+            compiler.version(),
+            platform.site.title,
+            recipe.problem.how_to_update("rustc-version = \"VERSION\"")
+        ));
+    }
     if recipe.edition != own && recipe.edition == platform.edition(own) {
         differences.push(format!(
             "{} compiles edition {}, and not the crate's {own}; {}",

@@ -16,7 +16,8 @@ pub fn build(problem: &Problem, role: &str, file: impl AsRef<Path>) -> Result<Pr
     let source = problem.package.dir.join(file);
     let title = format!("the {role} {}", problem.shown(&source));
     // A reference is often an old submission, which reads a local file unless ONLINE_JUDGE is set.
-    let signs = if role == REFERENCE { Signs::all() } else { Signs::default() };
+    let judges = &problem.settings.platform.signs;
+    let signs = if role == REFERENCE { judges.for_any_judge() } else { Signs::default() };
     let built = match &*files::extension(&source) {
         _ if !source.is_file() => return Err(format!("{title} is missing")),
         "rs" => build_rust(problem, source, &signs),

@@ -3,6 +3,7 @@
 
 mod cache;
 mod cargo;
+mod compiler;
 mod cpp;
 mod diagnostics;
 mod editions;
@@ -18,6 +19,7 @@ mod rustc;
 
 use crate::bundler::{self, Bundle, Libraries};
 use crate::project::metadata::{Target, TargetKind};
+use crate::project::platform::minor;
 use crate::project::problem::Problem;
 use crate::project::signs::Signs;
 use crate::system::files::{self, Scratch};
@@ -83,15 +85,19 @@ impl<'a> Recipe<'a> {
         }
     }
 
-    /// The file to paste, without compiling it.
+    /// The file to paste. It is compiled only if the judge's own compiler is there, as that then
+    /// takes clippy's place in finding what is too new for the judge.
     pub fn bundle(&self) -> Result<Bundle, Failure> {
         let (toolchain, mut bundle) = Toolchain::with_bundle(self, || self.unchecked_bundle())?;
+        if toolchain.compiler.judges_toolchain.is_some() {
+            rustc::compile(self, &toolchain, &bundle)?;
+        }
         bundle.warnings.extend(editions::check(self, &toolchain, &bundle)?);
         let withheld = bundle.withheld.iter().map(|it| format!("left out of the bundle: {it}"));
         bundle.warnings.extend(withheld);
         let dir = Scratch::new()?;
         files::create(&dir.path().join(diagnostics::FILE), bundle.text.as_bytes())?;
-        objections::refuse(&objections::find(self, &bundle, &toolchain, dir.path())?)?;
+        objections::refuse(&objections::find(self, &bundle, &toolchain, dir.path()))?;
         Ok(bundle)
     }
 
@@ -135,13 +141,14 @@ impl<'a> Recipe<'a> {
             Ok(entry) => {
                 entry.keep_as_latest(&self.problem.root, &self.target.source, self.profile);
                 let objections = if self.is_submission() {
-                    objections::find(self, &bundle, &toolchain, &entry.dir)?
+                    objections::find(self, &bundle, &toolchain, &entry.dir)
                 } else {
                     Vec::new()
                 };
                 let warnings = [bundle.warnings.clone(), entry.doubts()].concat();
                 let mut program = Program::cached(entry, self).with_origins(bundle.origins.clone());
                 program.objections = objections;
+                program.rustc_minor = minor(toolchain.compiler.version());
                 program.sizes_a_stack = bundle.text.contains("stack_size");
                 program.notes.extend(warnings.iter().map(|it| format!("warning: {it}")));
                 program.notes.extend(self.signs.note(&bundle.text));
@@ -183,6 +190,10 @@ impl<'a> Recipe<'a> {
     /// Whether it is the very build that the judge makes.
     fn is_submission(&self) -> bool {
         self.is_solution() && self.profile == Profile::Optimised
+    }
+
+    fn judges_version(&self) -> Option<&'a str> {
+        self.problem.settings.platform.rustc_version.as_deref()
     }
 
     /// The `cfg`s that the judge sets. They change nothing in a program that does not mention them.

@@ -3,21 +3,21 @@
 use super::diagnostics::FILE;
 use super::messages::{self, Message};
 use super::rustc::{self, Toolchain};
-use super::Recipe;
-use crate::project::platform::numbers;
+use super::{compiler, Recipe};
+use crate::project::platform::{minor, numbers};
 use crate::system::files::{self, Scratch};
 use crate::system::process;
 use crate::Result;
 use std::path::Path;
-use std::process::Command;
 
 const LINT: &str = "clippy::incompatible_msrv";
 
 /// Checks the bundle that lies in `dir`, and returns each use with its place in the bundle. That
 /// result is kept in `dir`. An error, which says why there is none, is not kept.
 pub fn uses(recipe: &Recipe, toolchain: &Toolchain, dir: &Path) -> Result<String> {
-    let judges = recipe.problem.settings.platform.rustc_version.as_ref();
-    let Some(judges) = judges.filter(|it| may_be_newer(&toolchain.version, it)) else {
+    // A compiler that is no newer than the judge's has said all that there is to say.
+    let is_older = |judges: &&str| minor(judges) < minor(toolchain.compiler.version());
+    let Some(judges) = recipe.judges_version().filter(is_older) else {
         return Ok(String::new());
     };
     let result = dir.join(format!("newer-than-{judges}"));
@@ -27,7 +27,7 @@ pub fn uses(recipe: &Recipe, toolchain: &Toolchain, dir: &Path) -> Result<String
     // Clippy would go on to look in the folders above, and a file there could name another version.
     let scratch = Scratch::new()?;
     files::create(&scratch.path().join("clippy.toml"), b"")?;
-    let mut clippy = rustc::set_up(Command::new("clippy-driver"), recipe);
+    let mut clippy = compiler::command("clippy-driver", recipe);
     clippy.env("CARGO_PKG_RUST_VERSION", judges).env("CLIPPY_CONF_DIR", scratch.path());
     clippy.args(["--emit=metadata", "--cap-lints=allow", "--force-warn", LINT, messages::AS_JSON]);
     clippy.args(toolchain.arguments(recipe, recipe.edition)).args(recipe.profile.flags());
@@ -44,12 +44,6 @@ pub fn uses(recipe: &Recipe, toolchain: &Toolchain, dir: &Path) -> Result<String
     let uses = uses.join(", ");
     files::replace(&result, uses.as_bytes())?;
     Ok(uses)
-}
-
-/// A compiler that is no newer than the judge's has said all that there is to say.
-fn may_be_newer(said_by_rustc: &str, judges: &str) -> bool {
-    let ours = numbers(said_by_rustc.split([' ', '-']).nth(1).unwrap_or_default());
-    ours.get(1).is_none_or(|minor| Some(minor) > numbers(judges).get(1))
 }
 
 fn describe(message: &Message) -> Option<String> {

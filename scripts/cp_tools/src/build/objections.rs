@@ -1,22 +1,17 @@
 //! Why the judge would refuse a bundle that compiles here.
 
 use super::rustc::Toolchain;
-use super::{diagnostics, newer_std, provided, Recipe};
+use super::{diagnostics, newer_std, Recipe};
 use crate::bundler::Bundle;
 use crate::system::console;
 use crate::Result;
 use std::path::Path;
 
 /// Each is a line that names the setting which would overrule it. The bundle lies in `dir`.
-pub fn find(
-    recipe: &Recipe,
-    bundle: &Bundle,
-    toolchain: &Toolchain,
-    dir: &Path,
-) -> Result<Vec<String>> {
+pub fn find(recipe: &Recipe, bundle: &Bundle, toolchain: &Toolchain, dir: &Path) -> Vec<String> {
     let (problem, platform) = (recipe.problem, &recipe.problem.settings.platform);
-    let (judge, mut objections) = (platform.site.title, provided::conflicts(recipe, bundle)?);
-    let version = platform.rustc_version.as_deref().unwrap_or_default();
+    let (judge, mut objections) = (platform.site.title, Vec::new());
+    let version = recipe.judges_version().unwrap_or_default();
     match newer_std::uses(recipe, toolchain, dir) {
         Ok(uses) if uses.is_empty() => {}
         Ok(uses) => objections.push(format!(
@@ -36,7 +31,7 @@ pub fn find(
             )
         }));
     }
-    Ok(objections)
+    objections
 }
 
 /// Fails with all of them, if there are any.

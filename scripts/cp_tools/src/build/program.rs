@@ -17,6 +17,8 @@ pub struct Program {
     pub notes: Vec<String>,
     /// Why the judge would refuse its bundle, a line each.
     pub objections: Vec<String>,
+    /// The 95 of rustc 1.95, if that has compiled it from a bundle.
+    pub rustc_minor: Option<u32>,
     /// Whether its source chooses the stack of a thread.
     pub sizes_a_stack: bool,
     path: PathBuf,

@@ -1,34 +1,32 @@
 //! Compiles one file as a judge does.
 
 use super::cache::Entry;
+use super::compiler::{self, Compiler};
 use super::diagnostics::FILE;
 use super::failure::Failure;
 use super::{editions, messages, newer_std, provided, Recipe};
 use crate::bundler::Bundle;
 use crate::system::{console, files, process};
-use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::Path;
-use std::process::Command;
 
 /// What a bundle is compiled with.
 pub struct Toolchain {
-    /// What `rustc -vV` says.
-    pub version: String,
+    pub compiler: Compiler,
     /// The arguments that lead to the crates which the judge provides.
-    pub externs: BTreeSet<String>,
+    pub externs: Vec<String>,
 }
 
 impl Toolchain {
-    /// The compiler is slow enough to tell its version that the bundle is made meanwhile.
+    /// The bundle is made while the compiler is chosen.
     pub fn with_bundle(
         recipe: &Recipe,
         make: impl FnOnce() -> Result<Bundle, Failure>,
     ) -> Result<(Self, Bundle), Failure> {
-        let (output, bundle) = process::output_while(command(recipe).arg("-vV"), make)?;
-        let (version, bundle) = (String::from_utf8_lossy(&output.stdout).into_owned(), bundle?);
-        let externs = provided::externs(recipe, &bundle, &version)?;
-        Ok((Toolchain { version, externs }, bundle))
+        let (compiler, bundle) = Compiler::choose_while(recipe, make)?;
+        let bundle = bundle?;
+        let externs = provided::externs(recipe, &bundle, &compiler)?;
+        Ok((Toolchain { compiler, externs }, bundle))
     }
 
     /// The arguments that decide what a source means. A check needs the same ones as the build.
@@ -43,8 +41,8 @@ impl Toolchain {
 /// The libraries' editions and the use of std are checked while the compiler runs, so that the
 /// checks delay little. Their findings are cached with the program.
 pub fn compile(recipe: &Recipe, toolchain: &Toolchain, bundle: &Bundle) -> Result<Entry, Failure> {
-    let source = &bundle.text;
-    let mut rustc = command(recipe);
+    let (source, compiler) = (&bundle.text, &toolchain.compiler);
+    let mut rustc = compiler::command(&compiler.rustc, recipe);
     rustc.args(toolchain.arguments(recipe, recipe.edition));
     rustc.args(recipe.stack_argument()).args(recipe.profile.flags());
     // The source may read these variables with `option_env!`, so a new value needs a new build.
@@ -56,7 +54,7 @@ pub fn compile(recipe: &Recipe, toolchain: &Toolchain, bundle: &Bundle) -> Resul
     // The findings name each library's edition, file and line, which can change while the
     // bundle's text stays the same.
     let libraries = (bundle.editions(), bundle.origins.of_libraries());
-    let key = (source, libraries, &toolchain.version, words, variables, &recipe.signs.variables);
+    let key = (source, libraries, &compiler.description, words, variables, &recipe.signs.variables);
     Entry::find_or_make(&recipe.problem.root, key, |draft| {
         let file = draft.dir.join(FILE);
         files::create(&file, source.as_bytes())?;
@@ -76,7 +74,7 @@ pub fn compile(recipe: &Recipe, toolchain: &Toolchain, bundle: &Bundle) -> Resul
         if output.status.success() {
             Ok(messages::rendered(&messages))
         } else {
-            Err(Failure::of_bundle(recipe, bundle, &messages))
+            Err(Failure::of_bundle(recipe, compiler, bundle, &messages))
         }
     })
 }
@@ -84,7 +82,7 @@ pub fn compile(recipe: &Recipe, toolchain: &Toolchain, bundle: &Bundle) -> Resul
 /// What rustc says of unbalanced brackets, strings and comments in a file. To find the
 /// crate's name it splits the file into tokens, and does no more.
 pub fn token_errors(recipe: &Recipe, file: &Path) -> Option<String> {
-    let mut rustc = command(recipe);
+    let mut rustc = compiler::command(process::tool("RUSTC", "rustc"), recipe);
     rustc.args(["--edition", recipe.edition, "--crate-name=tokens", "--print=crate-name"]);
     let output = rustc.arg(hide_folder(&recipe.problem.root)).arg(file).output().ok()?;
     (!output.status.success()).then(|| String::from_utf8_lossy(&output.stderr).into_owned())
@@ -93,15 +91,4 @@ pub fn token_errors(recipe: &Recipe, file: &Path) -> Option<String> {
 /// The flag that leaves a folder out of the paths in messages.
 pub fn hide_folder(dir: &Path) -> OsString {
     OsString::from_iter(["--remap-path-prefix=".as_ref(), dir.as_os_str(), "=".as_ref()])
-}
-
-pub fn command(recipe: &Recipe) -> Command {
-    set_up(process::tool("RUSTC", "rustc"), recipe)
-}
-
-pub fn set_up(mut rustc: Command, recipe: &Recipe) -> Command {
-    // In the problem's folder, for rustup to see the workspace's rust-toolchain.toml.
-    rustc.current_dir(&recipe.problem.package.dir);
-    recipe.signs.set_variables(&mut rustc);
-    rustc
 }

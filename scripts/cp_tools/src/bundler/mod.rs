@@ -8,8 +8,9 @@
 //! | `link` | crates become modules, and paths and macros keep their meaning |
 //! | `write` | the modules become one text, with the origin of each line |
 //!
-//! `syntax` has what they all need to know of Rust.
+//! `syntax` has what they all need to know of Rust, and `hazards` looks through their result.
 
+mod hazards;
 mod link;
 mod prune;
 mod read;
@@ -20,11 +21,11 @@ mod tests;
 mod write;
 
 use crate::project::problem::Problem;
-pub use link::provided::Provided;
 use link::Linked;
 use prune::Pruned;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use syntax::imports::all_bindings;
 pub use syntax::is_keyword;
 pub use write::excerpts::Excerpts;
 pub use write::{origins::Origins, Text};
@@ -67,8 +68,8 @@ pub struct Bundle {
     pub dropped: BTreeSet<String>,
     /// Why each import was left out that comes from an outside crate and may yet be needed.
     pub withheld: BTreeSet<String>,
-    /// The dependencies that the judge provides.
-    pub provided: Vec<Provided>,
+    /// The packages that its crates depend on, and that the judge provides.
+    pub provided: BTreeSet<String>,
     /// How many bytes of the libraries' comments and indentation went, to meet the limit.
     pub bytes_saved: usize,
     linked: Linked,
@@ -115,6 +116,16 @@ impl Bundle {
             (text, origins) = write(&linked, 0);
         }
         let bytes_saved = full_size - text.len();
+        let carried = || needed.iter().map(|&index| &linked.crates[index]);
+        let site = problem.settings.platform.site;
+        if site.builds_on_windows {
+            let cause = format!(
+                "{} seems to build on Windows, which has no `std::os::unix` or `std::os::fd`",
+                site.title
+            );
+            let paths = carried().filter_map(|it| hazards::unix_path(&it.tokens));
+            warnings.extend(paths.map(|path| path.error(&cause)));
+        }
         Ok(Bundle {
             text,
             origins,
@@ -123,7 +134,7 @@ impl Bundle {
             may_lack_a_crate,
             dropped,
             withheld,
-            provided: link::provided::list(&linked, &needed),
+            provided: carried().flat_map(|it| it.provided.values().cloned()).collect(),
             bytes_saved,
             linked,
         })
@@ -133,9 +144,29 @@ impl Bundle {
         Bundle { text: text.into(), ..Bundle::default() }
     }
 
+    /// Whether one of its modules may have a meaning of its own for a crate's name.
+    pub fn binds(&self, name: &str) -> bool {
+        // These are also modules of std.
+        let may_be_from_std = ["ascii", "num"].contains(&name) && self.text.contains("std::*");
+        may_be_from_std
+            || self.linked.crates.iter().any(|it| all_bindings(&it.tokens).contains(name))
+    }
+
     /// The edition of each of its libraries.
     pub fn editions(&self) -> Vec<&str> {
         self.linked.crates.iter().skip(1).map(|library| &*library.edition).collect()
+    }
+
+    /// Why a library of edition 2024 would panic or hang in an older one, if it would.
+    pub fn needs_2024(&self) -> Option<String> {
+        let mut libraries =
+            self.linked.crates.iter().skip(1).filter(|it| it.edition.as_str() >= "2024");
+        let place = libraries.find_map(|library| hazards::guard_held_in_else(&library.tokens))?;
+        Some(
+            place.error(
+                "this `if let` takes a borrow or a lock both in its condition and in `else`",
+            ),
+        )
     }
 
     /// The texts in which rustc can check the libraries of this edition, if it carries any.

@@ -44,8 +44,6 @@ pub struct Target {
 pub struct Dependency {
     pub package: String,
     pub rename: Option<String>,
-    /// The versions that it accepts, such as `^0.5`.
-    pub requirement: String,
     /// `None` for a crate from a registry or from git.
     pub dir: Option<PathBuf>,
     pub optional: bool,
@@ -55,19 +53,11 @@ pub struct Dependency {
     pub features: Vec<String>,
 }
 
-/// A cargo command for the package in `dir`. It runs there, because rustup picks the
-/// toolchain by the working directory.
-pub fn cargo(subcommand: &str, dir: &Path) -> Command {
-    let mut command = Command::new("cargo");
-    command.args([subcommand, "--quiet", "--manifest-path"]).arg(dir.join("Cargo.toml"));
-    command.current_dir(dir);
-    command
-}
-
 /// The members of the workspace that the manifest in `dir` belongs to. rustup picks the
 /// toolchain by `workdir`.
 pub fn packages(dir: &Path, workdir: &Path) -> Result<Vec<Package>> {
-    let mut command = cargo("metadata", dir);
+    let mut command = Command::new("cargo");
+    command.args(["metadata", "--quiet", "--manifest-path"]).arg(dir.join("Cargo.toml"));
     command.current_dir(workdir).env_remove("RUST_BACKTRACE");
     command.args(["--no-deps", "--format-version=1", "--color=never"]).env_remove("RUSTC");
     let output = process::checked_output(&mut command, |errors| {
@@ -142,7 +132,6 @@ impl Dependency {
         Dependency {
             package: text(&json["name"]),
             rename: json["rename"].text().map(String::from),
-            requirement: text(&json["req"]),
             dir: json["path"].text().map(PathBuf::from),
             optional: json["optional"].is_true(),
             is_dev: json["kind"].text() == Some("dev"),

@@ -34,7 +34,11 @@ impl Platform {
             editions: owned(site.editions),
             rustc_version: site.rustc_version.map(String::from),
             source_limit: site.source_limit,
-            signs: Signs::of(site),
+            signs: if site.name.is_empty() {
+                Signs::default().for_any_judge()
+            } else {
+                Signs::of(site)
+            },
             crates: site.crates().collect(),
         })
     }
@@ -81,6 +85,11 @@ pub fn is_edition(text: &str) -> bool {
 /// The parts of a version such as `1.89`. There are none if the text is anything else.
 pub fn numbers(version: &str) -> Vec<u32> {
     version.split('.').map(|part| part.parse().ok()).collect::<Option<_>>().unwrap_or_default()
+}
+
+/// The 75 of `1.75`, `1.75.0` or `1.75.0-nightly`. Versions that share it take the same programs.
+pub fn minor(version: &str) -> Option<u32> {
+    numbers(version.split('-').next()?).get(1).copied()
 }
 
 /// The value of the setting `cfgs` or `variables`.

@@ -101,7 +101,13 @@ impl Scaffold {
         if draft.is_interactive {
             copy_template(&template.with_extension("interactive"), staging, draft, is_template)?;
         }
-        copy_template(&template.with_extension("local"), staging, draft, |_| true)?;
+        // The user's own templates follow, from the most general to the most particular.
+        let site =
+            draft.url.as_deref().and_then(Site::of_link).map(|site| format!("local.{}", site.name));
+        let interactive = draft.is_interactive.then(|| "local.interactive".into());
+        for ending in [Some("local".into()), site, interactive].into_iter().flatten() {
+            copy_template(&template.with_extension(ending), staging, draft, |_| true)?;
+        }
         let is_new = !case_dir.exists();
         files::create_dir(case_dir)?;
         let put = if is_new { cases::write } else { cases::store };

@@ -156,7 +156,7 @@ impl Settings {
                 self.platform.source_limit = Some(SourceLimit::Bytes(bytes));
             }
             "cfgs" => self.platform.signs.cfgs = platform::names(value)?,
-            "variables" => self.platform.signs.variables = platform::names(value)?,
+            "variables" => self.platform.signs.choose_variables(platform::names(value)?),
             "crates" => self.platform.set_crates(value)?,
             _ => return Err(format!("is unknown; use {NAMES}")),
         }

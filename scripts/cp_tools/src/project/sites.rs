@@ -12,11 +12,14 @@ pub struct Site {
     pub editions: &'static [&'static str],
     pub rustc_version: Option<&'static str>,
     pub source_limit: Option<SourceLimit>,
-    pub cfgs: Option<&'static [&'static str]>,
-    pub variables: Option<&'static [&'static str]>,
+    /// Only the cfgs and the variables that it is known to set. Each variable has its value.
+    pub cfgs: &'static [&'static str],
+    pub variables: &'static [(&'static str, &'static str)],
+    pub builds_on_windows: bool,
     pub stack: Option<Stack>,
     /// Each word is `name@version`, followed by `+feature` for each feature that is turned on.
-    crates: &'static str,
+    /// It is empty if the judge has crates, but we do not know their exact versions.
+    pub crates: Option<&'static str>,
 }
 
 #[derive(Clone, Copy)]
@@ -39,8 +42,9 @@ pub struct Release {
     pub features: Vec<String>,
 }
 
-/// The name by which a program can tell that it is being judged.
+/// The names by which a program can tell that it is being judged.
 pub const ONLINE_JUDGE: &str = "ONLINE_JUDGE";
+pub const ATCODER: &str = "ATCODER";
 /// It takes no Rust, and so has no row.
 pub const USACO: &str = "usaco.org";
 
@@ -52,10 +56,11 @@ pub const UNKNOWN: Site = Site {
     editions: &[],
     rustc_version: None,
     source_limit: None,
-    cfgs: None,
-    variables: None,
+    cfgs: &[],
+    variables: &[],
+    builds_on_windows: false,
     stack: None,
-    crates: "",
+    crates: None,
 };
 
 pub const SITES: [Site; 9] = [
@@ -66,8 +71,9 @@ pub const SITES: [Site; 9] = [
         editions: &["2024"],
         rustc_version: Some("1.89"),
         source_limit: Some(SourceLimit::Bytes(512 * 1024)),
-        cfgs: Some(&["atcoder"]),
-        crates: ATCODER_CRATES,
+        cfgs: &["atcoder"],
+        variables: &[(ATCODER, "1")],
+        crates: Some(ATCODER_CRATES),
         ..UNKNOWN
     },
     Site {
@@ -77,7 +83,8 @@ pub const SITES: [Site; 9] = [
         editions: &["2021", "2024"],
         rustc_version: Some("1.89"),
         source_limit: Some(SourceLimit::Bytes(65_535)),
-        cfgs: Some(&[ONLINE_JUDGE]),
+        cfgs: &[ONLINE_JUDGE],
+        builds_on_windows: true,
         stack: Some(Stack::Mebibytes(256)),
         ..UNKNOWN
     },
@@ -88,7 +95,6 @@ pub const SITES: [Site; 9] = [
         editions: &["2021", "2018"],
         rustc_version: Some("1.75"),
         source_limit: Some(SourceLimit::Bytes(128_000)),
-        cfgs: Some(&[]),
         ..UNKNOWN
     },
     Site {
@@ -97,6 +103,7 @@ pub const SITES: [Site; 9] = [
         domains: &["dmoj.ca"],
         editions: &["2021"],
         source_limit: Some(SourceLimit::Characters(65_536)),
+        crates: Some(""),
         stack: Some(Stack::Unlimited),
         ..UNKNOWN
     },
@@ -106,7 +113,6 @@ pub const SITES: [Site; 9] = [
         domains: &["kattis.com"],
         editions: &["2021"],
         source_limit: Some(SourceLimit::Bytes(128 * 1024)),
-        cfgs: Some(&[]),
         stack: Some(Stack::Unlimited),
         ..UNKNOWN
     },
@@ -127,8 +133,7 @@ pub const SITES: [Site; 9] = [
         editions: &["2024"],
         rustc_version: Some("1.88"),
         source_limit: Some(SourceLimit::Bytes(50 * 1024)),
-        cfgs: Some(&[]),
-        variables: Some(&[ONLINE_JUDGE]),
+        variables: &[(ONLINE_JUDGE, "luogu")],
         ..UNKNOWN
     },
     Site {
@@ -137,7 +142,6 @@ pub const SITES: [Site; 9] = [
         domains: &["qoj.ac"],
         editions: &["2021"],
         rustc_version: Some("1.92"),
-        cfgs: Some(&[]),
         ..UNKNOWN
     },
     Site {
@@ -147,6 +151,7 @@ pub const SITES: [Site; 9] = [
         editions: &["2024"],
         rustc_version: Some("1.92"),
         source_limit: Some(SourceLimit::Bytes(128 * 1024)),
+        crates: Some(""),
         ..UNKNOWN
     },
 ];
@@ -179,7 +184,7 @@ impl Site {
 
     /// The crates that it provides, by the names of their packages.
     pub fn crates(&self) -> impl Iterator<Item = (String, Release)> {
-        self.crates.split_whitespace().map(|word| {
+        self.crates.unwrap_or_default().split_whitespace().map(|word| {
             let mut parts = word.split(['@', '+']).map(String::from);
             let name = parts.next().unwrap_or_default();
             let version = parts.next().unwrap_or_default();
@@ -255,12 +260,15 @@ mod tests {
                 Stack::Mebibytes(size) => format!("{size} MiB"),
                 Stack::Unlimited => "the memory limit".into(),
             });
+            let variables = Vec::from_iter(
+                site.variables.iter().map(|(name, value)| format!("{name}={value}")),
+            );
             let cells = [
                 site.rustc_version.map(String::from),
                 Some(list(site.editions)),
                 site.source_limit.map(|limit| limit.to_string()),
-                site.cfgs.map(list),
-                site.variables.map(list),
+                Some(list(site.cfgs)),
+                Some(list(&Vec::from_iter(variables.iter().map(String::as_str)))),
                 stack,
             ];
             let cells = cells.map(Option::unwrap_or_default).join(" | ");

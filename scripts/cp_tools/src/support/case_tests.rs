@@ -24,7 +24,11 @@ macro_rules! case_tests {
         fn binary_passes_every_case() {
             $crate::testing::check_test_build(
                 env!("CARGO_MANIFEST_DIR"),
-                |name| assert_cmd::cargo::cargo_bin(name),
+                // Before cargo 1.94, assert_cmd can only guess where the binary lies.
+                |name| match option_env!(concat!("CARGO_BIN_EXE_", env!("CARGO_PKG_NAME"))) {
+                    Some(path) if name == env!("CARGO_PKG_NAME") => path.into(),
+                    _ => assert_cmd::cargo::cargo_bin(name),
+                },
                 |command, input, limit| {
                     assert_cmd::Command::from_std(command)
                         .write_stdin(input)

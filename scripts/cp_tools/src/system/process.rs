@@ -293,9 +293,9 @@ pub fn anchored(program: &Path) -> PathBuf {
 }
 
 /// The program that an environment variable names, or else the usual one.
-pub fn tool(variable: &str, usual: &str) -> Command {
+pub fn tool(variable: &str, usual: &str) -> PathBuf {
     let chosen = std::env::var_os(variable).filter(|name| !name.is_empty());
-    Command::new(anchored(chosen.unwrap_or(usual.into()).as_ref()))
+    anchored(chosen.unwrap_or(usual.into()).as_ref())
 }
 
 /// Runs a trusted tool, such as a compiler, without limits.

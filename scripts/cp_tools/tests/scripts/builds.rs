@@ -96,6 +96,13 @@ fn what_cannot_be_bundled_runs_through_cargo_as_a_judge_would_build_it() {
 }
 
 #[test]
+fn cargo_builds_for_this_machine_whatever_target_it_is_set_to() {
+    let workspace = unbundlable("targeted", &format!("pub {SUM}"));
+    workspace.write(".cargo/config.toml", "build.target = 'wasm32-unknown-unknown'");
+    workspace.on_problem("test", &[]).passes(&["1 of 1"]);
+}
+
+#[test]
 fn a_build_script_is_told_to_optimise_whatever_the_profile_says() {
     let workspace = unbundlable("levelled", "pub fn main() { print!(env!(\"LEVEL\")) }");
     let profile = "[profile.release.package.'*']\nopt-level = 0\n[workspace]";

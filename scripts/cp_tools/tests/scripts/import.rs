@@ -175,6 +175,22 @@ fn a_local_template_gets_the_title_and_the_link() {
 }
 
 #[test]
+fn local_templates_follow_for_the_site_and_then_for_an_interactive_problem() {
+    let workspace = Workspace::empty("layered");
+    for ending in ["", ".atcoder", ".interactive"] {
+        workspace.write(&format!("scripts/template.local{ending}/src/main.rs"), ending);
+    }
+    let problems = [
+        r#""name":"A","url":"https://codeforces.com/contest/1/problem/A""#,
+        r#""name":"A","url":"https://atcoder.jp/contests/abc1/tasks/abc1_a""#,
+        r#""name":"B","url":"https://atcoder.jp/contests/abc1/tasks/abc1_b","interactive":true"#,
+    ];
+    import(&workspace, &problems);
+    let mains = ["cf1a", "abc1_a", "abc1_b"].map(|it| workspace.read(&format!("{it}/src/main.rs")));
+    assert_eq!(mains, ["", ".atcoder", ".interactive"]);
+}
+
+#[test]
 fn only_the_same_problem_is_refused_as_there_already() {
     let said = import(
         &Workspace::empty("colliding"),

@@ -19,6 +19,8 @@ mod second_runs;
 mod sites;
 mod starting;
 mod stress;
+#[cfg(unix)]
+mod toolchains;
 mod verdicts;
 #[cfg(unix)]
 mod walkthrough;

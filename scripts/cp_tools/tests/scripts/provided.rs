@@ -47,7 +47,8 @@ fn printing(value: &str) -> String {
 fn a_crate_is_built_once_at_the_judges_versions_and_stays_out_of_the_file() {
     let workspace = with_registry("pinned", "");
     workspace.source("main.rs", &printing("tools::minor()"));
-    let first = workspace.on_problem("bundle", &[]).passes(&["Building tools for DMOJ", "1 of 1"]);
+    let first =
+        workspace.on_problem("bundle", &[]).passes(&["Building tools 1.3.", " for DMOJ", "1 of 1"]);
     assert!(!first.stdout.contains("MINOR") && !first.stderr.contains("warning"), "{first:?}");
 
     // Without the registry, cargo could not build or even resolve them again.
@@ -70,22 +71,130 @@ fn a_crate_of_the_judge_that_cannot_be_had_stops_only_its_own_users() {
         "`lost`",
         "1 of 1",
     ]);
-    workspace.edit_manifest("tools = '1'\n", "lost = '1'\n");
+    workspace.edit_manifest("tools = '1'\n", "tools = '1'\nlost = '1'\n");
+    workspace.on_problem("bundle", &[]).passes(&["built only the crates in use", "1 of 1"]);
+    assert_eq!(workspace.on_problem("test", &[]).passes(&["1 of 1"]).stderr, "");
     workspace.source("main.rs", &printing("lost::minor()"));
     workspace.on_problem("bundle", &[]).refuses(&["cannot build the judge's crates", "`lost`"]);
 }
 
 #[test]
-fn a_version_that_the_judge_lacks_is_refused_if_the_crate_is_used() {
+fn the_version_in_the_manifest_does_not_matter() {
     let workspace = with_registry("mismatched", "");
-    workspace.edit_manifest("tools = '1'\n", "tools = '1.4'\n");
-    workspace.on_problem("bundle", &[]).passes(&["1 of 1"]);
+    workspace.edit_manifest("tools = '1'\n", "tools = '=0.4.5'\n");
     workspace.source("main.rs", &printing("tools::minor()"));
-    let cause = "mismatched/src/main.rs:1: its Cargo.toml asks for tools ^1.4, but DMOJ has 1.3.";
-    workspace.on_problem("bundle", &[]).refuses(&[cause, "put crates.tools = "]);
-    workspace.on_problem("bundle", &["--force"]).passes(&["NOT VERIFIED", "1 of 1", cause]);
+    workspace.on_problem("bundle", &[]).passes(&["Building tools 1.3.", "1 of 1"]);
     workspace.source("main.rs", &printing("tools::newer()"));
-    workspace.on_problem("test", &[]).refuses(&["cannot find function `newer`", cause]);
+    workspace.on_problem("bundle", &[]).refuses(&["cannot find function `newer`"]);
+}
+
+/// The solution needs a procedural macro, a crate, and one that only this crate depends on.
+#[cfg(unix)]
+fn with_macro(name: &'static str) -> Workspace {
+    let workspace = with_registry(name, ", three = '1.0.0'");
+    let source = "#[proc_macro] pub fn three(_: proc_macro::TokenStream) -> proc_macro::TokenStream { \"3\".parse().unwrap() }";
+    workspace.library("registry/three", "version = '1.0.0'\n[lib]\nproc-macro = true", source);
+    workspace.write("registry/three/.cargo-checksum.json", r#"{"files": {}}"#);
+    workspace.edit_manifest("tools = '1'\n", "tools = '1'\nthree = '1'\n");
+    workspace.source("main.rs", &printing("tools::base::minor().min(three::three!())"));
+    workspace
+}
+
+#[cfg(unix)]
+#[test]
+fn the_crates_are_found_wherever_cargo_is_told_to_put_them() {
+    let elsewhere = cp_tools::Scratch::new().unwrap();
+    for (variable, value) in [
+        ("CARGO_UNSTABLE_BUILD_DIR_NEW_LAYOUT", "true"),
+        ("CARGO_UNSTABLE_NO_EMBED_METADATA", "true"),
+        ("CARGO_BUILD_BUILD_DIR", elsewhere.path().to_str().unwrap()),
+        ("CARGO_BUILD_TARGET", "wasm32-unknown-unknown"),
+        ("CARGO_BUILD_RUSTC", "false"),
+        ("CARGO_PROFILE_RELEASE_LTO", "true"),
+    ] {
+        let mut script = with_macro("laid_out").script("bundle", &["laid_out"]);
+        Outcome::of(script.env("RUSTC_BOOTSTRAP", "1").env(variable, value)).passes(&["1 of 1"]);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn nothing_strips_a_procedural_macro() {
+    let workspace = with_macro("unstripped");
+    let log = workspace.root.join("calls");
+    workspace.shell_script("wrapper", &format!("echo \"$*\" >> {log:?}; exec \"$@\""));
+    let check = |command: &mut std::process::Command| {
+        workspace.write("calls", "");
+        command.env("RUSTC_WRAPPER", workspace.root.join("wrapper"));
+        Outcome::of(command.env("CARGO_TARGET_DIR", workspace.root.join("target"))).passes(&[]);
+        let calls = workspace.read("calls");
+        let call = calls.lines().find(|it| it.contains("--crate-name three")).unwrap();
+        assert!(!call.contains("strip="), "{call}");
+    };
+    check(&mut workspace.script("bundle", &["unstripped"]));
+    check(workspace.command("cargo").args(["build", "--profile=test", "-p", "unstripped"]));
+    // Without the judge's crates, cargo builds the solution.
+    workspace.settings("");
+    check(&mut workspace.script("test", &["unstripped"]));
+}
+
+#[cfg(unix)]
+#[test]
+fn the_judges_own_cargo_and_compiler_build_its_crates() {
+    let workspace = with_registry("old_cargo", "");
+    crate::toolchains::install(&workspace, "1.75.0-host");
+    workspace.edit_manifest("site = ", "rustc-version = '1.75'\nsite = ");
+    workspace.write("registry/tools-3/src/lib.rs", "#[cfg(old)] pub const THREE: u8 = 3;");
+    workspace.source("main.rs", &printing("tools::THREE"));
+    workspace.on_problem("bundle", &[]).passes(&["1 of 1"]);
+    assert_eq!(workspace.read("old-cargo"), "build\n");
+}
+
+#[test]
+fn errors_about_an_undeclared_crate_end_with_its_line_for_the_manifest() {
+    let workspace = Workspace::with_sum("undeclared");
+    workspace.settings("site = 'atcoder'");
+    let proconio = "proconio = { version = \"0.5.0\", features = [\"derive\"] }\n";
+    for (main, lines) in [
+        ("use proconio::input; fn main() { input! { n: u8 } print!(\"{n}\") }", proconio),
+        ("use proconio::*; fn main() {}", proconio),
+        ("#[macro_use] extern crate proconio; fn main() {}", proconio),
+        (
+            "fn main() { ac_library::Dsu::new(num::abs(1)); }",
+            "ac-library-rs = \"0.2.0\"\nnum = \"0.4.3\"\n",
+        ),
+    ] {
+        workspace.source("main.rs", main);
+        for script in ["test", "bundle"] {
+            let said = workspace.on_problem(script, &[]).fails(&[]).stderr;
+            assert!(said.ends_with(&format!("[dependencies] in Cargo.toml:\n{lines}")), "{said}");
+        }
+    }
+    for main in ["mod num {} use num::typo; fn main() {}", "use std::num::typo; fn main() {}"] {
+        workspace.source("main.rs", main);
+        let said = workspace.on_problem("test", &[]).fails(&["E0432"]).stderr;
+        assert!(!said.contains("[dependencies]"), "{said}");
+    }
+}
+
+#[test]
+fn a_name_that_is_ambiguous_beside_the_judges_crates_is_refused() {
+    let workspace = Workspace::with_sum("ambiguous");
+    workspace.library("mine", "", "pub mod num { pub fn gcd() -> u8 { 3 } }");
+    workspace.edit_manifest("cp_io.workspace = true", "mine.path = '../mine'");
+    let clash = format!("use mine::*; use num::gcd; {}", printing("gcd()"));
+    workspace.source("main.rs", &clash);
+    workspace.on_problem("bundle", &[]).passes(&["1 of 1"]);
+    workspace.settings("site = 'atcoder'");
+    workspace.on_problem("bundle", &[]).refuses(&["E0659"]);
+    workspace.source("main.rs", "use std::*; use num::Wrapping; fn main() {}");
+    workspace.on_problem("bundle", &[]).refuses(&["E0659"]);
+
+    // Only an import can be ambiguous, and no judge sees a helper.
+    workspace.source("main.rs", &format!("use mine::*; {}", printing("num::gcd()")));
+    workspace.write("ambiguous/brute.rs", &clash);
+    workspace.write("ambiguous/gen.rs", &printing("1"));
+    workspace.on_problem("stress", &["--runs=1"]).passes(&["agree with the reference"]);
 }
 
 #[test]
@@ -150,7 +259,7 @@ fn atcoders_real_crates_work_in_every_script() {
     let workspace = Workspace::empty("atcoded");
     workspace.run("new", &["atcoded", "https://atcoder.jp/contests/a/tasks/a"]).passes(&[]);
     let dependencies = "cp_io.workspace = true
-        proconio = { version = '0.5', features = ['derive'] }
+        proconio = { version = '0.4.5', features = ['derive'] }
         itertools = '0.14'\nnum = '0.4'\nac-library-rs = '0.2'";
     workspace.edit_manifest("cp_io.workspace = true", dependencies);
     let main = "use itertools::Itertools;

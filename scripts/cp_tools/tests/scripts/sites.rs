@@ -76,9 +76,8 @@ fn newer_std_in_a_library_counts_only_where_the_judge_compiles_it() {
 /// A run of bundle.sh in which clippy is this shell script.
 #[cfg(unix)]
 fn with_clippy(workspace: &Workspace, body: &str) -> Outcome {
-    workspace.shell_script("bin/clippy-driver", body);
-    let path = format!("{}/bin:{}", workspace.root.display(), std::env::var("PATH").unwrap());
-    Outcome::of(workspace.script("bundle", &[workspace.name]).env("PATH", path))
+    workspace.shell_script(".tools/clippy-driver", body);
+    workspace.on_problem("bundle", &[])
 }
 
 #[cfg(unix)]
@@ -160,24 +159,70 @@ fn only_the_judges_own_cfgs_and_variables_are_set() {
         let signs = [
             (cfg!(ONLINE_JUDGE), "online "),
             (cfg!(atcoder), "atcoder "),
-            (option_env!("ONLINE_JUDGE").is_some(), "built "),
-            (std::env::var("ONLINE_JUDGE").is_ok(), "run"),
         ];
         signs.iter().filter(|sign| sign.0).for_each(|sign| print!("{}", sign.1));
+        for (name, built) in [("ONLINE_JUDGE", option_env!("ONLINE_JUDGE")), ("ATCODER", option_env!("ATCODER"))] {
+            assert_eq!(std::env::var(name).ok().as_deref(), built);
+            built.iter().for_each(|value| print!("{name}={value} "));
+        }
     }"#;
     workspace.source("main.rs", main);
     for (settings, signs) in [
-        ("site = 'codeforces'", "online built run"),
-        ("site = 'atcoder'", "atcoder built run"),
-        ("site = 'luogu'", "built run"),
+        ("", "online atcoder ONLINE_JUDGE=true"),
+        ("site = 'codeforces'", "online"),
+        ("site = 'atcoder'", "atcoder ATCODER=1"),
+        (
+            "site = 'atcoder'\nvariables = ['ATCODER', 'ONLINE_JUDGE']",
+            "atcoder ONLINE_JUDGE=true ATCODER=1",
+        ),
+        ("site = 'luogu'", "ONLINE_JUDGE=luogu"),
         ("site = 'luogu'\nvariables = []", ""),
-        ("site = 'cses'\ncfgs = ['ONLINE_JUDGE']\nvariables = []", "online"),
-        ("site = 'dmoj'", "online atcoder built run"),
+        ("site = 'cses'\ncfgs = ['ONLINE_JUDGE']", "online"),
+        ("site = 'dmoj'", ""),
     ] {
         workspace.settings(settings);
         workspace.case("sample-1", "", signs);
         let mut script = workspace.script("test", &["signed"]);
-        Outcome::of(script.env("ONLINE_JUDGE", "mine")).passes(&["1 of 1"]);
+        Outcome::of(script.env("ONLINE_JUDGE", "mine").env("ATCODER", "mine")).passes(&["1 of 1"]);
+    }
+}
+
+/// Prints a debug line before the sample's answer, unless the variable is set.
+fn guarded_by(variable: &str) -> String {
+    format!("fn main() {{ if std::env::var({variable:?}).is_err() {{ println!(\"debug\") }} print!(\"3\") }}")
+}
+
+#[test]
+fn on_atcoder_only_its_own_variable_hides_a_debug_print_and_a_reference_has_both() {
+    let workspace = on_site("guarded", "atcoder");
+    workspace.source("main.rs", &guarded_by("ONLINE_JUDGE"));
+    workspace.on_problem("bundle", &[]).refuses(&["got \"debug\"", "variables = [\"ATCODER\"]"]);
+    workspace.source("main.rs", &guarded_by("ATCODER"));
+    for outcome in workspace.in_every_runner() {
+        outcome.passes(&["the source mentions ATCODER"]);
+    }
+    workspace.write("guarded/gen.rs", "fn main() { print!(\"1 2\") }");
+    for variable in ["ONLINE_JUDGE", "ATCODER"] {
+        workspace.write("guarded/brute.rs", &guarded_by(variable));
+        workspace.on_problem("stress", &["--runs=1"]).passes(&["agree with the reference"]);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn unix_only_code_gets_a_warning_for_codeforces_unless_it_is_pruned() {
+    let workspace = on_site("portable", "codeforces");
+    let library = "pub const THREE: u8 = 3;\npub fn out() -> std::os::fd::RawFd { 3 }";
+    workspace.source("lib.rs", library);
+    let warning = "warning: portable/src/lib.rs:2: Codeforces seems to build on Windows";
+    for (site, value, is_warned) in
+        [("codeforces", "out()", true), ("codeforces", "THREE", false), ("kattis", "out()", false)]
+    {
+        workspace.settings(&format!("site = '{site}'"));
+        workspace
+            .source("main.rs", &format!("fn main() {{ print!(\"{{}}\", portable::{value}) }}"));
+        let said = workspace.on_problem("bundle", &[]).passes(&["1 of 1"]).stderr;
+        assert_eq!(said.contains(warning), is_warned, "{said}");
     }
 }
 

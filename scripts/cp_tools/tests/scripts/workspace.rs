@@ -132,6 +132,9 @@ impl Workspace {
         workspace.edit("scripts/cp_tools/launch.sh", "opt-level=1", "opt-level=0");
         // Cargo refuses a pattern that matches nothing.
         workspace.library("spare", "", "");
+        // A judge's toolchain on this machine must not change what the tests see.
+        #[cfg(unix)]
+        workspace.shell_script(".tools/rustup", "");
         static BUILD_THE_HELPER: Once = Once::new();
         BUILD_THE_HELPER.call_once(|| drop(workspace.run("new", &["--help"])));
         workspace
@@ -226,11 +229,9 @@ impl Workspace {
         // Straight to the toolchain, as rustup's proxies would take a good part of the time.
         let toolchain = Path::new(env!("CARGO")).with_file_name("");
         let path = std::env::var_os("PATH").unwrap();
-        command.env(
-            "PATH",
-            std::env::join_paths([toolchain].into_iter().chain(std::env::split_paths(&path)))
-                .unwrap(),
-        );
+        let first = [self.root.join(".tools"), toolchain].into_iter();
+        command
+            .env("PATH", std::env::join_paths(first.chain(std::env::split_paths(&path))).unwrap());
         command
     }
 

@@ -17,7 +17,7 @@
 
 mod macros;
 mod paths;
-pub mod provided;
+mod provided;
 mod refusals;
 #[cfg(test)]
 mod tests;

@@ -1,31 +1,8 @@
 //! The crates that the judge provides stay crates, so the paths to them need no change.
 
 use super::paths::take_macro_use;
-use super::Linked;
 use crate::bundler::read::Crate;
-use crate::bundler::syntax::path_starts;
 use crate::bundler::syntax::token::Tokens;
-use crate::project::metadata::Dependency;
-
-/// One crate's dependency on one of the judge's.
-pub struct Provided {
-    pub dependency: Dependency,
-    /// The file and line where the bundle first names it, if it does.
-    pub place: Option<String>,
-}
-
-/// Those of the crates that have these indices.
-pub fn list(linked: &Linked, crates: &[usize]) -> Vec<Provided> {
-    let mut found = Vec::new();
-    for user in crates.iter().map(|&it| &linked.crates[it]).filter(|it| !it.provided.is_empty()) {
-        let named = path_starts(&user.tokens);
-        found.extend(user.provided.iter().map(|(name, dependency)| Provided {
-            dependency: dependency.clone(),
-            place: named.get(name).map(|token| format!("{}:{}", token.file, token.line)),
-        }));
-    }
-    found
-}
 
 /// `#[macro_use] extern crate` is allowed only at the root of a file. This takes the attribute off
 /// each such item of a library, and returns the items that the root needs instead.

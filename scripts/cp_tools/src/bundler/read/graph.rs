@@ -15,8 +15,8 @@ pub struct Node {
     pub features: BTreeSet<String>,
     /// For each name that its code may use: another node, or why that cannot be bundled.
     pub dependencies: BTreeMap<String, Result<usize>>,
-    /// The dependencies that the judge provides, by their names in code.
-    pub provided: BTreeMap<String, Dependency>,
+    /// The packages that the judge provides, by their names in code.
+    pub provided: BTreeMap<String, String>,
 }
 
 /// The program comes first. A library that no code names counts too, for the features
@@ -77,7 +77,7 @@ impl Graph<'_> {
                 }
                 None => match self.judges_name_for(dependency, &name) {
                     Ok(name) => {
-                        self.nodes[index].provided.insert(name, dependency.clone());
+                        self.nodes[index].provided.insert(name, dependency.package.clone());
                     }
                     Err(cause) => found.push((name, Err(cause))),
                 },
@@ -94,9 +94,10 @@ impl Graph<'_> {
         if !platform.crates.contains_key(package) {
             let known_as = if package == name { String::new() } else { format!(" ({package})") };
             let mut cause = format!("`{name}` is an outside crate{known_as}; use std, or save its source in a folder and depend on it by path");
-            if !platform.crates.is_empty() {
-                let setting = format!("crates.{package} = \"VERSION\"");
-                cause += &format!("; {}", self.problem.how_to_update(&setting));
+            if platform.site.crates.is_some() || !platform.crates.is_empty() {
+                let place = self.problem.settings_place();
+                cause +=
+                    &format!("; if the judge has it, put crates.{package} = \"VERSION\" {place}");
             }
             Err(cause)
         } else if dependency.rename.is_some() && name != theirs {

@@ -14,7 +14,6 @@ use crate::bundler::syntax::{
     is_exported_macro_body, items, macro_definitions, passed_words, path_starts,
 };
 use crate::bundler::Error;
-use crate::project::metadata::Dependency;
 use crate::project::problem::Problem;
 use graph::Node;
 use modules::Loader;
@@ -34,8 +33,8 @@ pub struct Crate {
     pub externs: BTreeMap<String, usize>,
     /// The dependencies that cannot be part of one file, each with the reason.
     pub unavailable: BTreeMap<String, String>,
-    /// The dependencies that stay out of the file, because the judge has them.
-    pub provided: BTreeMap<String, Dependency>,
+    /// The dependencies that stay out of the file, because the judge has them, as in `Node`.
+    pub provided: BTreeMap<String, String>,
     /// The names that a dependency shares with an imported function, constant or macro. Such an
     /// import does not hide the crate, though the import of a module or a type would.
     pub unhidden: BTreeSet<String>,

@@ -2,7 +2,7 @@
 
 use super::items::{after_preamble, inner_attributes, item_at, Item};
 use super::token::{remove, words, Kind, Token, Tokens};
-use super::{attribute, enclosing_macro, is_exported_macro_body};
+use super::{attribute, enclosing_macro, inner_attribute, is_exported_macro_body};
 use crate::Result;
 use std::collections::BTreeSet;
 
@@ -61,12 +61,21 @@ pub fn is_off(attribute: &[Token], name: &str) -> bool {
         && evaluate(&attribute[1].inner) == Some(false)
 }
 
-/// Like `walk`, but skips code that a `cfg` switches off. If it cannot tell where that code ends,
-/// it skips too much. At worst the compiler then reports a problem instead of us.
+/// Like `walk`, but skips code that a `cfg` switches off.
 pub fn walk_live<'a>(tokens: &'a [Token], visit: &mut impl FnMut(&'a [Token], usize)) {
+    walk_unless(tokens, |attribute| is_off(attribute, "cfg"), visit);
+}
+
+/// Like `walk`, but skips the code under each attribute that `hides` it. If it cannot tell where
+/// that code ends, it skips too much. At worst the compiler then reports a problem instead of us.
+pub fn walk_unless<'a>(
+    tokens: &'a [Token],
+    hides: fn(&[Token]) -> bool,
+    visit: &mut impl FnMut(&'a [Token], usize),
+) {
     let mut index = 0;
-    while index < tokens.len() {
-        if attribute(tokens, index).is_some_and(|inside| is_off(inside, "cfg")) {
+    while index < tokens.len() && !inner_attribute(tokens, index).is_some_and(hides) {
+        if attribute(tokens, index).is_some_and(hides) {
             let end = (index..tokens.len()).find(|&at| matches!(tokens.text(at), ";" | "," | "{"));
             index = item_at(tokens, index)
                 .map(|item| item.range.end)
@@ -75,7 +84,7 @@ pub fn walk_live<'a>(tokens: &'a [Token], visit: &mut impl FnMut(&'a [Token], us
             continue;
         }
         visit(tokens, index);
-        walk_live(&tokens[index].inner, visit);
+        walk_unless(&tokens[index].inner, hides, visit);
         index += 1;
     }
 }

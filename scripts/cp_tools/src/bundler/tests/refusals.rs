@@ -98,15 +98,17 @@ fn a_crate_stays_out_only_for_a_judge_that_has_it_under_that_name() {
             .manifest("app", &format!("{dependency}\n[package.metadata.judge]\nsite = '{site}'"));
         let problem = Problem::load(project.dir.path(), &project.dir.path().join("app")).unwrap();
         let bundle = Bundle::of(&problem, &problem.binary.source, Libraries::Pruned);
-        bundle.map(|it| it.provided[0].place.clone().unwrap()).unwrap_or_else(|error| error.cause)
+        bundle.map(|it| String::from_iter(it.provided)).unwrap_or_else(|error| error.cause)
     };
     for (site, dependency, main, outcome) in [
-        ("atcoder", "ac-library-rs = '0.2'", "use ac_library::Dsu;", ""),
-        ("atcoder", "im-rc = '15'", "use im_rc::Vector;", ""),
-        ("codeforces", "num = '0.4'", "use num::Zero;", ": `num` is an outside crate; use std, or save its source in a folder and depend on it by path"),
-        ("atcoder", "it = { package = 'num', version = '0.4' }", "use it::Zero;", ": `it` is renamed in Cargo.toml, but AtCoder calls it `num`"),
+        ("atcoder", "ac-library-rs = '0.2'", "use ac_library::Dsu;", "ac-library-rs"),
+        ("atcoder", "im-rc = '15'", "use im_rc::Vector;", "im-rc"),
+        ("codeforces", "num = '0.4'", "use num::Zero;", "app/src/main.rs:1: `num` is an outside crate; use std, or save its source in a folder and depend on it by path"),
+        ("atcoder", "it = { package = 'num', version = '0.4' }", "use it::Zero;", "app/src/main.rs:1: `it` is renamed in Cargo.toml, but AtCoder calls it `num`"),
     ] {
-        assert_eq!(on(site, dependency, main), format!("app/src/main.rs:1{outcome}"));
+        assert_eq!(on(site, dependency, main), outcome);
     }
-    assert!(on("atcoder", "rayon = '1'", "use rayon::join;").contains("put crates.rayon = "));
+    for site in ["atcoder", "dmoj", "yukicoder"] {
+        assert!(on(site, "rayon = '1'", "use rayon::join;").contains("put crates.rayon = "));
+    }
 }

@@ -28,10 +28,10 @@ plain `rustc -O`, runs every case on it, and prints it only if none fails.
   --copy          put the file on the clipboard instead of printing
   --force         show every verdict, and hand out the file as long as it compiles
   --edition YEAR  verify in that edition instead of the site's or the crate's
-  --no-verify     skip building the file and running the cases
+  --no-verify     check only the judge's rules, and run no case
   --no-prune      carry the libraries whole
 
-Set RUSTC to verify with another compiler.
+The compiler is the one in RUSTC, or else the judge's version if rustup has it.
 ",
     switches: &["--no-verify", "--no-prune", "--copy", "--force"],
     options: &["-o", "--edition"],
@@ -69,11 +69,13 @@ struct Submission {
     text: String,
     sources: Vec<PathBuf>,
     bytes_saved: usize,
+    /// As in `Program`, once it is compiled.
+    rustc_minor: Option<u32>,
 }
 
 impl From<Bundle> for Submission {
     fn from(Bundle { text, sources, bytes_saved, .. }: Bundle) -> Self {
-        Submission { text, sources, bytes_saved }
+        Submission { text, sources, bytes_saved, rustc_minor: None }
     }
 }
 
@@ -110,7 +112,7 @@ fn hand_out(arguments: &Arguments) -> Result<(), Refusal> {
     } else {
         verified(recipe, Until::FirstFailure)?
     };
-    let Platform { site, source_limit, .. } = problem.settings.platform;
+    let Platform { site, source_limit, ref rustc_version, .. } = problem.settings.platform;
     if !site.name.is_empty() {
         summary += &format!(" ({}, edition {edition})", site.title);
     }
@@ -124,6 +126,13 @@ fn hand_out(arguments: &Arguments) -> Result<(), Refusal> {
         summary += ", copied to the clipboard";
     } else if file.is_none() {
         print(&bundle.text)?;
+    }
+    if let (Some(ours), Some(judges)) = (bundle.rustc_minor, rustc_version) {
+        summary += &if platform::minor(judges) == Some(ours) {
+            format!("; built with rustc 1.{ours}, as on the judge")
+        } else {
+            format!("; built with rustc 1.{ours}; the judge has {judges}")
+        };
     }
     if bundle.bytes_saved > 0 {
         let full_size = bundle.text.len() + bundle.bytes_saved;
@@ -142,7 +151,7 @@ fn hand_out(arguments: &Arguments) -> Result<(), Refusal> {
 /// Returns the bundle with a summary.
 fn verified(recipe: Recipe, until: Until) -> Result<(Submission, String), Refusal> {
     let (bundle, program) = recipe.compile()?;
-    let bundle = Submission::from(bundle);
+    let bundle = Submission { rustc_minor: program.rustc_minor, ..bundle.into() };
     let is_submittable = match program.check_submittable() {
         Err(objections) if until == Until::FirstFailure => {
             return Err(format!("{objections}; {TRY_FORCE}").into());

@@ -1,0 +1,120 @@
+//! Finds code that may fail on the judge, and of which rustc says nothing here.
+
+use super::syntax::cfg::{walk_live, walk_unless};
+use super::syntax::token::{words, Token, Tokens};
+
+/// Each method that takes a guard, with the one whose guard cannot be held beside any other.
+const GUARDS: [[&str; 2]; 3] = [["borrow", "borrow_mut"], ["lock", "lock"], ["read", "write"]];
+
+/// The first path through `std::os::unix` or `std::os::fd` that no `cfg` guards.
+pub fn unix_path(tokens: &[Token]) -> Option<&Token> {
+    let mut found = None;
+    walk_unless(tokens, |attribute| attribute.text(0) == "cfg", &mut |list, index| {
+        // What follows is one segment, or a list of imports.
+        let is_unix =
+            || words(&list[index + 2..=index + 2]).iter().any(|it| ["unix", "fd"].contains(it));
+        if [list.text(index), list.text(index + 1)] == ["os", "::"] && is_unix() {
+            found.get_or_insert(&list[index]);
+        }
+    });
+    found
+}
+
+/// The first `if let` whose condition and `else` take guards that exclude each other. Edition 2024
+/// drops the first guard before `else`. Older ones hold it, and so panic or hang.
+pub fn guard_held_in_else(tokens: &[Token]) -> Option<&Token> {
+    let mut found = None;
+    walk_live(tokens, &mut |list, index| {
+        let Some((condition, otherwise)) = parts_of_if_let(&list[index..]) else { return };
+        // A closure's guards end with its call, as in `MEMO.with(|memo| memo.borrow().len())`.
+        let (held, taken) = (calls(condition, false), calls(otherwise, true));
+        let are = |first, second| held.contains(first) && taken.contains(second);
+        if GUARDS.iter().any(|[any, sole]| are(any, sole) || are(sole, any) || are(sole, sole)) {
+            found.get_or_insert(&list[index]);
+        }
+    });
+    found
+}
+
+/// The condition of the `if let` that the tokens start with, and all that follows its `else`.
+fn parts_of_if_let(tokens: &[Token]) -> Option<(&[Token], &[Token])> {
+    if [tokens.text(0), tokens.text(1)] != ["if", "let"] {
+        return None;
+    }
+    let is_block = |&at: &usize| {
+        tokens.text(at) == "{"
+            && tokens.text_before(at, 1) != "unsafe"
+            && tokens.text(at + 1) != "="
+    };
+    let body = (0..tokens.len()).find(is_block).filter(|body| tokens.text(body + 1) == "else")?;
+    let end = (body..tokens.len()).filter(is_block).find(|at| tokens.text(at + 1) != "else")?;
+    Some((&tokens[..body], &tokens[body + 1..=end]))
+}
+
+/// The methods that are called without arguments, each without any `try_`.
+fn calls(tokens: &[Token], in_closures: bool) -> Vec<&str> {
+    let mut names = Vec::new();
+    for (index, token) in tokens.iter().enumerate() {
+        if tokens.text_before(index, 2) == "." && token.inner.text(0) == ")" {
+            names.push(tokens.text(index - 1).trim_start_matches("try_"));
+        } else if in_closures || !["|", "move"].contains(&token.inner.text(0)) {
+            names.extend(calls(&token.inner, in_closures));
+        }
+    }
+    names
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::bundler::syntax::lexer::lex;
+
+    #[track_caller]
+    fn check(find: fn(&[Token]) -> Option<&Token>, found: &[&str], not_found: &[&str]) {
+        for (sources, is_found) in [(found, true), (not_found, false)] {
+            for source in sources {
+                assert_eq!(find(&lex(source, "lib.rs").unwrap()).is_some(), is_found, "{source}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_unix_path_counts_outside_a_cfg() {
+        let unguarded = [
+            "use std::os::unix::io::FromRawFd;",
+            "use std::{fs::File, os::{raw, fd::*}};",
+            "fn f() { if cfg!(unix) { std::os::fd::FromRawFd::from_raw_fd(1) } }",
+            "#[cfg(unix)] fn f() {} #[inline] fn g(_: std::os::fd::RawFd) {}",
+        ];
+        let others = [
+            "#[cfg(unix)] use std::os::unix::io::FromRawFd;",
+            "fn f() { #[cfg(not(windows))] { use std::os::fd::*; } }",
+            "mod m { #![cfg(unix)] use std::os::fd::*; }",
+            "use std::os::raw::c_int; fn f(fd: c_int) { \"std::os::unix\"; } // std::os::fd",
+            "m!(os::)",
+        ];
+        check(unix_path, &unguarded, &others);
+    }
+
+    #[test]
+    fn guards_count_where_they_exclude_each_other() {
+        let conflicts = [
+            "if let Some(v) = m.borrow().first() {} else { m.borrow_mut().push(6) }",
+            "if let Some(v) = m.borrow_mut().pop() {} else { f(|| m.borrow().len()) }",
+            "if let Some(v) = m.borrow_mut().pop() {} else if m.borrow_mut().is_empty() {}",
+            "if let S { v } = *m.try_lock().unwrap() {} else if c {} else { m.lock() }",
+            "if let Some(v) = unsafe { &M }.read().unwrap().first() {} else { M.write() }",
+            "if let Some(v) = f(&m.borrow()) {} else { m.borrow_mut() }",
+        ];
+        let harmless = [
+            "if let Some(v) = m.borrow().first() {} else { m.borrow().len() }",
+            "if let Some(v) = m.borrow().first() { n.borrow_mut() } else {}",
+            "if let Some(v) = m.borrow().first() {} if c {} else { m.borrow_mut() }",
+            "if let Some(v) = m.borrow().first() {} else {} m.borrow_mut();",
+            "if m.borrow().is_empty() {} else { m.borrow_mut() }",
+            "if let Some(v) = M.with(|m| m.borrow().first().copied()) {} else { m.borrow_mut() }",
+            "if let Some(v) = input.read() {} else { out.write(text); stdout().lock() }",
+        ];
+        check(guard_held_in_else, &conflicts, &harmless);
+    }
+}

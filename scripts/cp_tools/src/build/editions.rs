@@ -42,11 +42,12 @@ pub fn check(
     bundle: &Bundle,
 ) -> Result<Vec<String>, Failure> {
     // The lint `if_let_rescope` misses a guard that is only dereferenced.
-    if let Some(cause) = (recipe.edition < "2024").then(|| bundle.needs_2024()).flatten() {
+    if let Some((library, place)) = bundle.guard_held_in_else().filter(|_| recipe.edition < "2024")
+    {
+        let difference = Comparison { recipe, toolchain, theirs: "2024" }.difference(library);
         return Err(Failure::NotOneFile(format!(
-            "{cause}. Its edition 2024 drops the first in time, but the bundle's {} does not; \
-             rewrite that, or give both one edition",
-            recipe.edition
+            "{difference}, which matters at {place}: the borrow or lock in this `if let` would \
+             still be held when its `else` takes another; rewrite that, or give both one edition"
         )));
     }
     let mut doubts = Vec::new();

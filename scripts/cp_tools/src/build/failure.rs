@@ -140,7 +140,7 @@ fn undeclared_crates(recipe: &Recipe, bundle: &Bundle, messages: &[Message]) -> 
             lines += &provided::manifest_line(package, release, "");
         }
     }
-    let advice = "provides what is missing, once you add this under [dependencies] in Cargo.toml";
+    let advice = "has such a crate; to use it, add this under [dependencies] in Cargo.toml";
     (!lines.is_empty()).then(|| format!("{} {advice}:\n{lines}", platform.site.title))
 }
 

@@ -146,9 +146,9 @@ impl Bundle {
 
     /// Whether one of its modules may have a meaning of its own for a crate's name.
     pub fn binds(&self, name: &str) -> bool {
-        // These are also modules of std.
-        let may_be_from_std = ["ascii", "num"].contains(&name) && self.text.contains("std::*");
-        may_be_from_std
+        let is_module_of_std = ["ascii", "num"].contains(&name);
+        is_module_of_std && self.text.contains("std::*")
+            || self.linked.modules.iter().skip(1).any(|library| library == name)
             || self.linked.crates.iter().any(|it| all_bindings(&it.tokens).contains(name))
     }
 
@@ -157,16 +157,13 @@ impl Bundle {
         self.linked.crates.iter().skip(1).map(|library| &*library.edition).collect()
     }
 
-    /// Why a library of edition 2024 would panic or hang in an older one, if it would.
-    pub fn needs_2024(&self) -> Option<String> {
-        let mut libraries =
-            self.linked.crates.iter().skip(1).filter(|it| it.edition.as_str() >= "2024");
-        let place = libraries.find_map(|library| hazards::guard_held_in_else(&library.tokens))?;
-        Some(
-            place.error(
-                "this `if let` takes a borrow or a lock both in its condition and in `else`",
-            ),
-        )
+    /// The first library that needs edition 2024 to drop a guard before an `else`, and the place.
+    pub fn guard_held_in_else(&self) -> Option<(&str, String)> {
+        let libraries = self.linked.crates.iter().skip(1);
+        libraries.filter(|it| it.edition == "2024").find_map(|library| {
+            let token = hazards::guard_held_in_else(&library.tokens)?;
+            Some((&*library.name, format!("{}:{}", token.file, token.line)))
+        })
     }
 
     /// The texts in which rustc can check the libraries of this edition, if it carries any.

@@ -34,11 +34,7 @@ impl Platform {
             editions: owned(site.editions),
             rustc_version: site.rustc_version.map(String::from),
             source_limit: site.source_limit,
-            signs: if site.name.is_empty() {
-                Signs::default().for_any_judge()
-            } else {
-                Signs::of(site)
-            },
+            signs: Signs::of(site),
             crates: site.crates().collect(),
         })
     }

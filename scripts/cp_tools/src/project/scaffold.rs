@@ -102,11 +102,11 @@ impl Scaffold {
             copy_template(&template.with_extension("interactive"), staging, draft, is_template)?;
         }
         // The user's own templates follow, from the most general to the most particular.
-        let site =
-            draft.url.as_deref().and_then(Site::of_link).map(|site| format!("local.{}", site.name));
-        let interactive = draft.is_interactive.then(|| "local.interactive".into());
-        for ending in [Some("local".into()), site, interactive].into_iter().flatten() {
-            copy_template(&template.with_extension(ending), staging, draft, |_| true)?;
+        copy_template(&template.with_extension("local"), staging, draft, |_| true)?;
+        let site = draft.url.as_deref().and_then(Site::of_link).map(|site| site.name);
+        for kind in site.into_iter().chain(draft.is_interactive.then_some("interactive")) {
+            let local = template.with_extension(format!("local.{kind}"));
+            copy_template(&local, staging, draft, |_| true)?;
         }
         let is_new = !case_dir.exists();
         files::create_dir(case_dir)?;

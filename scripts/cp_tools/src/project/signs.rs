@@ -1,15 +1,12 @@
 //! The `cfg`s and the variables by which a program can tell that it is being judged.
 
 use super::platform::owned;
-use super::sites::{Site, ATCODER, ONLINE_JUDGE};
+use super::sites::{Site, ATCODER, ONLINE_JUDGE, UNKNOWN};
 use std::collections::{BTreeMap, BTreeSet};
 use std::process::Command;
 
 /// All that any judge is known to set.
-const KNOWN_CFGS: [&str; 2] = [ONLINE_JUDGE, "atcoder"];
 const KNOWN_VARIABLES: [&str; 2] = [ONLINE_JUDGE, ATCODER];
-/// The value of a variable for which the site's row has none.
-const SOME_VALUE: &str = "true";
 
 #[derive(Clone, Default)]
 pub struct Signs {
@@ -24,16 +21,16 @@ impl Signs {
         Signs { cfgs: owned(site.cfgs), variables: variables.collect() }
     }
 
-    /// These and ONLINE_JUDGE, for a program whose judge we do not know.
+    /// For a program that may have been written for any judge, this one included.
     pub fn for_any_judge(&self) -> Self {
-        let mut variables = self.variables.clone();
-        variables.entry(ONLINE_JUDGE.into()).or_insert(SOME_VALUE);
-        Signs { cfgs: owned(&KNOWN_CFGS), variables }
+        let mut signs = Signs::of(&UNKNOWN);
+        signs.variables.extend(self.variables.clone());
+        signs
     }
 
     /// Replaces the variables. One that stays keeps its value.
     pub fn choose_variables(&mut self, names: Vec<String>) {
-        let value = |name: &String| *self.variables.get(name).unwrap_or(&SOME_VALUE);
+        let value = |name: &String| self.variables.get(name).copied().unwrap_or("true");
         self.variables = names.iter().map(|name| (name.clone(), value(name))).collect();
     }
 
@@ -51,7 +48,7 @@ impl Signs {
         let mut found =
             BTreeSet::from_iter(variables.iter().cloned().chain(owned(&KNOWN_VARIABLES)));
         found.retain(|name| source.contains(name));
-        for name in cfgs.iter().chain(&owned(&KNOWN_CFGS)) {
+        for name in cfgs.iter().chain(&owned(UNKNOWN.cfgs)) {
             // A link to atcoder.jp in a comment is no test of the cfg.
             if !found.contains(name) && source.split(['(', ',', ')']).any(|it| it.trim() == name) {
                 found.insert(format!("cfg({name})"));

@@ -48,8 +48,11 @@ pub const ATCODER: &str = "ATCODER";
 /// It takes no Rust, and so has no row.
 pub const USACO: &str = "usaco.org";
 
-/// The row of a problem that has no `site`.
-pub const UNKNOWN: Site = Site {
+/// The row of a problem that has no `site`. It guesses, and has every cfg that some judge sets.
+pub const UNKNOWN: Site =
+    Site { cfgs: &[ONLINE_JUDGE, "atcoder"], variables: &[(ONLINE_JUDGE, "true")], ..BLANK };
+
+const BLANK: Site = Site {
     name: "",
     title: "the judge",
     domains: &[],
@@ -74,7 +77,7 @@ pub const SITES: [Site; 9] = [
         cfgs: &["atcoder"],
         variables: &[(ATCODER, "1")],
         crates: Some(ATCODER_CRATES),
-        ..UNKNOWN
+        ..BLANK
     },
     Site {
         name: "codeforces",
@@ -86,7 +89,7 @@ pub const SITES: [Site; 9] = [
         cfgs: &[ONLINE_JUDGE],
         builds_on_windows: true,
         stack: Some(Stack::Mebibytes(256)),
-        ..UNKNOWN
+        ..BLANK
     },
     Site {
         name: "cses",
@@ -95,7 +98,7 @@ pub const SITES: [Site; 9] = [
         editions: &["2021", "2018"],
         rustc_version: Some("1.75"),
         source_limit: Some(SourceLimit::Bytes(128_000)),
-        ..UNKNOWN
+        ..BLANK
     },
     Site {
         name: "dmoj",
@@ -105,7 +108,7 @@ pub const SITES: [Site; 9] = [
         source_limit: Some(SourceLimit::Characters(65_536)),
         crates: Some(""),
         stack: Some(Stack::Unlimited),
-        ..UNKNOWN
+        ..BLANK
     },
     Site {
         name: "kattis",
@@ -114,7 +117,7 @@ pub const SITES: [Site; 9] = [
         editions: &["2021"],
         source_limit: Some(SourceLimit::Bytes(128 * 1024)),
         stack: Some(Stack::Unlimited),
-        ..UNKNOWN
+        ..BLANK
     },
     Site {
         name: "library-checker",
@@ -124,7 +127,7 @@ pub const SITES: [Site; 9] = [
         rustc_version: Some("1.94"),
         source_limit: Some(SourceLimit::Bytes(1024 * 1024)),
         stack: Some(Stack::Unlimited),
-        ..UNKNOWN
+        ..BLANK
     },
     Site {
         name: "luogu",
@@ -134,7 +137,7 @@ pub const SITES: [Site; 9] = [
         rustc_version: Some("1.88"),
         source_limit: Some(SourceLimit::Bytes(50 * 1024)),
         variables: &[(ONLINE_JUDGE, "luogu")],
-        ..UNKNOWN
+        ..BLANK
     },
     Site {
         name: "qoj",
@@ -142,7 +145,7 @@ pub const SITES: [Site; 9] = [
         domains: &["qoj.ac"],
         editions: &["2021"],
         rustc_version: Some("1.92"),
-        ..UNKNOWN
+        ..BLANK
     },
     Site {
         name: "yukicoder",
@@ -152,7 +155,7 @@ pub const SITES: [Site; 9] = [
         rustc_version: Some("1.92"),
         source_limit: Some(SourceLimit::Bytes(128 * 1024)),
         crates: Some(""),
-        ..UNKNOWN
+        ..BLANK
     },
 ];
 

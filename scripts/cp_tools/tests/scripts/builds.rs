@@ -65,6 +65,18 @@ fn cargos_settings_do_not_change_a_verdict() {
     with_checks_configured(&workspace).passes(&["1 of 1"]);
 }
 
+#[cfg(unix)]
+#[test]
+fn cargo_test_finds_the_binary_wherever_the_test_itself_lies() {
+    let workspace = Workspace::with_sum("displaced");
+    // This is how cargo 1.91 to 1.93 run a test when they have a build folder apart.
+    let runner = "cp \"$1\" ../moved; shift; unset CARGO_BIN_EXE_displaced; exec ../moved \"$@\"";
+    workspace.shell_script("runner", runner);
+    workspace.write(".cargo/config.toml", "target.'cfg(all())'.runner = './runner'");
+    workspace.cargo_test().passes(&["1 case passed through assert_cmd"]);
+    assert!(workspace.root.join("moved").exists());
+}
+
 #[test]
 fn no_registry_is_needed() {
     let workspace = Workspace::with_sum("offline");

@@ -170,8 +170,10 @@ fn errors_about_an_undeclared_crate_end_with_its_line_for_the_manifest() {
             assert!(said.ends_with(&format!("[dependencies] in Cargo.toml:\n{lines}")), "{said}");
         }
     }
-    for main in ["mod num {} use num::typo; fn main() {}", "use std::num::typo; fn main() {}"] {
-        workspace.source("main.rs", main);
+    workspace.library("rand", "", "");
+    workspace.edit_manifest("cp_io.workspace = true", "rand.path = '../rand'");
+    for import in ["mod num {} use num::typo;", "use std::num::typo;", "use rand::typo;"] {
+        workspace.source("main.rs", &format!("{import} fn main() {{}}"));
         let said = workspace.on_problem("test", &[]).fails(&["E0432"]).stderr;
         assert!(!said.contains("[dependencies]"), "{said}");
     }

@@ -104,7 +104,7 @@ fn a_static_mut_is_refused_only_where_the_bundle_cannot_allow_it() {
 fn a_borrow_that_only_2024_ends_before_else_is_refused_in_an_older_bundle() {
     let algo = "pub fn used(m: &std::cell::RefCell<Vec<u8>>) -> u8 {
         if let Some(&v) = m.borrow().first() { v } else { m.borrow_mut().push(6); 6 } }";
-    in_editions("2024", "2021", algo).is_refused("algo/src/lib.rs:2: this `if let` takes");
+    in_editions("2024", "2021", algo).is_refused("`algo` is in edition 2024 and the bundle in 2021, which matters at algo/src/lib.rs:2: the borrow");
     for (theirs, ours) in [("2024", "2024"), ("2021", "2021"), ("2021", "2024")] {
         in_editions(theirs, ours, algo).text();
     }

@@ -5,7 +5,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 /// Each gives the middle part of its version through a method, a function and a macro.
 const STAND_IN: &str = "pub trait Minor { fn minor(&self) -> u8 { MINOR } } impl<T> Minor for T {}
-    pub fn minor() -> u8 { MINOR }
+    #[inline(never)] pub fn minor() -> u8 { MINOR }
     pub fn is_checked() -> bool { cfg!(debug_assertions) }
     #[macro_export] macro_rules! minor { () => { $crate::minor() } }";
 
@@ -115,6 +115,8 @@ fn the_crates_are_found_wherever_cargo_is_told_to_put_them() {
         let mut script = with_macro("laid_out").script("bundle", &["laid_out"]);
         Outcome::of(script.env("RUSTC_BOOTSTRAP", "1").env(variable, value)).passes(&["1 of 1"]);
     }
+    // Other builds share that folder, and our lock does not cover it.
+    assert_eq!(std::fs::read_dir(elsewhere.path()).unwrap().count(), 0);
 }
 
 #[cfg(unix)]

@@ -222,7 +222,10 @@ fn unix_only_code_gets_a_warning_for_codeforces_unless_it_is_pruned() {
         workspace
             .source("main.rs", &format!("fn main() {{ print!(\"{{}}\", portable::{value}) }}"));
         let said = workspace.on_problem("bundle", &[]).passes(&["1 of 1"]).stderr;
-        assert_eq!(said.contains(warning), is_warned, "{said}");
+        assert!(
+            if is_warned { said.contains(warning) } else { !said.contains("warning") },
+            "{said}"
+        );
     }
 }
 

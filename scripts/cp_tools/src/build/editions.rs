@@ -42,13 +42,12 @@ pub fn check(
     bundle: &Bundle,
 ) -> Result<Vec<String>, Failure> {
     // The lint `if_let_rescope` misses a guard that is only dereferenced.
-    if let Some((library, place)) = bundle.guard_held_in_else().filter(|_| recipe.edition < "2024")
-    {
-        let difference = Comparison { recipe, toolchain, theirs: "2024" }.difference(library);
-        return Err(Failure::NotOneFile(format!(
-            "{difference}, which matters at {place}: the borrow or lock in this `if let` would \
-             still be held when its `else` takes another; rewrite that, or give both one edition"
-        )));
+    let held_guard = if recipe.edition < "2024" { bundle.guard_held_in_else() } else { None };
+    if let Some((library, place)) = held_guard {
+        let comparison = Comparison { recipe, toolchain, theirs: "2024" };
+        let cause =
+            "the borrow or lock in this `if let` would still be held when its `else` takes another";
+        return Err(comparison.refusal_at(library, &place, cause));
     }
     let mut doubts = Vec::new();
     for theirs in
@@ -156,11 +155,13 @@ impl Comparison<'_> {
 
     fn refusal(&self, library: &str, message: &Message, text: &Text) -> Failure {
         let code = message.spans.first().map(|span| span.text_of_line.trim()).unwrap_or_default();
+        self.refusal_at(library, &format!("{}, `{code}`", place(message, text)), &message.headline)
+    }
+
+    fn refusal_at(&self, library: &str, place: &str, cause: &str) -> Failure {
         Failure::NotOneFile(format!(
-            "{}, which matters at {}, `{code}`: {}; rewrite that, or give both one edition",
-            self.difference(library),
-            place(message, text),
-            message.headline
+            "{}, which matters at {place}: {cause}; rewrite that, or give both one edition",
+            self.difference(library)
         ))
     }
 }

@@ -89,10 +89,12 @@ impl<'a> Recipe<'a> {
     /// takes clippy's place in finding what is too new for the judge.
     pub fn bundle(&self) -> Result<Bundle, Failure> {
         let (toolchain, mut bundle) = Toolchain::with_bundle(self, || self.unchecked_bundle())?;
-        if toolchain.compiler.judges_toolchain.is_some() {
-            rustc::compile(self, &toolchain, &bundle)?;
-        }
-        bundle.warnings.extend(editions::check(self, &toolchain, &bundle)?);
+        let doubts = if toolchain.compiler.judges_toolchain.is_some() {
+            rustc::compile(self, &toolchain, &bundle)?.doubts()
+        } else {
+            editions::check(self, &toolchain, &bundle)?
+        };
+        bundle.warnings.extend(doubts);
         let withheld = bundle.withheld.iter().map(|it| format!("left out of the bundle: {it}"));
         bundle.warnings.extend(withheld);
         let dir = Scratch::new()?;

@@ -16,8 +16,9 @@ const LINT: &str = "clippy::incompatible_msrv";
 /// result is kept in `dir`. An error, which says why there is none, is not kept.
 pub fn uses(recipe: &Recipe, toolchain: &Toolchain, dir: &Path) -> Result<String> {
     // A compiler that is no newer than the judge's has said all that there is to say.
-    let is_older = |judges: &&str| minor(judges) < minor(toolchain.compiler.version());
-    let Some(judges) = recipe.judges_version().filter(is_older) else {
+    let ours = minor(toolchain.compiler.version());
+    let may_be_older = |judges: &&str| ours.is_none() || minor(judges) < ours;
+    let Some(judges) = recipe.judges_version().filter(may_be_older) else {
         return Ok(String::new());
     };
     let result = dir.join(format!("newer-than-{judges}"));

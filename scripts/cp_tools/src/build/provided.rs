@@ -24,8 +24,7 @@ const MANIFEST_START: &str = "package = { name = 'provided', version = '0.0.0', 
 /// The arguments with which the compiler finds the judge's crates.
 pub fn externs(recipe: &Recipe, bundle: &Bundle, compiler: &Compiler) -> Result<Vec<String>> {
     let Platform { signs, crates, .. } = &recipe.problem.settings.platform;
-    let (mut named, words) = (crates.clone(), BTreeSet::from_iter(messages::words(&bundle.text)));
-    named.retain(|package, _| words.contains(&*library_name(package)));
+    let named = named_in(bundle, crates);
     if named.is_empty() {
         return Ok(Vec::new());
     }
@@ -51,6 +50,17 @@ pub fn externs(recipe: &Recipe, bundle: &Bundle, compiler: &Compiler) -> Result<
         }
     }
     Ok(arguments)
+}
+
+/// The crates whose names are words of the bundle.
+fn named_in(bundle: &Bundle, crates: &Crates) -> Crates {
+    let mut named = crates.clone();
+    // Most judges have none, and every edit would pay for collecting the words.
+    if !named.is_empty() {
+        let words = BTreeSet::from_iter(messages::words(&bundle.text));
+        named.retain(|package, _| words.contains(&*library_name(package)));
+    }
+    named
 }
 
 /// The line of a manifest that asks for a crate. `operator` is `=` for exactly that version.

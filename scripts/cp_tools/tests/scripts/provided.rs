@@ -82,10 +82,13 @@ fn a_crate_of_the_judge_that_cannot_be_had_stops_only_its_own_users() {
 fn the_version_in_the_manifest_does_not_matter() {
     let workspace = with_registry("mismatched", "");
     workspace.edit_manifest("tools = '1'\n", "tools = '=0.4.5'\n");
+    workspace.on_problem("bundle", &[]).passes(&["1 of 1"]);
     workspace.source("main.rs", &printing("tools::minor()"));
     workspace.on_problem("bundle", &[]).passes(&["Building tools 1.3.", "1 of 1"]);
     workspace.source("main.rs", &printing("tools::newer()"));
-    workspace.on_problem("bundle", &[]).refuses(&["cannot find function `newer`"]);
+    for script in ["test", "bundle"] {
+        workspace.on_problem(script, &[]).refuses(&["cannot find function `newer`"]);
+    }
 }
 
 /// The solution needs a procedural macro, a crate, and one that only this crate depends on.

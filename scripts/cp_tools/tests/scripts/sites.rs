@@ -109,6 +109,16 @@ fn a_compiler_that_is_no_newer_than_the_judges_needs_no_clippy() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn a_compiler_that_tells_no_version_still_needs_clippy() {
+    let workspace = on_site("unversioned", "cses");
+    workspace.shell_script("compiler", "[ \"$1\" = -vV ] || exec rustc \"$@\"");
+    workspace.shell_script(".tools/clippy-driver", "exit 1");
+    Outcome::of(workspace.script("bundle", &["unversioned"]).env("RUSTC", "./compiler"))
+        .passes(&["not checked against Rust 1.75", "1 of 1"]);
+}
+
 /// Pads the solution so that the judge would receive this many bytes.
 fn pad(workspace: &Workspace, main: &str, received: usize) {
     workspace.source("main.rs", &format!("{main}// x"));

@@ -102,6 +102,16 @@ fn what_the_judges_compiler_rejects_is_refused_even_without_verifying() {
 }
 
 #[test]
+fn a_doubt_about_an_edition_is_shown_without_verifying_too() {
+    let workspace = on_cses("old_doubt", "1.75.0-host");
+    let library = "pub fn run(mut it: impl Iterator) { if let Some(_) = it.next() {} else {}; }";
+    workspace.library("algo", "edition = '2024'", library);
+    workspace.edit_manifest("cp_io.workspace = true", "algo.path = '../algo'");
+    workspace.source("main.rs", "fn main() { algo::run(0..1) }");
+    workspace.on_problem("bundle", &["--no-verify"]).passes(&["may matter at algo/src/lib.rs:1"]);
+}
+
+#[test]
 fn a_helper_may_be_too_new_for_the_judge() {
     let workspace = on_cses("newer_helper", "1.75.0-host");
     workspace.write("newer_helper/check.rs", "#[cfg(not(old))] fn main() {}");

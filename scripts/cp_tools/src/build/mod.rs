@@ -151,7 +151,6 @@ impl<'a> Recipe<'a> {
                 let mut program = Program::cached(entry, self).with_origins(bundle.origins.clone());
                 program.objections = objections;
                 program.rustc_minor = minor(toolchain.compiler.version());
-                program.sizes_a_stack = bundle.text.contains("stack_size");
                 program.notes.extend(warnings.iter().map(|it| format!("warning: {it}")));
                 program.notes.extend(self.signs.note(&bundle.text));
                 Ok((bundle, program))

@@ -19,8 +19,6 @@ pub struct Program {
     pub objections: Vec<String>,
     /// The 95 of rustc 1.95, if that has compiled it from a bundle.
     pub rustc_minor: Option<u32>,
-    /// Whether its source chooses the stack of a thread.
-    pub sizes_a_stack: bool,
     path: PathBuf,
     entry: Option<Entry>,
     origins: Option<Origins>,

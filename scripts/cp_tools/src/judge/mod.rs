@@ -195,7 +195,6 @@ impl<'a> Judge<'a> {
             decisions: Vec::new(),
             dialogue: None,
             is_second_run: false,
-            overreserves: false,
         })
     }
 

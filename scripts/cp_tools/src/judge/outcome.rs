@@ -36,8 +36,6 @@ pub struct Outcome {
     pub dialogue: Option<Vec<String>>,
     /// Whether a first run was set aside, as it seemed to have been held up.
     pub is_second_run: bool,
-    /// Whether it ran well only once its address space was no longer capped.
-    pub overreserves: bool,
 }
 
 /// What settles the verdict.

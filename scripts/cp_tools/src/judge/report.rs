@@ -70,8 +70,9 @@ pub fn explanation(outcome: &Outcome) -> String {
 /// One line, which is a warning unless it explains a failure.
 pub fn remark(remark: &Remark) -> String {
     match remark {
-        Remark::Overreserves { case, limit_mib } => format!(
-            "warning: {case}: the solution reserves more than {limit_mib} MiB, though it uses less; a judge that limits address space, such as Kattis, would abort it"
+        Remark::FailsCapped { case, limit_mib, judged } => format!(
+            "warning: with its address space limited to {limit_mib} MiB, {case} {}; some judges set that limit",
+            end_of(judged)
         ),
         Remark::Caught { case, verdict: Verdict::Accepted, catch } => {
             format!("warning: {case} passes only when optimised; {catch}")
@@ -80,6 +81,18 @@ pub fn remark(remark: &Remark) -> String {
             format!("warning: {case}: {catch}")
         }
         Remark::Caught { case, catch, .. } => format!("{case}: {catch}"),
+    }
+}
+
+/// How a case has failed, in one line that follows its name.
+fn end_of(judged: &Judged) -> String {
+    match judged {
+        Ok(outcome) => {
+            let panic = Panic::of(&outcome.run.stderr).map(|it| it.to_string());
+            let causes = Vec::from_iter(reasons(outcome).into_iter().take(1).chain(panic));
+            format!("ends in {}: {}", outcome.verdict(), causes.join("; "))
+        }
+        Err(fault) => format!("gets no verdict: {}", one_line(fault.to_string().as_bytes())),
     }
 }
 

@@ -9,6 +9,7 @@ use super::{Judge, Judged, Outcome, Tally, Verdict};
 use crate::build::{Profile, Program, Recipe};
 use crate::project::cases::Case;
 use crate::system::console::with_progress;
+use crate::system::os;
 use crate::Result;
 use std::cell::Cell;
 use std::iter;
@@ -21,8 +22,6 @@ pub struct Session<'a> {
     pub tally: Cell<Tally>,
     solution: Program,
     build: Build,
-    /// It is freed once the solution is known to reserve too much.
-    address_space: Cell<AddressSpace>,
 }
 
 /// The kind of program that the solution is.
@@ -43,8 +42,8 @@ pub enum Until {
 
 /// What was found beside a verdict.
 pub enum Remark {
-    /// It ran well only without the cap on its address space.
-    Overreserves { case: String, limit_mib: u64 },
+    /// What became of a passing case once its address space was capped.
+    FailsCapped { case: String, limit_mib: u64, judged: Box<Judged> },
     /// What a run with overflow checks says of a case that has this verdict.
     Caught { case: String, verdict: Verdict, catch: Catch },
 }
@@ -69,13 +68,12 @@ impl<'a> Session<'a> {
             solution,
             build: if recipe.profile == Profile::Debug { Build::Debug } else { Build::Optimised },
             hunt: Hunt::new(recipe),
-            address_space: Cell::new(AddressSpace::Capped),
         })
     }
 
-    /// For a solution that is cargo's test build. No judge will see how much that reserves.
+    /// For a solution that is cargo's test build.
     pub fn of_test_build(self, runner: Runner) -> Self {
-        Session { build: Build::Test(runner), address_space: AddressSpace::Free.into(), ..self }
+        Session { build: Build::Test(runner), ..self }
     }
 
     /// Hands each verdict to `show` as it comes.
@@ -85,15 +83,19 @@ impl<'a> Session<'a> {
         until: Until,
         mut show: impl FnMut(&Case, Judged) -> Result<()>,
     ) -> Result<Remarks<'_>> {
-        let mut pending = Vec::new();
+        let (mut pending, mut passing) = (Vec::new(), Vec::new());
         for case in cases {
             let (judged, remarks) = self.judge_case(case);
             pending.push(remarks);
+            let passed = judged.as_ref().ok().filter(|it| !it.verdict().is_failure());
+            passing.extend(passed.map(|outcome| (outcome.input.len(), case)));
             show(case, judged)?;
             if until == Until::FirstFailure && self.tally.get().failed > 0 {
                 break;
             }
         }
+        let largest = passing.into_iter().max_by_key(|&(bytes, _)| bytes).map(|it| it.1.clone());
+        pending.push(Box::new(largest.into_iter().filter_map(|case| self.try_capped(&case))));
         let mut remarks = pending.into_iter().flatten();
         Ok(Box::new(iter::from_fn(move || {
             with_progress("Looking for overflows", || remarks.next())
@@ -101,7 +103,7 @@ impl<'a> Session<'a> {
     }
 
     pub fn judge_case(&self, case: &Case) -> (Judged, Remarks<'_>) {
-        let mut judged = self.settle(&self.solution, case);
+        let mut judged = self.settle(&self.solution, case, AddressSpace::Free);
         let mut remarks: Remarks = Box::new(iter::empty());
         if let Ok(outcome) = &judged {
             let verdict = outcome.verdict();
@@ -116,13 +118,28 @@ impl<'a> Session<'a> {
         (judged, remarks)
     }
 
+    /// Runs a case that has passed once more, as a judge that limits address space would.
+    pub fn try_capped(&self, case: &Case) -> Option<Remark> {
+        // No judge will see how much the test build reserves.
+        if !os::CAPS_ADDRESS_SPACE || matches!(self.build, Build::Test(_)) {
+            return None;
+        }
+        let run = || self.settle(&self.solution, case, AddressSpace::Capped);
+        let judged = Box::new(with_progress("Limiting the address space", run));
+        if matches!(&*judged, Ok(outcome) if !outcome.verdict().is_failure()) {
+            return None;
+        }
+        let limit_mib = self.judge.limits.memory_mib;
+        Some(Remark::FailsCapped { case: case.name.clone(), limit_mib, judged })
+    }
+
     /// Looks for the one test that is wrong, if the input holds many.
     pub fn narrow_down(&self, outcome: &Outcome) -> Option<Discovery> {
         wrong_test::find(&self.judge, &self.solution, outcome)
     }
 
-    fn settle(&self, program: &Program, case: &Case) -> Judged {
-        let run = |case: &Case| self.judge.judge(program, case, self.address_space.get());
+    fn settle(&self, program: &Program, case: &Case, space: AddressSpace) -> Judged {
+        let run = |case: &Case| self.judge.judge(program, case, space);
         let mut judged = run(case);
         // `assert_cmd` cannot hold a dialogue, or stop a program that floods it or hoards memory.
         if let (Build::Test(runner), None) = (self.build, &self.judge.interactor) {
@@ -136,7 +153,7 @@ impl<'a> Session<'a> {
     /// A judge's build has no overflow checks, and smaller stack frames.
     fn ask_optimised_build(&self, case: &Case, crash: &Outcome) -> (Judged, Remarks<'_>) {
         let optimised = self.hunt.recipe.build().map_err(|failure| String::from(failure).into());
-        let judged = optimised.and_then(|program| self.settle(&program, case));
+        let judged = optimised.and_then(|program| self.settle(&program, case, AddressSpace::Free));
         let catch = match Panic::of(&crash.run.stderr) {
             Some(panic) => Catch::Panic(self.hunt.place(panic, &self.judge, case)),
             None => Catch::Unfinished(crash.run.ending.clone()),
@@ -147,12 +164,6 @@ impl<'a> Session<'a> {
 
     fn follow_up(&self, case: &Case, outcome: &Outcome) -> Remarks<'_> {
         let (case, verdict) = (case.clone(), outcome.verdict());
-        let mut known = Vec::new();
-        if outcome.overreserves {
-            self.address_space.set(AddressSpace::Free);
-            let limit_mib = self.judge.limits.memory_mib;
-            known.push(Remark::Overreserves { case: case.name.clone(), limit_mib });
-        }
         let may_overflow = match self.build {
             // An interactor that lacks its answer may have broken off the run.
             Build::Optimised => verdict.is_failure() || outcome.run.ending.is_success(),
@@ -162,11 +173,12 @@ impl<'a> Session<'a> {
         };
         let hunt = move |case: Case| {
             let passes = |case: &Case| {
-                self.settle(&self.solution, case).is_ok_and(|it| it.verdict() == Verdict::Accepted)
+                let judged = self.settle(&self.solution, case, AddressSpace::Free);
+                judged.is_ok_and(|it| it.verdict() == Verdict::Accepted)
             };
             let catch = self.hunt.run(&self.judge, &case, verdict, &self.stored, passes)?;
             Some(Remark::Caught { case: case.name, verdict, catch })
         };
-        Box::new(known.into_iter().chain(may_overflow.then_some(case).into_iter().filter_map(hunt)))
+        Box::new(may_overflow.then_some(case).into_iter().filter_map(hunt))
     }
 }

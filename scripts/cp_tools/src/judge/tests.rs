@@ -247,7 +247,7 @@ fn a_problems_files_stand_in_for_the_streams() {
         let judged = bench.judge(None, None).judge(
             &bench.script("solution", solution),
             &bench.case,
-            AddressSpace::Capped,
+            AddressSpace::Free,
         );
         assert!(reported(&judged, Detail::Brief).starts_with(start), "{solution}");
     }
@@ -260,7 +260,7 @@ fn a_first_run_that_is_held_up_does_not_count() {
         let bench = Bench::new(&format!(r#""time-limit": 2{settings}"#), "", Some("1"));
         let solution = bench.script("solution", "mkdir \"$0.ran\" && sleep 600; echo 1");
         let report = reported(
-            &bench.judge(None, interactor).judge(&solution, &bench.case, AddressSpace::Capped),
+            &bench.judge(None, interactor).judge(&solution, &bench.case, AddressSpace::Free),
             Detail::Brief,
         );
         assert!(report.starts_with("AC\n  this is a second run;"), "{report}");
@@ -433,7 +433,7 @@ fn a_checker_judges_the_log_of_a_dialogue_that_was_accepted() {
     ] {
         let judge = bench.judge(Some("cat \"$2\"; exit 1"), Some(interactor));
         let report = reported(
-            &judge.judge(&bench.script("solution", ":"), &bench.case, AddressSpace::Capped),
+            &judge.judge(&bench.script("solution", ":"), &bench.case, AddressSpace::Free),
             Detail::Brief,
         );
         assert!(report.starts_with(start), "{report}");
@@ -445,7 +445,7 @@ fn dialogue(interactor: &str, solution: &str) -> String {
     let bench = Bench::new(r#""interactor": "i", "time-limit": 1"#, "", None);
     let judge = bench.judge(None, Some(interactor));
     reported(
-        &judge.judge(&bench.script("solution", solution), &bench.case, AddressSpace::Capped),
+        &judge.judge(&bench.script("solution", solution), &bench.case, AddressSpace::Free),
         Detail::Brief,
     )
 }
@@ -456,7 +456,7 @@ fn a_failure_shows_the_end_of_a_dialogue_and_debugging_shows_all_of_any() {
     let solution = bench.script("solution", "seq 20");
     let shown_lines = |interactor, detail| {
         let judged =
-            bench.judge(None, Some(interactor)).judge(&solution, &bench.case, AddressSpace::Capped);
+            bench.judge(None, Some(interactor)).judge(&solution, &bench.case, AddressSpace::Free);
         reported(&judged, detail).matches("solution: ").count()
     };
     let (accepts, rejects) = ("cat > log", "cat > log; exit 1");

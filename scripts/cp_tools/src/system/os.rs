@@ -11,7 +11,7 @@ pub const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 /// Whether a program that outgrows its memory can be stopped at the limit.
 pub const WATCHES_MEMORY: bool = cfg!(any(target_os = "linux", windows));
 
-/// Whether `cap_address_space` has any effect.
+/// Whether `cap_address_space` works, and so may be called.
 pub const CAPS_ADDRESS_SPACE: bool = cfg!(target_os = "linux");
 
 /// Apple's linker refuses more on its own processors.
@@ -132,7 +132,6 @@ mod platform {
     const RLIMIT_AS: c_int = 9;
     const LOCK_EX: c_int = 2;
     const SIGKILL: c_int = 9;
-    const SIGSEGV: c_int = 11;
     const MAX_RSS_UNIT: u64 = if cfg!(target_os = "macos") { 1 } else { 1024 };
     /// A child that inherits no more memory than this is still within any limit that a judge sets.
     const HARMLESS_BYTES: u64 = 3 << 20;
@@ -204,16 +203,8 @@ mod platform {
         );
     }
 
-    pub fn is_segmentation_fault(status: ExitStatus) -> bool {
-        status.signal() == Some(SIGSEGV)
-    }
-
     pub fn cap_address_space(command: &mut Command, bytes: u64) {
-        if super::CAPS_ADDRESS_SPACE {
-            // Under a cap, glibc may find no room for a thread's own heap, and then gets very slow.
-            command.env("MALLOC_ARENA_MAX", "1");
-            set_limit(command, RLIMIT_AS, Limit { soft: bytes as _, hard: bytes as _ });
-        }
+        set_limit(command, RLIMIT_AS, Limit { soft: bytes as _, hard: bytes as _ });
     }
 
     fn set_limit(command: &mut Command, resource: c_int, limit: Limit) {
@@ -418,10 +409,6 @@ mod platform {
 
     /// On Windows the linker sets the stack.
     pub fn set_stack(_: &mut Command, _bytes: u64) {}
-
-    pub fn is_segmentation_fault(_: std::process::ExitStatus) -> bool {
-        false
-    }
 
     /// Windows has no such limit.
     pub fn cap_address_space(_: &mut Command, _bytes: u64) {}

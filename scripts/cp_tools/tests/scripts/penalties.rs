@@ -79,7 +79,7 @@ fn memory_that_is_reserved_and_never_touched_gets_a_warning() {
         workspace.case("only", input, "");
         for script in ["test", "bundle"] {
             let said = workspace.on_problem(script, &[]).passes(&["1 of 1"]).stderr;
-            let warns = said.contains("warning: only: the solution reserves more than 100 MiB");
+            let warns = said.contains("address space limited to 100 MiB, only ends in");
             assert_eq!(warns, is_too_much, "{input}: {said}");
         }
     }

@@ -21,20 +21,31 @@ fn counting(name: &'static str, settings: &str, body: &str, cases: &[&str]) -> W
 }
 
 #[test]
-fn a_passing_case_runs_once() {
-    let workspace = counting("single", "", "", &["1", "2"]);
-    workspace.on_problem("bundle", &[]).passes(&["2 of 2"]);
-    assert_eq!(workspace.read("runs"), "xx");
+fn only_one_passing_case_runs_twice() {
+    let workspace = counting("single", "", "", &["1", "2", "3"]);
+    workspace.on_problem("bundle", &[]).passes(&["3 of 3"]);
+    assert_eq!(workspace.read("runs").len(), 3 + 1);
+}
+
+#[test]
+fn a_verdict_comes_from_a_run_without_a_cap_and_no_run_has_its_allocator_changed() {
+    let body = r#"assert!(std::env::var_os("MALLOC_ARENA_MAX").is_none());
+        let limits = fs::read_to_string("/proc/self/limits").unwrap();
+        let line = limits.lines().find(|it| it.contains("address space")).unwrap();
+        assert_eq!(line.contains(" 104857600 "), run == 3);"#;
+    let workspace = counting("uncapped", "memory-limit = 100", body, &["1", "2"]);
+    let mut script = workspace.script("test", &["uncapped"]);
+    assert_eq!(Outcome::of(script.env_remove("MALLOC_ARENA_MAX")).passes(&["2 of 2"]).stderr, "");
 }
 
 #[test]
 fn a_crash_that_does_not_recur_is_still_a_crash() {
     let body = "if run == 1 { unsafe { std::ptr::write_volatile(8 as *mut u8, 0) } }
-        assert!(run != 3);";
+        assert!(run != 2);";
     let workspace = counting("flaky", "", body, &["faults", "panics"]);
     let outcome = workspace.on_problem("test", &[]).fails(&[]);
     assert_eq!(outcome.verdicts(), "faults=RE panics=RE");
-    assert!(!outcome.stderr.contains("reserves"), "{}", outcome.stderr);
+    assert!(!outcome.stderr.contains("address space"), "{}", outcome.stderr);
 }
 
 #[test]
@@ -57,15 +68,45 @@ fn each_way_to_reserve_too_much_passes_with_one_warning() {
     ] {
         let workspace = counting(name, "memory-limit = 100\ntime-limit = 20", body, &["1", "2"]);
         let said = workspace.on_problem("test", &[]).passes(&["2 of 2"]).stderr;
-        assert_eq!(said.matches("reserves more than 100 MiB").count(), 1, "{name}: {said}");
+        assert_eq!(said.matches("address space limited to 100 MiB").count(), 1, "{name}: {said}");
     }
 }
 
 #[test]
-fn a_thread_allocates_under_the_cap_as_it_does_without() {
-    let body = "thread::spawn(|| black_box(Vec::from_iter((0..100_000).map(Box::new)))).join();";
-    let workspace = counting("threaded", "memory-limit = 60\ntime-limit = 20", body, &["1"]);
-    assert_eq!(workspace.on_problem("test", &[]).passes(&["1 of 1"]).stderr, "");
+fn a_thread_that_finds_no_room_for_its_heap_gets_the_warning() {
+    let body = "let vectors = || black_box(Vec::from_iter((0..200_000).map(|it| vec![it])));
+        thread::Builder::new().stack_size(200 << 20).spawn(vectors).unwrap().join().unwrap();";
+    let workspace = counting("threaded", "memory-limit = 256\ntime-limit = 20", body, &["big"]);
+    let warning = "warning: with its address space limited to 256 MiB, big ends in MLE: asked for";
+    workspace.on_problem("bundle", &[]).passes(&[warning, "1 of 1"]);
+}
+
+#[test]
+fn a_thread_that_may_fail_to_start_in_silence_is_judged_as_it_runs() {
+    let body = r#"let solve = || { println!("ask"); black_box(vec![1_u8; MEBIBYTES << 20]); };
+        if let Ok(it) = thread::Builder::new().stack_size(256 << 20).spawn(solve) { it.join(); }"#;
+    let settings = "memory-limit = 64\ntime-limit = 20\ninteractor = 'talk.sh'";
+    let workspace = counting("unstarted", settings, &body.replace("MEBIBYTES", "1"), &["1"]);
+    workspace.shell_script("unstarted/talk.sh", "read question");
+    workspace.on_problem("test", &[]).passes(&["1 ends in WA: the interactor rejects it"]);
+    workspace.shell_script("unstarted/talk.sh", "read question || exit 3");
+    workspace.on_problem("test", &[]).passes(&["1 gets no verdict: the interactor"]);
+    workspace.settings("memory-limit = 64\ntime-limit = 20");
+    workspace.edit("unstarted/src/main.rs", "1 << 20", "100 << 20");
+    assert_eq!(workspace.on_problem("test", &[]).verdicts(), "1=MLE");
+}
+
+#[test]
+fn the_cap_is_tried_on_the_longest_input_that_has_not_failed() {
+    let body = "thread::Builder::new().stack_size(1 << 30).spawn(|| ()).expect(\"no thread\");";
+    let workspace = counting("longest", "memory-limit = 100", body, &["a", "d"]);
+    workspace.write("testdata/longest/b.in", "long");
+    workspace.case("c", "the longest", "other");
+    let warning =
+        "MiB, b ends in RE: crashed (exit status: 101); panic at longest/src/main.rs:4: no thread";
+    workspace.on_problem("test", &[]).fails(&[warning]);
+    workspace.shell_script("longest/gen.sh", "[ $1 = 2 ] && echo long; echo $1");
+    workspace.on_problem("stress", &["--runs=3"]).passes(&["MiB, stress-2 ends in RE"]);
 }
 
 #[test]

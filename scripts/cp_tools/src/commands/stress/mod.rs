@@ -13,7 +13,7 @@ use crate::system::files;
 use crate::Result;
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
-use trial::{Counterexample, Stress, Trial, MAX_SIZE};
+use trial::{Counterexample, Generated, Stress, Trial, MAX_SIZE};
 
 const SHRINK_TRIES_PER_SIZE: usize = 100;
 const SHRINK_BUDGET: Duration = Duration::from_secs(10);
@@ -67,7 +67,7 @@ fn run(arguments: &Arguments) -> Result<()> {
     note(&format!("Saved as {}; looking for a smaller input", problem.shown(&saved.input)));
     if let Some(mut smaller) = shrink(&stress, &first) {
         let larger = std::mem::replace(&mut saved, save_and_show(&problem, &stress, &mut smaller)?);
-        cases::undo_save(&larger, &first.case)?;
+        cases::undo_save(&larger, &first.generated.case)?;
     }
     Err(format!("the solution fails; saved as {}", problem.shown(&saved.input)))
 }
@@ -79,7 +79,7 @@ fn search<'a>(
     runs: u64,
 ) -> Result<Option<Counterexample<'a>>> {
     let (mut done, mut unchecked, mut largest_size) = (0, 0, stress.fixed_size.unwrap_or(MAX_SIZE));
-    let mut distinct = HashSet::new();
+    let (mut distinct, mut longest, mut most_bytes) = (HashSet::new(), None, 0);
     for seed in seeds_from(first_seed) {
         let size = stress.size_of(seed);
         if size > largest_size {
@@ -90,12 +90,16 @@ fn search<'a>(
         progress(&format!("run {} of {runs}, size {size}", done + 1));
         let with_seed = |cause: String| format!("with seed {seed}, size {size}, {cause}");
         let input = stress.generate(seed).map_err(with_seed)?;
-        let digest = files::digest(&input);
+        let (digest, bytes) = (files::digest(&input), input.len());
         match stress.attempt(seed, input).map_err(with_seed)? {
-            Trial::Passed(verdict) => {
+            Trial::Passed(verdict, generated) => {
                 done += 1;
                 unchecked += u64::from(verdict == Verdict::NotJudged);
                 distinct.insert(digest);
+                if bytes > most_bytes {
+                    longest = Some(generated);
+                    most_bytes = bytes;
+                }
             }
             Trial::Failed(found) => return Ok(Some(*found)),
             Trial::TooLargeForReference(run) if stress.fixed_size.is_some() => {
@@ -110,6 +114,9 @@ fn search<'a>(
                 warn(&format!("the reference timed out at size {size}; going on with sizes up to {largest_size}"));
             }
         }
+    }
+    if let Some(remark) = longest.and_then(|it| stress.session.try_capped(&it.case)) {
+        note(&report::remark(&remark));
     }
     let no_crash = if stress.session.hunt.has_met_a_wrap() {
         "show no crash or broken limit"
@@ -156,7 +163,7 @@ fn shrink<'a>(stress: &Stress<'a>, first: &Counterexample<'a>) -> Option<Counter
 
 /// The failure is shown even if it cannot be saved.
 fn save_and_show(problem: &Problem, stress: &Stress, found: &mut Counterexample) -> Result<Saved> {
-    let Counterexample { seed, case, outcome, remarks, .. } = found;
+    let Counterexample { seed, generated: Generated { case, .. }, outcome, remarks } = found;
     let saved = match &stress.doubt {
         Some(doubt) if case.has_answer() => Err(doubt.clone()),
         _ => cases::save(problem, case),

@@ -26,17 +26,22 @@ pub struct Stress<'a> {
     pub doubt: Option<String>,
 }
 
+/// A case whose files last as long as it does.
+pub struct Generated {
+    pub case: Case,
+    _files: Scratch,
+}
+
 pub struct Counterexample<'a> {
     pub seed: u64,
-    pub case: Case,
+    pub generated: Generated,
     /// If it is not judged, the solution panics only with overflow checks.
     pub outcome: Outcome,
     pub remarks: Remarks<'a>,
-    _case_files: Scratch,
 }
 
 pub enum Trial<'a> {
-    Passed(Verdict),
+    Passed(Verdict, Generated),
     Failed(Box<Counterexample<'a>>),
     TooLargeForReference(Run),
 }
@@ -81,14 +86,14 @@ impl<'a> Stress<'a> {
         let case = Case::temporary(format!("stress-{seed}"), input_file, answer_file);
         let (judged, mut remarks) = self.session.judge_case(&case);
         let outcome = judged.map_err(|fault| fault.to_string())?;
+        let generated = Generated { case, _files: scratch };
         if !outcome.verdict().is_failure() {
             match first_panic(remarks)? {
                 Some(panic) => remarks = Box::new(std::iter::once(panic)),
-                None => return Ok(Trial::Passed(outcome.verdict())),
+                None => return Ok(Trial::Passed(outcome.verdict(), generated)),
             }
         }
-        let found = Counterexample { seed, case, outcome, remarks, _case_files: scratch };
-        Ok(Trial::Failed(Box::new(found)))
+        Ok(Trial::Failed(Box::new(Counterexample { seed, generated, outcome, remarks })))
     }
 }
 

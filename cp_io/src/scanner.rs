@@ -142,8 +142,19 @@ impl<R: Read> Scanner<R> {
 
     #[cold]
     fn misfit(&self, type_path: &str) -> Error {
-        let name = type_path.bytes().rposition(|byte| byte == b':').map_or(0, |colon| colon + 1);
-        self.reject(format_args!("a value that fits {}", &type_path[name..]))
+        // Each `::` drops the module before it, so `main::W<main::M>` becomes `W<M>`.
+        let (mut name, mut path_start) = (String::new(), 0);
+        for character in type_path.chars() {
+            match character {
+                ':' => name.truncate(path_start),
+                '<' | '(' | '[' | '&' | ' ' => {
+                    name.push(character);
+                    path_start = name.len();
+                }
+                _ => name.push(character),
+            }
+        }
+        self.reject(format_args!("a value that fits {name}"))
     }
 
     #[inline(always)]

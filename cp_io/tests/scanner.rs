@@ -38,6 +38,23 @@ fn reads_every_kind_of_value() {
 }
 
 #[test]
+fn a_generic_type_is_named_without_its_modules() {
+    #[derive(Debug)]
+    struct M;
+    #[derive(Debug)]
+    struct W<T>(std::marker::PhantomData<T>);
+    impl<T> std::str::FromStr for W<T> {
+        type Err = ();
+        fn from_str(_: &str) -> Result<Self, ()> {
+            Err(())
+        }
+    }
+    assert!(message(scan("x").read::<W<M>>()).contains(" fits W<M>, "));
+    let nested = message(scan("x").read::<W<(M, [W<&M>; 2], [M; 1])>>());
+    assert!(nested.contains(" fits W<(M, [W<&M>; 2], [M; 1])>, "), "{nested}");
+}
+
+#[test]
 fn errors_give_the_line_the_expectation_and_the_find() {
     let overflow = scan("\n\r\n\r 128").read::<i8>();
     assert_eq!(message(overflow), "line 4: expected a value that fits i8, found \"128\"");

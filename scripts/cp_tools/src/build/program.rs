@@ -9,6 +9,10 @@ use std::cell::Cell;
 use std::path::PathBuf;
 use std::process::Command;
 
+/// What std says after a panic. It would mislead, as programs run without that variable.
+const BACKTRACE_NOTE: &str =
+    "note: run with `RUST_BACKTRACE=1` environment variable to display a backtrace\n";
+
 #[derive(Default)]
 pub struct Program {
     /// How messages name a helper, such as "the checker p/check.py".
@@ -71,12 +75,11 @@ impl Program {
     }
 
     /// What it wrote to standard error, with the user's own files and lines for the bundle's.
-    pub fn relocate(&self, stderr: Vec<u8>) -> Vec<u8> {
+    pub fn readable_errors(&self, stderr: Vec<u8>) -> Vec<u8> {
+        let text = String::from_utf8_lossy(&stderr).replace(BACKTRACE_NOTE, "");
         match &self.origins {
-            Some(origins) => {
-                diagnostics::relocate_places(&String::from_utf8_lossy(&stderr), origins).into()
-            }
-            None => stderr,
+            Some(origins) => diagnostics::relocate_places(&text, origins).into(),
+            None => text.into(),
         }
     }
 

@@ -4,6 +4,7 @@ mod bench;
 mod bundle;
 mod new;
 mod reference;
+mod small_test;
 mod stress;
 mod test;
 
@@ -11,7 +12,7 @@ use crate::build::helper::SOURCE_EXTENSIONS;
 use crate::project::problem::{self, Problem};
 use crate::system::{console, files};
 use crate::Result;
-use std::path::Path;
+use std::path::{Component, Path};
 
 struct Spec {
     /// Its first line is the usage.
@@ -59,11 +60,14 @@ impl<'a> Arguments<'a> {
     }
 
     /// Like `problem_and_rest`, but inside a problem's folder the first operand may be an input
-    /// file. Only a source, a manifest or a manual then names a problem.
+    /// file, or a folder of cases such as `tests`. So a subfolder names no problem there, and
+    /// of the files only a source, a manifest or a manual does.
     fn problem_and_inputs(&self) -> Result<(Problem, &[&'a str])> {
         self.problem_and_rest(|path| {
             let extension = &*files::extension(path);
-            !path.is_file()
+            let is_subfolder =
+                path.is_dir() && path.components().all(|it| matches!(it, Component::Normal(_)));
+            !(path.is_file() || is_subfolder)
                 || SOURCE_EXTENSIONS.contains(&extension)
                 || ["h", "md", "toml"].contains(&extension)
         })

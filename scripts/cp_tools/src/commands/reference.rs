@@ -4,19 +4,15 @@ use crate::build::Program;
 use crate::judge::execution::{execute, Stdin};
 use crate::judge::{excerpt, report, Fault, Judge};
 use crate::project::cases::{self, Case};
-use crate::project::settings::Settings;
+use crate::project::problem::Problem;
 use crate::system::console::{warn, with_progress};
 use crate::system::process::{Ending, Limits, Run};
 use crate::Result;
 
 /// Fails if the reference contradicts a stored answer. A crash may only mean that the case is
 /// beyond it, so this then returns the reason not to save its answers.
-pub fn check(
-    reference: &Program,
-    settings: &Settings,
-    judge: &Judge,
-    stored: &[Case],
-) -> Result<Option<String>> {
+pub fn check(reference: &Program, judge: &Judge, stored: &[Case]) -> Result<Option<String>> {
+    let settings = judge.settings;
     // What an interactor wants as its answer is not an output.
     if settings.interactor.is_some() {
         return Ok(None);
@@ -57,11 +53,30 @@ pub fn check(
     Ok(doubt)
 }
 
+/// Fails unless the reference's answers may be saved.
+pub fn trusted(reference: Program, judge: &Judge, stored: &[Case]) -> Result<Program> {
+    check(&reference, judge, stored)?.map_or(Ok(reference), Err)
+}
+
+pub fn run(reference: &Program, problem: &Problem, case: &Case) -> Result<Run> {
+    let (settings, command) = (&problem.settings, reference.command());
+    Ok(execute(settings, command, case.input()?, settings.helper_limits(), Stdin::File)?.run)
+}
+
+/// Like `output_of`, but an empty answer is taken for a fault.
+pub fn answer(reference: &Program, run: Result<Run>) -> Result<Vec<u8>> {
+    let answer = output_of(reference, run)?;
+    if answer.trim_ascii().is_empty() {
+        return Err(format!("{} printed nothing", reference.title));
+    }
+    Ok(answer)
+}
+
 /// What a reference or a generator has printed, if it ran well.
 pub fn output_of(helper: &Program, run: Result<Run>) -> Result<Vec<u8>> {
     let run = run.map_err(|cause| format!("{}: {cause}\n", helper.title))?;
     if !run.ending.is_success() {
-        let stderr = excerpt::of_errors(&helper.relocate(run.stderr));
+        let stderr = excerpt::of_errors(&helper.readable_errors(run.stderr));
         return Err(format!("{} {}\n{stderr}", helper.title, run.ending));
     }
     // C++ and Python write CRLF on Windows, which no judge sends.

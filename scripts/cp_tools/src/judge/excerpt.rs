@@ -61,12 +61,15 @@ pub fn of_errors(text: &[u8]) -> String {
 /// A short input is shown whole, as any of its tests may be the one that fails. Of a longer one
 /// only the start is shown, with its path.
 pub fn of_input(text: &[u8], path: Option<&str>) -> String {
-    let is_short = text.len() <= INPUT_LINES * SHOWN_WIDTH && count_lines(text) <= INPUT_LINES;
     match path {
-        _ if is_short => excerpt("input", text, Part::Whole),
+        _ if is_short(text) => excerpt("input", text, Part::Whole),
         Some(path) => excerpt(&format!("the start of the input {path}"), text, Part::Start),
         None => excerpt("input", text, Part::Start),
     }
+}
+
+pub fn is_short(input: &[u8]) -> bool {
+    input.len() <= INPUT_LINES * SHOWN_WIDTH && count_lines(input) <= INPUT_LINES
 }
 
 /// Whether even `Part::Whole` may leave some of it out.

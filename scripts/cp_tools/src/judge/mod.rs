@@ -10,6 +10,7 @@ mod missing_answer;
 mod outcome;
 pub mod overflow;
 mod panic;
+mod parts;
 mod protocol;
 mod replay;
 pub mod report;
@@ -30,6 +31,7 @@ use crate::Result;
 use execution::{Execution, Stdin};
 use outcome::{Decision, Role, Ruling};
 pub use outcome::{Fault, Finding, Judged, Outcome, Tally, Verdict};
+use panic::Panic;
 use protocol::HelperFiles;
 pub use replay::Runner;
 use second_run::AddressSpace;
@@ -42,7 +44,7 @@ const BOM: &[u8] = "\u{feff}".as_bytes();
 pub struct Judge<'a> {
     pub limits: Limits,
     root: &'a Path,
-    settings: &'a Settings,
+    pub settings: &'a Settings,
     checker: Option<Program>,
     interactor: Option<Program>,
     /// Whether those two cannot do without an answer, once that has been tried.
@@ -94,7 +96,7 @@ impl<'a> Judge<'a> {
                 }
             }
         };
-        outcome.run.stderr = solution.relocate(outcome.run.stderr);
+        outcome.run.stderr = solution.readable_errors(outcome.run.stderr);
         Ok(outcome)
     }
 
@@ -195,6 +197,7 @@ impl<'a> Judge<'a> {
             decisions: Vec::new(),
             dialogue: None,
             is_second_run: false,
+            discovery: None,
         })
     }
 

@@ -1,6 +1,8 @@
 //! What the judge has found out about one case.
 
 use super::compare::{Difference, Rule};
+use super::panic::Panic;
+use super::wrong_test::{Discovery, WrongTest};
 use crate::system::process::{Ending, Run};
 
 pub type Judged<T = Outcome> = Result<T, Fault>;
@@ -36,6 +38,8 @@ pub struct Outcome {
     pub dialogue: Option<Vec<String>>,
     /// Whether a first run was set aside, as it seemed to have been held up.
     pub is_second_run: bool,
+    /// What the search among the tests of its input has found, if there was one.
+    pub discovery: Option<Discovery>,
 }
 
 /// What settles the verdict.
@@ -139,6 +143,20 @@ impl From<String> for Fault {
 }
 
 impl Outcome {
+    pub fn panic(&self) -> Option<Panic> {
+        Panic::of(&self.run.stderr)
+    }
+
+    pub fn wrong_test(&self) -> Option<&WrongTest> {
+        let Some(Discovery::Test(test)) = &self.discovery else { return None };
+        Some(test)
+    }
+
+    /// A test that does something else alone would not show the mistake.
+    pub fn test_to_keep(&self) -> Option<&WrongTest> {
+        self.wrong_test().filter(|test| test.other_output.is_none())
+    }
+
     pub fn verdict(&self) -> Verdict {
         match (&self.finding, &self.run.ending) {
             (Finding::Matches, _) => Verdict::Accepted,

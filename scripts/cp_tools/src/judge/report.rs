@@ -8,8 +8,9 @@ use super::outcome::{
 };
 use super::overflow::Catch;
 use super::panic::Panic;
+use super::parts::{lines, BUDGET};
 use super::session::Remark;
-use super::wrong_test::{Alone, Discovery, WrongTest, BUDGET};
+use super::wrong_test::{Discovery, Symptom, WrongTest};
 use super::BOM;
 use crate::project::settings::Comparison;
 use crate::system::console::paint;
@@ -45,8 +46,12 @@ impl Display for Tally {
     }
 }
 
-/// A line with the verdict, the time and the memory, and the reasons below it.
 pub fn entry(case: &str, judged: &Judged, detail: Detail) -> String {
+    heading(case, judged) + &judged.as_ref().map_or(String::new(), |it| body(it, detail))
+}
+
+/// The start of an entry: the verdict with the time and the memory, or else why there is none.
+pub fn heading(case: &str, judged: &Judged) -> String {
     let outcome = match judged {
         Ok(outcome) => outcome,
         Err(fault) => return format!("{} {case}: {fault}\n", paint("???", false)),
@@ -54,12 +59,13 @@ pub fn entry(case: &str, judged: &Judged, detail: Detail) -> String {
     let verdict = paint(&format!("{:3}", outcome.verdict()), !outcome.verdict().is_failure());
     // Rounded up, so that what broke a limit is never shown within it.
     let mebibytes = (outcome.run.peak_bytes * 10).div_ceil(1 << 20) as f64 / 10.0;
-    let reasons: String = reasons(outcome).iter().map(|reason| format!("  {reason}\n")).collect();
-    let time = outcome.run.time.as_millis();
-    format!(
-        "{verdict} {time:5} ms {mebibytes:6.1} MiB  {case}\n{reasons}{}",
-        evidence(outcome, detail)
-    )
+    format!("{verdict} {:5} ms {mebibytes:6.1} MiB  {case}\n", outcome.run.time.as_millis())
+}
+
+/// The rest of an entry.
+pub fn body(outcome: &Outcome, detail: Detail) -> String {
+    let reasons = reasons(outcome).into_iter().map(|reason| format!("  {reason}\n"));
+    reasons.chain([evidence(outcome, detail)]).collect()
 }
 
 /// Why a case failed, to follow a colon.
@@ -88,7 +94,7 @@ pub fn remark(remark: &Remark) -> String {
 fn end_of(judged: &Judged) -> String {
     match judged {
         Ok(outcome) => {
-            let panic = Panic::of(&outcome.run.stderr).map(|it| it.to_string());
+            let panic = outcome.panic().map(|it| it.to_string());
             let causes = Vec::from_iter(reasons(outcome).into_iter().take(1).chain(panic));
             format!("ends in {}: {}", outcome.verdict(), causes.join("; "))
         }
@@ -96,32 +102,52 @@ fn end_of(judged: &Judged) -> String {
     }
 }
 
-/// What the search among the tests of one input has found, to follow that case's entry.
-pub fn discovery(discovery: &Discovery) -> String {
-    let test = match discovery {
-        Discovery::Test(test) => test,
-        Discovery::UnreadLine => return "  it prints the same without the last line of the input; does a test return before it has read all of its lines?\n".into(),
-        Discovery::OutOfTime => return format!("  no single wrong test was found within {BUDGET:?}\n"),
-    };
-    let WrongTest { number, count, input, expected, actual, line, .. } = test;
-    let mut shown = format!("  the first difference is in test {number} of {count}\n");
-    if test.may_be_earlier {
-        shown +=
-            &format!("  the output is too short, so test {} may also lack a line\n", number - 1);
+/// What the search among the tests of one input has found.
+fn discovery(discovery: &Discovery) -> String {
+    match discovery {
+        Discovery::Test(WrongTest { number, count, symptom: Symptom::Crash, .. }) => {
+            format!("the crash is in test {number} of {count}")
+        }
+        Discovery::Test(WrongTest { number, count, .. }) => {
+            format!("the first difference is in test {number} of {count}")
+        }
+        Discovery::Unsteady => "a second run on the same input gave another result; one possible cause is the order of a HashMap or a HashSet".into(),
+        Discovery::UnreadLine => "it prints the same without the last line of the input; does a test return before it has read all of its lines?".into(),
+        Discovery::CrashingCount(count) => {
+            format!("it crashes in the same way if the first number is {count}, but not if it is {}", count - 1)
+        }
+        Discovery::OutOfTime => format!("no single wrong test was found within {BUDGET:?}"),
     }
-    let title = if test.is_certain {
-        "expected"
-    } else {
-        "expected, which may be more or less than this test's part"
+}
+
+fn excerpts_of_test(test: &WrongTest) -> String {
+    let (mut shown, part) = match &test.symptom {
+        Symptom::Output { text, line } => {
+            let input = excerpt("this test", &test.input, Part::Start);
+            (input + &excerpt("it prints", text, Part::Near(*line)), Part::Near(*line))
+        }
+        Symptom::Crash => {
+            let title = "the input that the earlier tests have not read, with a count of 1";
+            (excerpt(title, &test.input, Part::Start), Part::Start)
+        }
     };
-    shown += &excerpt::of_input(input, None);
-    shown += &excerpt(title, expected, Part::Near(*line));
-    shown += &excerpt("actual", actual, Part::Near(*line));
-    if let Alone::Other { output } = &test.alone {
-        shown += &excerpt("alone it gives another output", output, Part::Near(*line));
-        shown += "  so the likely cause is state that earlier tests have left behind\n";
+    if let Some(output) = &test.other_output {
+        shown += &excerpt("alone it prints", output, part);
+        shown += "  that is normal for queries; for separate tests, it points to state that earlier ones have left behind\n";
     }
     shown
+}
+
+/// By how many lines an output that differs from its answer is too long or too short, if at all.
+fn length_gap(outcome: &Outcome) -> Option<String> {
+    let answer =
+        outcome.answer.as_ref().filter(|_| matches!(outcome.finding, Finding::Differs { .. }))?;
+    let [wanted, got] = [answer, &outcome.run.stdout].map(|text| lines(text).len());
+    let (gap, way) = (got.abs_diff(wanted), if got > wanted { "more" } else { "fewer" });
+    let unit = if gap == 1 { "line" } else { "lines" };
+    let is_later_test = outcome.wrong_test().is_some_and(|test| test.number > 1);
+    let doubt = if is_later_test { ", so the mistake may be in an earlier test" } else { "" };
+    (gap > 0).then(|| format!("the output has {gap} {unit} {way} than the answer{doubt}"))
 }
 
 /// Names a likely cause of a broken limit.
@@ -162,9 +188,11 @@ fn reasons(outcome: &Outcome) -> Vec<String> {
         Finding::Failed => vec![ending],
         Finding::Deadlocked => vec![
             ending,
-            "it was waiting, not working: flush the output after every question".into(),
+            "it was waiting, not working; possible causes are a missing flush or newline after a question, and a read to the end of the input".into(),
         ],
     };
+    reasons.extend(outcome.discovery.as_ref().map(discovery));
+    reasons.extend(length_gap(outcome));
     reasons.extend(hint(&outcome.run));
     for Decision { by, ruling, message } in &outcome.decisions {
         if !message.trim_ascii().is_empty() {
@@ -188,15 +216,17 @@ fn reasons(outcome: &Outcome) -> Vec<String> {
 
 fn evidence(outcome: &Outcome, detail: Detail) -> String {
     let Outcome { finding, run, answer, dialogue, .. } = outcome;
-    let (verdict, mut shown) = (outcome.verdict(), String::new());
+    let (verdict, test, mut shown) = (outcome.verdict(), outcome.wrong_test(), String::new());
     if verdict == Verdict::NotJudged {
         shown += &excerpt(
             "output",
             &run.stdout,
             if detail == Detail::Brief { Part::Start } else { Part::Whole },
         );
-    } else if verdict.is_failure() {
-        shown += &input_of(outcome);
+    } else if verdict.is_failure() && (test.is_none() || length_gap(outcome).is_some()) {
+        if test.is_none() || excerpt::is_short(&outcome.input) {
+            shown += &input_of(outcome);
+        }
         let [expected, actual] = match finding {
             Finding::Differs { difference, .. } => {
                 [difference.expected.line, difference.actual.line].map(Part::Near)
@@ -208,6 +238,7 @@ fn evidence(outcome: &Outcome, detail: Detail) -> String {
             shown += &excerpt("actual", &run.stdout, actual);
         }
     }
+    shown.extend(test.map(excerpts_of_test));
     if verdict.is_failure() || detail == Detail::Debug {
         shown.extend(dialogue.as_ref().map(|lines| dialogue_of(lines, detail)));
     }

@@ -1,11 +1,9 @@
 //! The one judgement of a solution: a verdict for each case, and the runs that follow it up.
 
 use super::overflow::{Catch, Hunt};
-use super::panic::Panic;
 use super::replay::{self, Runner};
 use super::second_run::AddressSpace;
-use super::wrong_test::{self, Discovery};
-use super::{Judge, Judged, Outcome, Tally, Verdict};
+use super::{wrong_test, Judge, Judged, Outcome, Panic, Tally, Verdict};
 use crate::build::{Profile, Program, Recipe};
 use crate::project::cases::Case;
 use crate::system::console::with_progress;
@@ -20,6 +18,8 @@ pub struct Session<'a> {
     pub stored: Vec<Case>,
     pub hunt: Hunt<'a>,
     pub tally: Cell<Tally>,
+    /// Once this holds, no further case is run or followed up.
+    pub is_outdated: &'a dyn Fn() -> bool,
     solution: Program,
     build: Build,
 }
@@ -49,9 +49,10 @@ pub enum Remark {
 }
 
 impl Remark {
-    /// Whether it tells of a panic that is not on purpose.
-    pub fn is_panic(&self) -> bool {
-        matches!(self, Remark::Caught { catch: Catch::Panic(_), .. })
+    /// The panic that it tells of, unless that is on purpose.
+    pub fn panic(&self) -> Option<&Panic> {
+        let Remark::Caught { catch: Catch::Panic(panic), .. } = self else { return None };
+        Some(panic)
     }
 }
 
@@ -65,6 +66,7 @@ impl<'a> Session<'a> {
             judge: Judge::new(recipe.problem)?,
             stored,
             tally: Cell::default(),
+            is_outdated: &|| false,
             solution,
             build: if recipe.profile == Profile::Debug { Build::Debug } else { Build::Optimised },
             hunt: Hunt::new(recipe),
@@ -84,7 +86,7 @@ impl<'a> Session<'a> {
         mut show: impl FnMut(&Case, Judged) -> Result<()>,
     ) -> Result<Remarks<'_>> {
         let (mut pending, mut passing) = (Vec::new(), Vec::new());
-        for case in cases {
+        for case in cases.iter().take_while(|_| !(self.is_outdated)()) {
             let (judged, remarks) = self.judge_case(case);
             pending.push(remarks);
             let passed = judged.as_ref().ok().filter(|it| !it.verdict().is_failure());
@@ -96,7 +98,7 @@ impl<'a> Session<'a> {
         }
         let largest = passing.into_iter().max_by_key(|&(bytes, _)| bytes).map(|it| it.1.clone());
         pending.push(Box::new(largest.into_iter().filter_map(|case| self.try_capped(&case))));
-        let mut remarks = pending.into_iter().flatten();
+        let mut remarks = pending.into_iter().take_while(|_| !(self.is_outdated)()).flatten();
         Ok(Box::new(iter::from_fn(move || {
             with_progress("Looking for overflows", || remarks.next())
         })))
@@ -114,8 +116,12 @@ impl<'a> Session<'a> {
                 remarks = self.follow_up(case, outcome);
             }
         }
+        // A failure's report has its panic already.
+        let shown =
+            judged.as_ref().ok().filter(|it| it.verdict().is_failure()).and_then(Outcome::panic);
+        let is_new = move |remark: &Remark| shown.is_none() || remark.panic() != shown.as_ref();
         self.tally.set(self.tally.get().counting(&judged));
-        (judged, remarks)
+        (judged, Box::new(remarks.filter(is_new)))
     }
 
     /// Runs a case that has passed once more, as a judge that limits address space would.
@@ -133,9 +139,10 @@ impl<'a> Session<'a> {
         Some(Remark::FailsCapped { case: case.name.clone(), limit_mib, judged })
     }
 
-    /// Looks for the one test that is wrong, if the input holds many.
-    pub fn narrow_down(&self, outcome: &Outcome) -> Option<Discovery> {
-        wrong_test::find(&self.judge, &self.solution, outcome)
+    /// Looks for the one test that fails, if the input holds many.
+    pub fn narrow_down(&self, outcome: &mut Outcome) {
+        let search = || wrong_test::find(&self.judge, &self.solution, outcome);
+        outcome.discovery = with_progress("Looking for the wrong test", search);
     }
 
     fn settle(&self, program: &Program, case: &Case, space: AddressSpace) -> Judged {
@@ -154,7 +161,7 @@ impl<'a> Session<'a> {
     fn ask_optimised_build(&self, case: &Case, crash: &Outcome) -> (Judged, Remarks<'_>) {
         let optimised = self.hunt.recipe.build().map_err(|failure| String::from(failure).into());
         let judged = optimised.and_then(|program| self.settle(&program, case, AddressSpace::Free));
-        let catch = match Panic::of(&crash.run.stderr) {
+        let catch = match crash.panic() {
             Some(panic) => Catch::Panic(self.hunt.place(panic, &self.judge, case)),
             None => Catch::Unfinished(crash.run.ending.clone()),
         };
@@ -168,7 +175,7 @@ impl<'a> Session<'a> {
             // An interactor that lacks its answer may have broken off the run.
             Build::Optimised => verdict.is_failure() || outcome.run.ending.is_success(),
             // The checks were on, and only a panic in foreign code still lacks its line.
-            Build::Debug => Panic::of(&outcome.run.stderr).is_some_and(|it| it.is_foreign()),
+            Build::Debug => outcome.panic().is_some_and(|it| it.is_foreign()),
             Build::Test(_) => false,
         };
         let hunt = move |case: Case| {

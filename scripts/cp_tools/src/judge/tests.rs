@@ -94,6 +94,7 @@ fn an_accepted_run_shows_its_standard_error_only_when_debugging() {
 fn a_wrong_answer_shows_the_line_that_differs() {
     let report = "WA
   wrong answer on line 2: expected \"2\", got the end of the output
+  the output has 1 line fewer than the answer
   input:\n    in
   expected:\n     1 | 1\n>    2 | 2
   actual:\n     1 | 1
@@ -481,9 +482,10 @@ fn a_slow_end_does_not_cost_the_solution_its_time() {
 }
 
 #[test]
-fn a_deadlock_gets_the_hint_to_flush() {
+fn a_deadlock_gets_its_possible_causes() {
     let report = dialogue("echo go; read a", "read a; read b");
-    assert!(report.starts_with("TLE\n  timed out") && report.contains("flush"), "{report}");
+    assert!(report.starts_with("TLE\n  timed out"), "{report}");
+    assert!(["flush", "newline", "end of the input"].iter().all(|it| report.contains(it)));
     assert!(report.ends_with("end of the dialogue:\n    interactor: go\n"), "{report}");
 }
 

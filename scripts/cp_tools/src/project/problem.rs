@@ -57,6 +57,12 @@ impl Problem {
         format!("under [package.metadata.judge] in {}/Cargo.toml", self.name)
     }
 
+    /// Creates a folder in the cache, for files that a report names.
+    pub fn kept_files(&self, kind: &str) -> Result<PathBuf> {
+        let dir = files::cache_dir(&self.root).join(kind).join(&self.name);
+        files::create_dir(&dir).map(|()| dir)
+    }
+
     /// The end of a refusal that rests on a fact about the judge.
     pub fn how_to_update(&self, setting: &str) -> String {
         format!("if the judge has changed, put {setting} {}", self.settings_place())

@@ -11,9 +11,17 @@ pub fn arguments() -> Result<Vec<String>> {
     words.map(|word| word.map_err(|word| format!("the argument {word:?} is not UTF-8"))).collect()
 }
 
-/// `subject` is what a terminal asks for.
-pub fn read_input(subject: &str) -> Result<Vec<u8>> {
+pub fn read_input() -> Result<Vec<u8>> {
+    read(
+        "input",
+        "pipe it instead, by ending the command with < FILE or starting it with xclip -o |",
+    )
+}
+
+/// `subject` is what a terminal asks for, and `advice` is the way around its limit on a line.
+pub fn read(subject: &str, advice: &str) -> Result<Vec<u8>> {
     const MAX_MIB: u64 = 256;
+    const LINE_BYTES: usize = 4095;
     if io::stdin().is_terminal() {
         note(&format!("Type the {subject}, and end it with Ctrl-D (Ctrl-Z and Enter on Windows)"));
     }
@@ -21,6 +29,12 @@ pub fn read_input(subject: &str) -> Result<Vec<u8>> {
     stdin.read_to_end(&mut bytes).map_err(|error| format!("cannot read the input: {error}"))?;
     if stdin.limit() == 0 {
         return Err(format!("the input does not end within {MAX_MIB} MiB"));
+    }
+    if io::stdin().is_terminal() && bytes.split(|&it| it == b'\n').any(|it| it.len() >= LINE_BYTES)
+    {
+        return Err(format!(
+            "a line has {LINE_BYTES} bytes, where a terminal cuts it off; {advice}"
+        ));
     }
     Ok(bytes)
 }
@@ -56,6 +70,11 @@ pub fn with_progress<T>(text: &'static str, work: impl FnOnce() -> T) -> T {
     SHOWN.set(outer);
     progress(outer);
     result
+}
+
+/// Leaves the scrollback as it is.
+pub fn clear_screen() -> Result<()> {
+    print(if io::stdout().is_terminal() { "\x1b[H\x1b[2J" } else { "" })
 }
 
 /// Green or red, where standard output wants colour.

@@ -1,5 +1,7 @@
 //! The options of `test.sh` for everyday work.
 
+#[cfg(target_os = "linux")]
+use crate::workspace::eventually;
 use crate::workspace::{Outcome, Workspace, SUM};
 use std::fs;
 
@@ -57,30 +59,83 @@ fn a_saved_case_takes_its_answer_only_from_a_sound_reference() {
     }
 }
 
+/// Runs `test.sh` on a terminal, types `keys`, and returns the screen once it shows `last`.
+#[cfg(unix)]
+fn on_a_terminal(workspace: &Workspace, arguments: &[&str], keys: &str, last: &str) -> String {
+    let driver = r#"
+import os, pty, signal, subprocess, sys, termios
+keyboard, terminal = pty.openpty()
+modes = termios.tcgetattr(terminal)
+modes[3] &= ~termios.ECHO
+termios.tcsetattr(terminal, termios.TCSANOW, modes)
+script = subprocess.Popen(sys.argv[3:], stdin=terminal, stdout=terminal, stderr=terminal)
+os.close(terminal)
+signal.alarm(120)
+os.write(keyboard, sys.argv[1].encode())
+said = b""
+while sys.argv[2].encode() not in said:
+    said += os.read(keyboard, 4096)
+script.terminate()
+print(said.decode())"#;
+    let mut python = workspace.command("python3");
+    python.args(["-c", driver, keys, last, "bash", "scripts/test.sh", workspace.name]);
+    Outcome::of(python.args(arguments)).passes(&[]).stdout
+}
+
 #[cfg(unix)]
 #[test]
 #[ignore = "needs python3; .ci/run includes it"]
 fn a_terminal_is_asked_for_the_answer_and_is_told_what_goes_on() {
     let workspace = Workspace::with_sum("asked");
     workspace.source("main.rs", &format!("{SUM}// {:?}", std::time::SystemTime::now()));
-    let on_a_terminal = r#"
-import os, pty, subprocess, sys
-keyboard, terminal = pty.openpty()
-os.write(keyboard, b"20 22\n\x0441\n\x04")
-subprocess.run(sys.argv[1:], stdin=terminal, stderr=terminal, timeout=120)
-os.write(terminal, b"the end")
-said = b""
-while not said.endswith(b"the end"):
-    said += os.read(keyboard, 4096)
-print(said.decode())"#;
-    let mut python = workspace.command("python3");
-    python.args(["-c", on_a_terminal, "bash", "scripts/test.sh", "asked", "--save", "typed"]);
-    Outcome::of(&mut python).passes(&[
-        "Type the answer",
-        "\rCompiling",
-        "expected \"41\", got \"42\"",
-        "\rLooking for overflows",
-    ]);
+    let screen = on_a_terminal(&workspace, &["--save", "typed"], "20 22\n\x0441\n\x04", "failed");
+    for phrase in
+        ["Type the answer", "\rCompiling", "expected \"41\", got \"42\"", "\rLooking for overflows"]
+    {
+        assert!(screen.contains(phrase), "{screen}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+#[ignore = "needs python3; .ci/run includes it"]
+fn a_typed_line_that_a_terminal_may_have_cut_is_refused() {
+    let workspace = Workspace::with_sum("pasted");
+    let line = |bytes: usize| format!("{:bytes$}\n\x04", "1 2");
+    on_a_terminal(&workspace, &["--save", "cut"], &line(5000), "pipe it instead");
+    on_a_terminal(&workspace, &["-"], &line(4095), "pipe it instead");
+    on_a_terminal(
+        &workspace,
+        &["--save", "whole"],
+        &(line(4094) + &line(5000)),
+        "whole.out instead",
+    );
+    save(&workspace, "piped", &format!("{:5000}", "1 2")).passes(&[]);
+    assert_eq!(stored(&workspace), "piped.in sample-1.in sample-1.out whole.in");
+}
+
+#[cfg(unix)]
+#[test]
+#[ignore = "needs python3; .ci/run includes it"]
+fn watch_clears_the_screen_and_not_the_scrollback() {
+    let screen = on_a_terminal(&Workspace::with_sum("cleared"), &["--watch"], "", "Watching for");
+    assert!(screen.contains("\x1b[H\x1b[2J") && !screen.contains("\x1b[3J"), "{screen:?}");
+}
+
+#[test]
+fn inside_a_problem_a_subfolders_name_means_cases() {
+    let workspace = Workspace::with_sum("subfolder");
+    workspace.case("tests/1", "1 1", "2");
+    let run = |dir: &str, word: &str| workspace.run_in(dir, "test", &[word]);
+    for word in ["tests", "tests/"] {
+        assert_eq!(run("subfolder", word).verdicts(), "tests/1=AC");
+    }
+    run("subfolder", "src").refuses(&["no case \"src\""]);
+    for (dir, word) in
+        [("subfolder/src", "."), ("subfolder", "../subfolder/src"), ("", "subfolder/src")]
+    {
+        run(dir, word).passes(&["2 of 2"]);
+    }
 }
 
 #[test]
@@ -106,19 +161,66 @@ fn the_manuals_debug_print_shows_only_under_debug_and_is_never_cut_short() {
     assert_eq!(workspace.read(path).lines().count(), 5000);
 }
 
+/// `test.sh --watch`, until this is dropped.
+#[cfg(target_os = "linux")]
+struct Watcher(std::process::Child);
+
+#[cfg(target_os = "linux")]
+impl Watcher {
+    /// The log lies in a watched folder, and must set nothing off.
+    fn start(workspace: &Workspace) -> Self {
+        let log = fs::File::create(workspace.root.join(workspace.name).join("log")).unwrap();
+        let mut script = workspace.script("test", &[workspace.name, "--watch"]);
+        Watcher(script.stdout(log.try_clone().unwrap()).stderr(log).spawn().unwrap())
+    }
+}
+
+#[cfg(target_os = "linux")]
+impl Drop for Watcher {
+    fn drop(&mut self) {
+        let kill = format!("kill {}", self.0.id());
+        let _ = std::process::Command::new("sh").args(["-c", &kill]).status();
+        let _ = self.0.wait();
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn watch_starts_again_after_the_case_during_which_a_file_has_changed() {
+    let workspace = Workspace::new("restarted");
+    workspace.settings("time-limit = 60");
+    let [main, runs] = ["restarted/src/main.rs", "runs"].map(|it| workspace.root.join(it));
+    // One run mends the source, and then lasts until the watcher may look again.
+    let mends_itself_in_run = |number: usize| {
+        format!(
+            "fn main() {{ use std::fs::{{read_to_string, write}};
+            let runs = read_to_string({runs:?}).unwrap() + \"x\"; write({runs:?}, &runs).unwrap();
+            if runs.len() == {number} {{ write({main:?}, \"fn main() {{ print!(\\\"1\\\") }}\").unwrap(); }}
+            if runs.len() == {number} {{ std::thread::sleep(std::time::Duration::from_secs(5)) }} }}"
+        )
+    };
+    for case in ["a", "b", "c"] {
+        workspace.case(case, "", "1");
+    }
+    // The fourth run is the first with overflow checks.
+    for (number, failures) in [(1, 1), (4, 3)] {
+        workspace.write("runs", "");
+        workspace.source("main.rs", &mends_itself_in_run(number));
+        let _watcher = Watcher::start(&workspace);
+        let log = || workspace.read("restarted/log");
+        assert!(eventually(|| log().contains("3 of 3 cases passed")), "{}", log());
+        assert_eq!(
+            (workspace.read("runs").len(), log().matches("WA ").count()),
+            (number, failures)
+        );
+        assert!(log().contains("start again") && !log().contains(['\x1b']), "{}", log());
+        assert!(!log().contains("cases failed"), "{}", log());
+    }
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn watch_judges_once_for_each_change_whatever_breaks() {
-    use crate::workspace::eventually;
-    struct Running(std::process::Child);
-    impl Drop for Running {
-        fn drop(&mut self) {
-            let kill = format!("kill {}", self.0.id());
-            let _ = std::process::Command::new("sh").args(["-c", &kill]).status();
-            let _ = self.0.wait();
-        }
-    }
-
     let workspace = Workspace::with_sum("watched");
     workspace.library("deep", "", "pub const N: u8 = 3;");
     workspace.library("algo", "[dependencies]\ndeep.path = '../deep'", "pub use deep::N;");
@@ -126,10 +228,7 @@ fn watch_judges_once_for_each_change_whatever_breaks() {
     workspace.source("main.rs", "typo");
     workspace.write("outside/part.rs", "pub use algo::N;");
     workspace.shell_script("outside/check.sh", "exit 0");
-    // The log lies in a watched folder, and must set nothing off.
-    let log = fs::File::create(workspace.root.join("watched/log")).unwrap();
-    let mut script = workspace.script("test", &["watched", "--watch"]);
-    let _watcher = Running(script.stdout(log.try_clone().unwrap()).stderr(log).spawn().unwrap());
+    let _watcher = Watcher::start(&workspace);
     let rounds = std::cell::Cell::new(0);
     let says = |phrase: &str| {
         let round = rounds.replace(rounds.get() + 1);

@@ -1,4 +1,4 @@
-//! `test.sh` finds the wrong test in an input of many, and claims nothing of other inputs.
+//! The scripts find the failing test in an input of many, and claim only what their runs show.
 
 use crate::workspace::{Outcome, Workspace};
 
@@ -15,6 +15,9 @@ const SUMS: &str = "fn main() {
     }
 }";
 const WRONG_FOR_217: (&str, &str) = ("sum += next();", "sum += next().min(216);");
+const CRASHES_ON_217: (&str, &str) = ("println!", "assert!(sum != 217, \"oops\"); println!");
+/// Follows the count, and reads a list of values instead of tests.
+const READS_A_LIST: &str = "let mut values = Vec::from_iter((0..next()).map(|_| next()));";
 
 /// Test `k` has from 1 to 4 lines that each hold `k`. `answer` is given `k` and its sum.
 fn with_300_tests(name: &'static str, answer: fn(usize, usize) -> String) -> Workspace {
@@ -30,15 +33,30 @@ fn plain(_: usize, sum: usize) -> String {
     format!("{sum}\n")
 }
 
+fn edited(edits: &[(&str, &str)]) -> String {
+    edits.iter().fold(SUMS.to_string(), |text, (old, new)| text.replace(old, new))
+}
+
 fn report_with(workspace: &Workspace, edits: &[(&str, &str)]) -> String {
-    let source = edits.iter().fold(SUMS.to_string(), |text, (old, new)| text.replace(old, new));
-    workspace.source("main.rs", &source);
-    workspace.on_problem("test", &[]).fails(&["WA"]).stdout
+    workspace.source("main.rs", &edited(edits));
+    workspace.on_problem("test", &[]).fails(&["cases failed"]).stdout
+}
+
+/// The report on a solution that reads a list, and then runs `body`.
+fn report_on_list(workspace: &Workspace, body: &str) -> String {
+    let start = SUMS.split_once("let mut sum").unwrap().0;
+    report_with(workspace, &[(SUMS, &format!("{start}{READS_A_LIST}{body} }}"))])
+}
+
+#[track_caller]
+fn assert_says(report: &str, said: &[&str], unsaid: &[&str]) {
+    let is_said = |phrase: &&str| report.contains(phrase);
+    assert!(said.iter().all(is_said) && !unsaid.iter().any(is_said), "{report}");
 }
 
 /// The input that the report names, and its answer if it has one.
 fn kept(workspace: &Workspace, report: &str) -> (String, Option<String>) {
-    let path = report.split_once("its answer as ").expect(report).1.lines().next().unwrap();
+    let path = report.split_once("answer as ").expect(report).1.lines().next().unwrap();
     let answer = workspace.root.join(path).with_extension("out");
     (workspace.read(path), std::fs::read_to_string(answer).ok())
 }
@@ -48,12 +66,14 @@ fn the_wrong_test_of_the_first_failure_is_shown_and_kept() {
     let workspace = with_300_tests("many_tests", plain);
     workspace.case("more", "2\n1\n1\n1\n500\n", "1\n500\n");
     let report = report_with(&workspace, &[WRONG_FOR_217]);
-    let shown = "  the first difference is in test 217 of 300
-  input:\n    1\n    1\n    217
-  expected:\n>    1 | 217
-  actual:\n>    1 | 216\n";
-    assert!(report.contains(shown) && !report.contains("test 2 of 2"), "{report}");
-    assert_eq!(kept(&workspace, &report), ("1\n1\n217\n".into(), Some("217\n".into())));
+    let shown = "many
+  wrong answer on line 217: expected \"217\", got \"216\"
+  the first difference is in test 217 of 300
+  this test:\n    1\n    1\n    217
+  it prints:\n>    1 | 216
+  alone it does the same; kept without an answer as ";
+    assert_says(&report, &[shown], &["test 2 of 2"]);
+    assert_eq!(kept(&workspace, &report), ("1\n1\n217\n".into(), None));
 
     // The path is one that works where the script was called.
     let run = |words: &[&str]| {
@@ -63,7 +83,7 @@ fn the_wrong_test_of_the_first_failure_is_shown_and_kept() {
     };
     let path = "../target/cp_tools/tests/many_tests/test-2.in";
     run(&["more"]).fails(&["test 2 of 2", &format!("as {path}\n")]);
-    run(&[path]).fails(&["expected \"500\", got \"216\""]);
+    run(&[path]).passes(&["output:\n    216\n"]);
 }
 
 #[test]
@@ -71,7 +91,7 @@ fn an_input_as_windows_saves_it_is_searched_too() {
     let workspace = Workspace::new("many_crlf");
     workspace.case("a", "\u{feff}3 \r\n1\r\n1\r\n1\r\n500\r\n1\r\n2\r\n\r\n", "1\r\n500\r\n2");
     let report = report_with(&workspace, &[WRONG_FOR_217]);
-    assert_eq!(kept(&workspace, &report), ("1\n1\r\n500\r\n".into(), Some("500\r\n".into())));
+    assert_eq!(kept(&workspace, &report), ("1\n1\r\n500\r\n".into(), None));
 }
 
 #[test]
@@ -82,41 +102,181 @@ fn a_solution_that_ignores_its_threads_panic_is_searched_too() {
 }
 
 #[test]
-fn a_test_that_is_wrong_only_among_others_blames_state() {
+fn a_test_that_is_wrong_only_among_others_is_shown_alone_and_not_kept() {
     let workspace = with_300_tests("stateful", plain);
-    for number in [2, 40] {
+    for (number, alone) in [(2, "2"), (40, "40")] {
         let reset = format!("if test != {number} {{ sum = 0 }}");
         let report = report_with(&workspace, &[("        sum = 0;", &reset)]);
-        let phrases = [&format!("test {number} of 300"), "alone it gives another", "state that"];
-        assert!(
-            phrases.iter().all(|it| report.contains(it)) && !report.contains("kept"),
-            "{report}"
-        );
+        let alone = format!("alone it prints:\n>    1 | {alone}\n  that is normal for queries;");
+        assert_says(&report, &[&format!("test {number} of 300"), &alone], &["kept", "likely"]);
     }
 }
 
 #[test]
-fn the_number_in_a_heading_is_no_state() {
-    let workspace = with_300_tests("headed", |k, sum| format!("Case #{k}: {sum}\n"));
-    let report = report_with(&workspace, &[WRONG_FOR_217, ("{sum}", "Case #{test}: {sum}")]);
-    assert_eq!(kept(&workspace, &report).1.unwrap(), "Case #1: 217\n");
+fn an_output_that_changes_from_run_to_run_ends_the_search() {
+    let workspace = with_300_tests("unsteady", plain);
+    let random =
+        "let set = std::collections::HashSet::<u32>::from_iter(0..30); println!(\"{set:?}\");";
+    let report = report_with(&workspace, &[("println!(\"{sum}\");", random)]);
+    assert_says(&report, &["a second run on the same input gave another result"], &["in test"]);
+    let report =
+        report_with(&workspace, &[("println!(\"{sum}\");", "panic!(\"{}\", std::process::id());")]);
+    assert_says(&report, &["gave another result"], &["in test"]);
 }
 
 #[test]
-fn an_answer_is_kept_only_where_its_lines_are_certain() {
-    let workspace = with_300_tests("uneven", |_, sum| format!("{sum}\n").repeat(1 + sum % 2));
-    let print = |times: &str, value: &str| {
-        let new = format!("for _ in 0..{times} {{ println!(\"{{}}\", {value}) }}");
-        report_with(&workspace, &[("println!(\"{sum}\");", &new)])
+fn the_number_in_a_heading_is_no_state_and_other_numbers_are() {
+    let workspace = with_300_tests("headed", |k, sum| format!("Case #{k}: {sum}\n\n"));
+    for mistake in [WRONG_FOR_217, CRASHES_ON_217] {
+        let report = report_with(&workspace, &[mistake, ("{sum}", "Case #{test}: {sum}\\n")]);
+        assert_says(&report, &["test 217 of 300", "alone it does the same"], &[]);
+    }
+    workspace.case("many", "3\n1\n1\n1\n5\n1\n7\n", "YES 1\nYES 5\nYES 7\n");
+    let edits = [("        sum = 0;", "if test < 3 { sum = 0 }"), ("{sum}", "YES {sum}")];
+    assert_says(&report_with(&workspace, &edits), &["alone it prints:\n>    1 | YES 7"], &[]);
+}
+
+#[test]
+fn a_blank_line_counts_towards_the_test_above_it() {
+    let workspace = Workspace::new("blank_line");
+    workspace.case("a", "3\n1\n4\n1\n5\n1\n6\n", "4\n\n5\nmore\n6\n");
+    let report = report_with(&workspace, &[("{sum}", "{sum}\\n")]);
+    assert_says(&report, &["on line 4", "in test 2 of 3"], &[]);
+}
+
+/// The answer of the first test has one line more than its output, and the second one fewer.
+fn with_uneven_answers(name: &'static str) -> Workspace {
+    let workspace = Workspace::new(name);
+    workspace.case("a", "3\n1\n26\n1\n9\n1\n5\n", "2\n2\n13\n1\n3\n1\n5\n");
+    let print = "for line in match sum { 26 => &[1, 2][..], 9 => &[2, 3, 3], _ => &[1, 5] }
+        { println!(\"{line}\") }";
+    workspace.source("main.rs", &edited(&[("println!(\"{sum}\");", print)]));
+    workspace
+}
+
+#[test]
+fn no_answer_is_cut_out_of_the_large_one() {
+    let workspace = with_uneven_answers("uneven");
+    let report = workspace.on_problem("test", &[]).fails(&["test 1 of 3"]).stdout;
+    assert_eq!(kept(&workspace, &report), ("1\n1\n26\n".into(), None));
+}
+
+#[cfg(unix)]
+#[test]
+fn only_a_sound_reference_gives_the_kept_test_its_answer() {
+    let workspace = with_uneven_answers("referred");
+    let with_reference = |alone: &str, phrase: &str| {
+        let whole = "read count; [ $count = 3 ] && exec printf '2\\n2\\n13\\n1\\n3\\n1\\n5\\n'";
+        workspace.shell_script("referred/brute.sh", &format!("{whole}; {alone}"));
+        workspace.on_problem("test", &[]).fails(&[phrase]).stdout
     };
-    let report = print("1 + sum % 2", "if sum == 217 { 0 } else { sum }");
-    assert_eq!(kept(&workspace, &report).1.unwrap(), "217\n217\n");
-    let report = print("1 + sum % 2", "if sum == 217 || sum == 259 { 0 } else { sum }");
-    assert_eq!(kept(&workspace, &report), ("1\n1\n217\n".into(), None));
-    assert_eq!(kept(&workspace, &print("1", "0")).1, None);
-    let report = print("1 + sum % 2 - (sum == 217) as usize", "sum");
-    assert!(report.contains("test 217 may also lack a line"), "{report}");
+    let report = with_reference("printf '2\\n2\\n13\\n'", "kept with the reference's answer");
+    assert_says(&report, &["the reference referred/brute.sh prints:\n    2\n    2\n    13\n"], &[]);
+    assert_eq!(kept(&workspace, &report).1.unwrap(), "2\n2\n13\n");
+    assert_eq!(kept(&workspace, &with_reference("true", "printed nothing")).1, None);
+    assert_says(&with_reference("exit 1", "may be no valid input"), &[], &["answer as"]);
+    workspace.shell_script("referred/brute.sh", "echo 0");
+    let report = workspace.on_problem("test", &[]).fails(&["brute.sh fails a"]).stdout;
     assert_eq!(kept(&workspace, &report).1, None);
+}
+
+#[test]
+fn another_number_of_lines_is_told_and_keeps_the_windows_of_output() {
+    let workspace = with_300_tests("longer", |_, _| "NO\n".into());
+    let printing = |lines: &str| {
+        let print = format!("for _ in 0..{lines} {{ println!(\"NO\") }}");
+        report_with(&workspace, &[("println!(\"{sum}\");", &print)])
+    };
+    let longer =
+        "the output has 1 line more than the answer, so the mistake may be in an earlier test";
+    let said = ["test 300 of 300", longer, "expected:", "actual:"];
+    assert_says(&printing("1 + (test == 2) as u8"), &said, &["the start of the input"]);
+    assert_says(&printing("(test > 2) as u8"), &["has 2 lines fewer than the answer\n"], &[]);
+}
+
+#[test]
+fn a_crash_is_shown_in_its_test_with_one_panic_and_kept() {
+    let workspace = with_300_tests("crashing_test", plain);
+    let buffered = [
+        ("let mut sum", "let mut out = String::new(); let mut sum"),
+        ("println!(\"{sum}\");\n    }", "out += &format!(\"{sum}\\n\"); } print!(\"{out}\")"),
+    ];
+    for output in [&[][..], &buffered] {
+        let report = report_with(&workspace, &[&[CRASHES_ON_217], output].concat());
+        let said = ["the crash is in test 217 of 300", "count of 1:\n    1\n    1\n    217\n"];
+        assert_says(&report, &said, &["the start of the input", "expected:", "RUST_BACKTRACE"]);
+        assert!(report.matches("oops").count() == 1 && report.lines().count() <= 24, "{report}");
+        let (input, answer) = kept(&workspace, &report);
+        assert!(input.starts_with("1\n1\n217\n") && input.ends_with("300\n") && answer.is_none());
+    }
+    let said = workspace.cargo_test().fails(&["oops"]).stderr;
+    assert_says(&said, &[], &["with checks on"]);
+}
+
+#[test]
+fn a_crash_that_needs_earlier_tests_is_shown_alone_and_not_kept() {
+    let workspace = with_300_tests("late_crash", plain);
+    let report = report_with(&workspace, &[("println!", "assert!(test < 217); println!")]);
+    assert_says(&report, &["test 217 of 300", "alone it prints:\n    217\n"], &["kept"]);
+    let panics = "assert!(test < 217); assert!(test > 1 || sum != 217); println!";
+    assert_says(&report_with(&workspace, &[("println!", panics)]), &["is 217"], &["in test"]);
+}
+
+#[test]
+fn a_crash_after_a_wrong_output_gets_only_its_count() {
+    let workspace = with_300_tests("lost_place", plain);
+    let report = report_with(&workspace, &[CRASHES_ON_217, ("{sum}", "{sum}0")]);
+    assert_says(&report, &["if the first number is 217, but not if it is 216"], &["in test"]);
+}
+
+#[test]
+fn a_list_that_crashes_is_not_taken_for_tests() {
+    let workspace = Workspace::new("crashing_list");
+    for body in [
+        "values.sort(); for value in values { println!(\"{value}\") }",
+        "let mut sum = 0; for value in values { sum += value; println!(\"{sum}\") }",
+        "println!(\"{}\", values.len())",
+    ] {
+        for values in ["0 1 2 3 4 5", "1 0 2 3 4 5", "1 2 0 3 4 5", "1 2 3 4 0 5"] {
+            let input = format!("6\n{}\n", values.replace(' ', "\n"));
+            workspace.write("testdata/crashing_list/a.in", &input);
+            let report =
+                report_on_list(&workspace, &format!("assert!(!values.contains(&0)); {body}"));
+            assert_says(&report, &["RE", "if the first number is"], &["in test", "kept"]);
+        }
+    }
+}
+
+#[test]
+fn a_broken_limit_is_not_searched() {
+    let workspace = with_300_tests("unsearched", plain);
+    workspace.settings("time-limit = 1\nmemory-limit = 50");
+    for (verdict, excess) in
+        [("TLE", "loop {}"), ("MLE", "std::hint::black_box(vec![1_u8; 1 << 27]);")]
+    {
+        let print = format!("if sum == 217 {{ {excess} }} println!");
+        let report = report_with(&workspace, &[("println!", &print)]);
+        assert_says(&report, &[verdict], &["in test", "first number", "no single"]);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn stress_searches_its_final_failure_and_saves_the_whole_input() {
+    let workspace = Workspace::new("stressed_tests");
+    let generator = "echo 4; for value in 1 2 217 $((1000 - $1)); do echo 1; echo $value; done";
+    workspace.shell_script("stressed_tests/gen.sh", generator);
+    let reference =
+        "read count; for _ in $(seq $count); do read size; read value; echo $value; done";
+    workspace.shell_script("stressed_tests/brute.sh", reference);
+    for (mistake, answer) in [(WRONG_FOR_217, Some("217\n".into())), (CRASHES_ON_217, None)] {
+        workspace.source("main.rs", &edited(&[mistake]));
+        let report = workspace.on_problem("stress", &["--seed=0", "--size=1"]).fails(&[]).stdout;
+        assert_eq!(report.matches("in test 3 of 4").count(), 1, "{report}");
+        assert_eq!(kept(&workspace, &report).1, answer);
+        let saved = workspace.read("testdata/stressed_tests/stress-1.in");
+        assert_eq!(saved, "4\n1\n1\n1\n2\n1\n217\n1\n999\n");
+    }
 }
 
 #[test]
@@ -144,7 +304,6 @@ fn a_test_that_leaves_its_lines_to_the_next_gets_a_hint_and_no_number() {
 #[test]
 fn a_list_of_values_is_not_taken_for_tests() {
     let workspace = Workspace::new("listed");
-    let start = SUMS.split_once("let mut sum").unwrap().0;
     let running_sums = "let mut sum = 0; for value in values { sum += value; println!(\"{sum}\") }";
     let each = "for value in values { println!(\"{value}\") }";
     let repeated = "for value in values { print!(\"{}\", format!(\"{value}\\n\").repeat(value)) }";
@@ -155,13 +314,12 @@ fn a_list_of_values_is_not_taken_for_tests() {
         ("4\n2\n0\n2\n1\n", "2\n2\n7\n2\n1\n", repeated),
         ("3\n\n1 2\n3\n", "0\n2\n3\n", each),
         ("4\n1 2 3 4\n", "1\n2\n0\n4\n", each),
+        ("4\n1\n2\n3\n4\n", "0\n3\n6\n10\n", running_sums),
         ("4\n1\n2\n3\n4\n", "1\n0\n6\n10\n", running_sums),
         ("4\n1\n2\n3\n4\n", "1\n3\n6\n0\n", running_sums),
     ] {
         workspace.case("a", input, answer);
-        let read = "let mut values = Vec::from_iter((0..next()).map(|_| next()));";
-        let report = report_with(&workspace, &[(SUMS, &format!("{start}{read}{body} }}"))]);
-        assert!(!report.contains("in test"), "{report}");
+        assert_says(&report_on_list(&workspace, body), &["WA"], &["in test"]);
     }
 }
 
@@ -176,9 +334,14 @@ fn a_slow_search_gives_up_and_says_so() {
 
 #[cfg(unix)]
 #[test]
-fn a_checkers_rejection_is_not_searched() {
+fn under_a_checker_only_a_crash_is_searched_and_under_an_interactor_nothing() {
     let workspace = with_300_tests("many_checked", plain);
     workspace.shell_script("many_checked/check.sh", "cmp -s \"$2\" \"$3\"");
     workspace.settings("checker = 'check.sh'");
-    assert!(!report_with(&workspace, &[WRONG_FOR_217]).contains("in test"));
+    assert_says(&report_with(&workspace, &[WRONG_FOR_217]), &["WA"], &["in test"]);
+    let other_output = ("{sum}", "{sum}.0");
+    assert_says(&report_with(&workspace, &[CRASHES_ON_217, other_output]), &["test 217"], &[]);
+    workspace.shell_script("many_checked/talk.sh", "cat \"$1\"; exec >&-; cat > log");
+    workspace.settings("interactor = 'talk.sh'");
+    assert_says(&report_with(&workspace, &[CRASHES_ON_217]), &["RE"], &["first number"]);
 }

@@ -199,7 +199,8 @@ fn run_cases(recipe: Recipe, program: Program, until: Until) -> Result<Tally, Re
             Ok(outcome) if outcome.verdict().is_failure() => {
                 let (verdict, explanation) = (outcome.verdict(), report::explanation(&outcome));
                 note(&format!("error: the bundle fails {name} ({verdict}): {explanation}"));
-                might_need_checker = matches!(outcome.finding, Finding::Differs { .. });
+                might_need_checker =
+                    matches!(outcome.finding, Finding::Differs { .. }) && outcome.panic().is_none();
             }
             Ok(_) => {}
         }
@@ -207,7 +208,7 @@ fn run_cases(recipe: Recipe, program: Program, until: Until) -> Result<Tally, Re
     })?;
     for remark in remarks {
         note(&report::remark(&remark));
-        might_need_checker &= !remark.is_panic();
+        might_need_checker &= remark.panic().is_none();
     }
     if let Some(name) = noisy_case {
         warn(&format!(

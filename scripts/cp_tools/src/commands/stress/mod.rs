@@ -2,18 +2,17 @@
 
 mod trial;
 
-use super::{reference, Arguments, Spec};
+use super::{reference, small_test, Arguments, Spec};
 use crate::build::{helper, Recipe};
 use crate::judge::session::Session;
 use crate::judge::{excerpt, report, Verdict};
 use crate::project::cases::{self, Saved};
-use crate::project::problem::Problem;
 use crate::system::console::{note, print, progress, warn};
 use crate::system::files;
 use crate::Result;
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
-use trial::{Counterexample, Generated, Stress, Trial, MAX_SIZE};
+use trial::{Counterexample, Stress, Trial, MAX_SIZE};
 
 const SHRINK_TRIES_PER_SIZE: usize = 100;
 const SHRINK_BUDGET: Duration = Duration::from_secs(10);
@@ -24,7 +23,8 @@ usage: scripts/stress.sh [problem] [--seed N] [--runs N] [--size N]
 
 Judges the bundle on inputs from the problem's generator (gen.*), with answers from its
 reference (brute.*). Without a reference it looks only for crashes, broken limits and
-overflows. It prints the first failure, saves it as a case, and looks for a smaller one.
+overflows. It saves the first failure as a case, and looks for a smaller one. If that
+holds many tests, the one that fails is shown.
 
   --seed N  the first seed (default 1); each run takes the next
   --runs N  the number of inputs (default 1000)
@@ -57,19 +57,17 @@ fn run(arguments: &Arguments) -> Result<()> {
     solution.print_compilers_warnings();
     solution.print_notes();
     let session = &Session::new(Recipe::of(&problem), solution, cases::find(&problem)?)?;
-    let check = |it| reference::check(it, settings, &session.judge, &session.stored);
+    let check = |it| reference::check(it, &session.judge, &session.stored);
     let doubt = reference.as_ref().map_or(Ok(None), check)?;
-    let mut stress = Stress { settings, session, generator, reference, fixed_size, doubt };
+    let mut stress = Stress { problem: &problem, session, generator, reference, fixed_size, doubt };
     let found = search(&mut stress, first_seed, runs);
     progress("");
-    let Some(mut first) = found? else { return Ok(()) };
-    let mut saved = save_and_show(&problem, &stress, &mut first)?;
-    note(&format!("Saved as {}; looking for a smaller input", problem.shown(&saved.input)));
-    if let Some(mut smaller) = shrink(&stress, &first) {
-        let larger = std::mem::replace(&mut saved, save_and_show(&problem, &stress, &mut smaller)?);
-        cases::undo_save(&larger, &first.generated.case)?;
-    }
-    Err(format!("the solution fails; saved as {}", problem.shown(&saved.input)))
+    let Some(mut failure) = found? else { return Ok(()) };
+    let saved = save_and_shrink(&stress, &mut failure).map(|it| problem.shown(&it.input));
+    // The failure is shown even if it cannot be saved.
+    failure.outcome.input_path = saved.clone().ok();
+    show(&stress, failure)?;
+    Err(format!("the solution fails; saved as {}", saved?))
 }
 
 /// Prints a summary if it finds nothing.
@@ -92,30 +90,30 @@ fn search<'a>(
         let input = stress.generate(seed).map_err(with_seed)?;
         let (digest, bytes) = (files::digest(&input), input.len());
         match stress.attempt(seed, input).map_err(with_seed)? {
-            Trial::Passed(verdict, generated) => {
+            Trial::Passed(verdict, case) => {
                 done += 1;
                 unchecked += u64::from(verdict == Verdict::NotJudged);
                 distinct.insert(digest);
                 if bytes > most_bytes {
-                    longest = Some(generated);
+                    longest = Some(case);
                     most_bytes = bytes;
                 }
             }
             Trial::Failed(found) => return Ok(Some(*found)),
-            Trial::TooLargeForReference(run) if stress.fixed_size.is_some() => {
+            Trial::TooLargeForReference(ending, stderr) if stress.fixed_size.is_some() => {
                 stress.reference = None;
-                let (ending, stderr) = (run.ending, excerpt::of_errors(&run.stderr));
+                let stderr = excerpt::of_errors(&stderr);
                 warn(&format!(
                     "at size {size} the reference {ending}; going on without it\n{stderr}"
                 ));
             }
-            Trial::TooLargeForReference(_) => {
+            Trial::TooLargeForReference(..) => {
                 largest_size = size - 1;
                 warn(&format!("the reference timed out at size {size}; going on with sizes up to {largest_size}"));
             }
         }
     }
-    if let Some(remark) = longest.and_then(|it| stress.session.try_capped(&it.case)) {
+    if let Some(remark) = longest.and_then(|case| stress.session.try_capped(&case)) {
         note(&report::remark(&remark));
     }
     let no_crash = if stress.session.hunt.has_met_a_wrap() {
@@ -124,7 +122,7 @@ fn search<'a>(
         "show no crash, broken limit or overflow"
     };
     let result = match unchecked {
-        0 if stress.settings.compares() => "agree with the reference".into(),
+        0 if stress.problem.settings.compares() => "agree with the reference".into(),
         0 => "are accepted".into(),
         _ if unchecked == runs => format!("{no_crash}, but no answer was checked"),
         _ => format!("{no_crash}, but {unchecked} of their answers were not checked"),
@@ -161,28 +159,47 @@ fn shrink<'a>(stress: &Stress<'a>, first: &Counterexample<'a>) -> Option<Counter
     best
 }
 
-/// The failure is shown even if it cannot be saved.
-fn save_and_show(problem: &Problem, stress: &Stress, found: &mut Counterexample) -> Result<Saved> {
-    let Counterexample { seed, generated: Generated { case, .. }, outcome, remarks } = found;
-    let saved = match &stress.doubt {
-        Some(doubt) if case.has_answer() => Err(doubt.clone()),
-        _ => cases::save(problem, case),
-    };
-    outcome.input_path = saved.as_ref().ok().map(|saved| problem.shown(&saved.input));
+/// Saves the failure at once, and then replaces it and its files if there is a smaller one.
+fn save_and_shrink<'a>(stress: &Stress<'a>, failure: &mut Counterexample<'a>) -> Result<Saved> {
+    if let Some(doubt) = stress.doubt.as_ref().filter(|_| failure.case.has_answer()) {
+        return Err(doubt.clone());
+    }
+    let saved = cases::save(stress.problem, &failure.case)?;
+    let (title, path) = (title(stress, failure), stress.problem.shown(&saved.input));
+    print(&format!("{title}: saved as {path}; looking for a smaller input\n"))?;
+    let Some(smaller) = shrink(stress, failure) else { return Ok(saved) };
+    let larger = std::mem::replace(failure, smaller);
+    let replacement = cases::save(stress.problem, &failure.case)?;
+    cases::undo_save(&saved, &larger.case).map(|()| replacement)
+}
+
+fn title(stress: &Stress, Counterexample { seed, outcome, .. }: &Counterexample) -> String {
     let place = format!("with seed {seed}, size {}", stress.size_of(*seed));
+    match outcome.verdict() {
+        Verdict::NotJudged => format!("A panic under overflow checks {place}"),
+        verdict => format!("{verdict} {place}"),
+    }
+}
+
+fn show(stress: &Stress, failure: Counterexample) -> Result<()> {
+    let title = title(stress, &failure);
+    let Counterexample { mut outcome, remarks, .. } = failure;
+    stress.session.narrow_down(&mut outcome);
     print(&match outcome.verdict() {
-        Verdict::NotJudged => {
-            format!("A panic under overflow checks {place}:\n{}", report::input_of(outcome))
-        }
-        verdict => format!("{verdict} {place}: {}", report::explanation(outcome)),
+        Verdict::NotJudged => format!("{title}:\n{}", report::input_of(&outcome)),
+        _ => format!("{title}: {}", report::explanation(&outcome)),
     })?;
+    if let Some(test) = outcome.test_to_keep() {
+        let trusted = stress.reference.as_ref().filter(|_| stress.doubt.is_none());
+        small_test::keep(stress.problem, test, trusted)?;
+    }
     for remark in remarks {
         print(&format!("{}\n", report::remark(&remark)))?;
     }
-    if outcome.answer.as_ref().is_some_and(|answer| answer.trim_ascii().is_empty()) {
+    if outcome.answer.is_some_and(|answer| answer.trim_ascii().is_empty()) {
         warn("the reference printed nothing; if it writes to a file, mend it and delete the saved case");
     }
-    saved
+    Ok(())
 }
 
 fn seeds_from(first: u64) -> impl Iterator<Item = u64> {

@@ -3,19 +3,17 @@
 mod save;
 mod watch;
 
-use super::{Arguments, Spec};
-use crate::build::{Profile, Recipe};
+use super::{reference, small_test, Arguments, Spec};
+use crate::build::{helper, Profile, Recipe};
 use crate::judge::report::{self, Detail};
 use crate::judge::session::{Remark, Session, Until};
-use crate::judge::wrong_test::{Alone, Discovery, WrongTest};
-use crate::judge::{excerpt, Judged, Outcome};
+use crate::judge::{excerpt, Judged};
 use crate::project::cases::selection::Selector;
 use crate::project::cases::{self, Case};
 use crate::project::problem::Problem;
 use crate::system::console::{self, print};
-use crate::system::files::{self, Scratch};
+use crate::system::files;
 use crate::Result;
-use std::path::{Path, PathBuf};
 
 pub const SPEC: Spec = Spec {
     help: "\
@@ -26,7 +24,7 @@ verdict, the time and the peak memory of each. A case is its name or number, the
 its folder, the path of any input file, or - for standard input. The limits, and the
 checker if any, are under [package.metadata.judge] in the problem's Cargo.toml.
 A WA, an RE and a case without an answer are then run again with overflow checks.
-If the first failure is a WA on an input of many tests, the wrong test is shown.
+If the first failure is a WA or an RE on an input of many tests, its test is shown.
 
   --debug      build with overflow checks and debug assertions, and show the standard
                error and the dialogue of every case
@@ -42,24 +40,31 @@ If the first failure is a WA on an input of many tests, the wrong test is shown.
 
 fn run(arguments: &Arguments) -> Result<()> {
     let (problem, wanted) = arguments.problem_and_inputs()?;
-    let (scratch, mut wanted) = (Scratch::new()?, wanted.to_vec());
-    let mut typed = scratch.path().join("standard input");
+    let (mut wanted, mut typed) = (wanted.to_vec(), None);
     if let Some(name) = arguments.value("--save") {
-        typed = save::save(&problem, name)?;
+        typed = Some(save::save(&problem, name)?);
         wanted.push("-");
     } else if wanted.contains(&"-") {
-        files::create(&typed, &console::read_input("input")?)?;
+        typed = Some(Case::of_text("standard input", &console::read_input()?)?);
     }
-    let judge = |problem: &Problem| judge(arguments, problem, &wanted, &typed);
+    let judge = |problem: &Problem, is_outdated: &dyn Fn() -> bool| {
+        judge(arguments, problem, &wanted, typed.as_ref(), is_outdated)
+    };
     if arguments.has("--watch") {
         watch::watch(problem, &wanted, judge)
     } else {
-        judge(&problem)
+        judge(&problem, &|| false)
     }
 }
 
-/// `typed` is the file that holds standard input, if that was read.
-fn judge(arguments: &Arguments, problem: &Problem, wanted: &[&str], typed: &Path) -> Result<()> {
+/// `typed` is the case that holds standard input, if that was read.
+fn judge(
+    arguments: &Arguments,
+    problem: &Problem,
+    wanted: &[&str],
+    typed: Option<&Case>,
+    is_outdated: &dyn Fn() -> bool,
+) -> Result<()> {
     let stored = cases::find(problem)?;
     let cases = select(problem, &stored, wanted, typed)?;
     let (profile, detail) = match wanted {
@@ -71,20 +76,9 @@ fn judge(arguments: &Arguments, problem: &Problem, wanted: &[&str], typed: &Path
     let solution = recipe.build()?;
     solution.print_compilers_warnings();
     solution.print_notes();
-    let session = Session::new(recipe, solution, stored)?;
-    let show = |case: &Case, judged: Judged| {
-        print(&report::entry(&case.name, &judged, detail))?;
-        let Ok(outcome) = judged else { return Ok(()) };
-        if detail == Detail::Debug && excerpt::is_too_long(&outcome.run.stderr) {
-            let file = folder_of_kept_files(problem, "stderr")?.join(files::digest(&case.name));
-            files::replace(&file, &outcome.run.stderr)?;
-            print(&format!("  all of standard error is in {}\n", problem.as_typed(&file)))?;
-        }
-        if outcome.verdict().is_failure() && session.tally.get().failed == 1 {
-            show_wrong_test(problem, &session, &outcome)?;
-        }
-        Ok(())
-    };
+    let mut session = Session::new(recipe, solution, stored)?;
+    session.is_outdated = is_outdated;
+    let show = |case: &Case, judged: Judged| show(problem, &session, case, judged, detail);
     let until = if arguments.has("--fail-fast") { Until::FirstFailure } else { Until::End };
     for remark in session.run(&cases, until, show)? {
         match remark {
@@ -96,43 +90,54 @@ fn judge(arguments: &Arguments, problem: &Problem, wanted: &[&str], typed: &Path
     }
     let tally = session.tally.get();
     match (tally.failed, cases.len() - tally.total()) {
+        _ if is_outdated() => Ok(()),
         (0, _) => print(&format!("{tally}\n")),
         (_, 0) => Err(tally.to_string()),
         (_, left) => Err(format!("{tally}; {left} more not run")),
     }
 }
 
-fn show_wrong_test(problem: &Problem, session: &Session, outcome: &Outcome) -> Result<()> {
-    let search = || session.narrow_down(outcome);
-    let Some(found) = console::with_progress("Looking for the wrong test", search) else {
-        return Ok(());
-    };
-    print(&report::discovery(&found))?;
-    if let Discovery::Test(WrongTest { number, input, alone: Alone::Same { answer }, .. }) = found {
-        let dir = folder_of_kept_files(problem, "tests")?;
-        let kept = cases::store(&dir, &format!("test-{number}"), &input, answer.as_deref())?;
-        let with = if answer.is_some() { "with" } else { "without" };
-        let path = problem.as_typed(&kept.input);
-        print(&format!("  alone it gives the same output; kept {with} its answer as {path}\n"))?;
+/// The verdict's line comes first, as the search for the wrong test can take a while.
+fn show(
+    problem: &Problem,
+    session: &Session,
+    case: &Case,
+    judged: Judged,
+    detail: Detail,
+) -> Result<()> {
+    print(&report::heading(&case.name, &judged))?;
+    let Ok(mut outcome) = judged else { return Ok(()) };
+    if session.tally.get().failed == 1 && !(session.is_outdated)() {
+        session.narrow_down(&mut outcome);
     }
-    Ok(())
+    print(&report::body(&outcome, detail))?;
+    if detail == Detail::Debug && excerpt::is_too_long(&outcome.run.stderr) {
+        let file = problem.kept_files("stderr")?.join(files::digest(&case.name));
+        files::replace(&file, &outcome.run.stderr)?;
+        print(&format!("  all of standard error is in {}\n", problem.as_typed(&file)))?;
+    }
+    let Some(test) = outcome.test_to_keep() else { return Ok(()) };
+    let trusted = |program| reference::trusted(program, &session.judge, &session.stored);
+    let found = helper::reference(problem).and_then(|it| it.map(trusted).transpose());
+    let reference = found.inspect_err(|cause| console::warn(cause)).unwrap_or(None);
+    small_test::keep(problem, test, reference.as_ref())
 }
 
-fn folder_of_kept_files(problem: &Problem, kind: &str) -> Result<PathBuf> {
-    let dir = files::cache_dir(&problem.root).join(kind).join(&problem.name);
-    files::create_dir(&dir).map(|()| dir)
-}
-
-fn select(problem: &Problem, stored: &[Case], wanted: &[&str], typed: &Path) -> Result<Vec<Case>> {
+fn select(
+    problem: &Problem,
+    stored: &[Case],
+    wanted: &[&str],
+    typed: Option<&Case>,
+) -> Result<Vec<Case>> {
     let mut selector = Selector::new(problem, stored);
     let mut selected = if wanted.is_empty() { stored.to_vec() } else { Vec::new() };
-    let is_typed = |case: &Case| case.files().any(|file| file == typed);
+    // A stored case is taken as it is now, since it may have got an answer.
+    let mut typed =
+        typed.map(|it| stored.iter().find(|case| case.input() == it.input()).unwrap_or(it));
     for &word in wanted {
-        if word != "-" {
-            selected.extend(selector.select(word)?);
-        } else if !selected.iter().any(is_typed) {
-            let saved = stored.iter().find(|case| is_typed(case)).cloned();
-            selected.push(saved.unwrap_or(Case::temporary(files::name(typed), typed.into(), None)));
+        match word {
+            "-" => selected.extend(typed.take().cloned()),
+            _ => selected.extend(selector.select(word)?),
         }
     }
     if selected.is_empty() {

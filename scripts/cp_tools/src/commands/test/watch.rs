@@ -9,6 +9,7 @@ use crate::project::problem::Problem;
 use crate::project::settings::Checker;
 use crate::system::{console, files};
 use crate::Result;
+use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
@@ -30,21 +31,39 @@ struct Watched {
 }
 
 /// Ends only when nobody reads the output any more. `wanted` are the words that name cases.
+/// `judge` gets a function that tells whether a file has changed, so that it can stop early.
 pub fn watch(
     mut problem: Problem,
     wanted: &[&str],
-    judge: impl Fn(&Problem) -> Result<()>,
+    judge: impl Fn(&Problem, &dyn Fn() -> bool) -> Result<()>,
 ) -> Result<()> {
     let (mut watched, mut seen, mut loaded) = (Watched::default(), Snapshot::new(), Ok(()));
     loop {
         if watched.add(&problem) {
             seen = watched.snapshot(&problem, wanted);
         }
-        if let Err(cause) = loaded.and_then(|()| judge(&problem)) {
+        let look = || watched.snapshot(&problem, wanted);
+        let (next_look, has_changed) = (Cell::new(Instant::now()), Cell::new(false));
+        let is_outdated = || {
+            let start = Instant::now();
+            if !has_changed.get() && start >= next_look.get() {
+                has_changed.set(look() != seen);
+                next_look.set(start + start.elapsed() * PAUSE_FACTOR);
+            }
+            has_changed.get()
+        };
+        console::clear_screen()?;
+        if let Err(cause) = loaded.and_then(|()| judge(&problem, &is_outdated)) {
             console::note(&format!("error: {cause}"));
         }
-        console::print("Watching for a change; press Ctrl-C to stop\n\n")?;
-        seen = next_change(&seen, || watched.snapshot(&problem, wanted));
+        if has_changed.get() {
+            // The round is not complete, so another must follow even if the change is undone.
+            seen.clear();
+            console::print("A file has changed, so the cases start again\n\n")?;
+        } else {
+            console::print("Watching for a change; press Ctrl-C to stop\n\n")?;
+        }
+        seen = next_change(&seen, look);
         let dir = problem.root.join(&problem.name);
         loaded = Problem::load(&problem.root, &dir).map(|changed| problem = changed);
     }

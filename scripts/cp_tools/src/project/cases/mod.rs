@@ -7,10 +7,12 @@ mod naming_tests;
 pub mod selection;
 
 use super::problem::Problem;
-use crate::system::{console, files};
+use crate::system::console;
+use crate::system::files::{self, Scratch};
 use crate::Result;
 use naming::Role;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 /// Enough for the samples and the usual corner cases, and few enough to cost little time.
 const FEW_CASES: usize = 20;
@@ -25,15 +27,32 @@ pub struct Case {
     /// Several files of one role are fine as long as they agree.
     inputs: Vec<PathBuf>,
     answers: Vec<PathBuf>,
+    /// Holds the files of a case that was made from text, for as long as a copy of it lives.
+    _scratch: Option<Rc<Scratch>>,
 }
 
 impl Case {
     pub fn new(name: String, input: PathBuf, answer: Option<PathBuf>) -> Self {
-        Case { name, is_temporary: false, inputs: vec![input], answers: Vec::from_iter(answer) }
+        Case { name, inputs: vec![input], answers: Vec::from_iter(answer), ..Case::default() }
     }
 
-    pub fn temporary(name: String, input: PathBuf, answer: Option<PathBuf>) -> Self {
-        Case { is_temporary: true, ..Case::new(name, input, answer) }
+    /// A temporary case without an answer.
+    pub fn of_text(name: &str, input: &[u8]) -> Result<Self> {
+        let scratch = Rc::new(Scratch::new()?);
+        let file = scratch.path().join("input");
+        files::create(&file, input)?;
+        Ok(Case {
+            is_temporary: true,
+            _scratch: Some(scratch),
+            ..Case::new(name.into(), file, None)
+        })
+    }
+
+    /// Writes the answer beside the input.
+    pub fn with_answer(self, answer: &[u8]) -> Result<Self> {
+        let file = self.input()?.with_extension("out");
+        files::create(&file, answer)?;
+        Ok(Case { answers: vec![file], ..self })
     }
 
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> {

@@ -1,0 +1,38 @@
+//! Keeps the one test that a search has found. It goes into `target`, and not among the problem's
+//! cases, since a part of an input may break the problem's rules.
+
+use super::reference;
+use crate::build::Program;
+use crate::judge::excerpt::{excerpt, Part};
+use crate::judge::wrong_test::{Symptom, WrongTest};
+use crate::project::cases::{self, Case};
+use crate::project::problem::Problem;
+use crate::system::console::{print, warn, with_progress};
+use crate::system::process::Ending;
+use crate::Result;
+
+/// Its answer can only be the reference's.
+pub fn keep(problem: &Problem, test: &WrongTest, reference: Option<&Program>) -> Result<()> {
+    let mut answer = None;
+    if let Some(program) = reference {
+        let case = Case::of_text("test", &test.input)?;
+        let run = with_progress("Asking the reference", || reference::run(program, problem, &case));
+        let has_crashed = matches!(&run, Ok(it) if matches!(it.ending, Ending::Exited(status) if !status.success()));
+        match reference::answer(program, run) {
+            Err(cause) if has_crashed => {
+                return print(&format!("  it is not kept, as it may be no valid input: {cause}"));
+            }
+            Err(cause) => warn(&cause),
+            // The input runs on, and a reference that ignores the count would answer all of it.
+            Ok(_) if matches!(test.symptom, Symptom::Crash) => {}
+            Ok(text) => {
+                print(&excerpt(&format!("{} prints", program.title), &text, Part::Start))?;
+                answer = Some(text);
+            }
+        }
+    }
+    let (dir, name) = (problem.kept_files("tests")?, format!("test-{}", test.number));
+    let path = problem.as_typed(&cases::store(&dir, &name, &test.input, answer.as_deref())?.input);
+    let with = if answer.is_some() { "with the reference's answer" } else { "without an answer" };
+    print(&format!("  alone it does the same; kept {with} as {path}\n"))
+}

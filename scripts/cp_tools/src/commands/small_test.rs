@@ -17,10 +17,11 @@ pub fn keep(problem: &Problem, test: &WrongTest, reference: Option<&Program>) ->
     if let Some(program) = reference {
         let case = Case::of_text("test", &test.input)?;
         let run = with_progress("Asking the reference", || reference::run(program, problem, &case));
-        let has_crashed = matches!(&run, Ok(it) if matches!(it.ending, Ending::Exited(status) if !status.success()));
+        let is_crash = |ending: &Ending| matches!(ending, Ending::Exited(it) if !it.success());
+        let has_crashed = run.as_ref().is_ok_and(|it| is_crash(&it.ending));
         match reference::answer(program, run) {
             Err(cause) if has_crashed => {
-                return print(&format!("  it is not kept, as it may be no valid input: {cause}"));
+                return print(&format!("  not kept, as it may be an invalid input: {cause}"));
             }
             Err(cause) => warn(&cause),
             // The input runs on, and a reference that ignores the count would answer all of it.
@@ -34,5 +35,5 @@ pub fn keep(problem: &Problem, test: &WrongTest, reference: Option<&Program>) ->
     let (dir, name) = (problem.kept_files("tests")?, format!("test-{}", test.number));
     let path = problem.as_typed(&cases::store(&dir, &name, &test.input, answer.as_deref())?.input);
     let with = if answer.is_some() { "with the reference's answer" } else { "without an answer" };
-    print(&format!("  alone it does the same; kept {with} as {path}\n"))
+    print(&format!("  kept {with} as {path}\n"))
 }

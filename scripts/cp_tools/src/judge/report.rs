@@ -121,7 +121,7 @@ fn discovery(discovery: &Discovery) -> String {
 }
 
 fn excerpts_of_test(test: &WrongTest) -> String {
-    let (mut shown, part) = match &test.symptom {
+    let (shown, part) = match &test.symptom {
         Symptom::Output { text, line } => {
             let input = excerpt("this test", &test.input, Part::Start);
             (input + &excerpt("it prints", text, Part::Near(*line)), Part::Near(*line))
@@ -131,11 +131,8 @@ fn excerpts_of_test(test: &WrongTest) -> String {
             (excerpt(title, &test.input, Part::Start), Part::Start)
         }
     };
-    if let Some(output) = &test.other_output {
-        shown += &excerpt("alone it prints", output, part);
-        shown += "  that is normal for queries; for separate tests, it points to state that earlier ones have left behind\n";
-    }
-    shown
+    let Some(output) = &test.other_output else { return shown + "  alone it does the same\n" };
+    shown + &excerpt("alone it prints", output, part) + "  that is normal for queries; for separate tests, it points to state that earlier ones have left behind\n"
 }
 
 /// By how many lines an output that differs from its answer is too long or too short, if at all.

@@ -96,8 +96,8 @@ impl<'a> Session<'a> {
                 break;
             }
         }
-        let largest = passing.into_iter().max_by_key(|&(bytes, _)| bytes).map(|it| it.1.clone());
-        pending.push(Box::new(largest.into_iter().filter_map(|case| self.try_capped(&case))));
+        let longest = passing.into_iter().max_by_key(|&(bytes, _)| bytes).map(|it| it.1.clone());
+        pending.push(Box::new(longest.into_iter().filter_map(|case| self.try_capped(&case))));
         let mut remarks = pending.into_iter().take_while(|_| !(self.is_outdated)()).flatten();
         Ok(Box::new(iter::from_fn(move || {
             with_progress("Looking for overflows", || remarks.next())

@@ -92,8 +92,10 @@ fn find_crash(parts: &Parts, guess: usize) -> Option<Discovery> {
 fn crashing_test(parts: &Parts, number: usize, before: &[u8]) -> Option<WrongTest> {
     let output = lines(before);
     let mut split = Split::new(parts, number - 1, &output)?;
-    // After a wrong output, the solution may have lost its place in the input.
-    if !split.is_right(0, before) || !split.can_swap_halves(number - 1)? {
+    // A solution that has lost its place in the input would give a test that starts anywhere. The
+    // signs of that are a wrong output, and the same crash as on an input that ends too soon.
+    let reads_past_end = parts.ends_alike(&parts.run(b"1\n")?);
+    if reads_past_end || !split.is_right(0, before) || !split.can_swap_halves(number - 1)? {
         return None;
     }
     let input = with_count(1, &parts.input[split.end_of(number - 1)?..]);

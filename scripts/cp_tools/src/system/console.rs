@@ -12,10 +12,7 @@ pub fn arguments() -> Result<Vec<String>> {
 }
 
 pub fn read_input() -> Result<Vec<u8>> {
-    read(
-        "input",
-        "pipe it instead, by ending the command with < FILE or starting it with xclip -o |",
-    )
+    read("input", "pipe it instead, as in `COMMAND < FILE` or `xclip -o | COMMAND`")
 }
 
 /// `subject` is what a terminal asks for, and `advice` is the way around its limit on a line.

@@ -196,7 +196,7 @@ fn watch_starts_again_after_the_case_during_which_a_file_has_changed() {
             "fn main() {{ use std::fs::{{read_to_string, write}};
             let runs = read_to_string({runs:?}).unwrap() + \"x\"; write({runs:?}, &runs).unwrap();
             if runs.len() == {number} {{ write({main:?}, \"fn main() {{ print!(\\\"1\\\") }}\").unwrap(); }}
-            if runs.len() == {number} {{ std::thread::sleep(std::time::Duration::from_secs(5)) }} }}"
+            if runs.len() == {number} {{ std::thread::sleep(std::time::Duration::from_secs(3)) }} }}"
         )
     };
     for case in ["a", "b", "c"] {

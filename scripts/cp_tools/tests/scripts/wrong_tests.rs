@@ -71,7 +71,8 @@ fn the_wrong_test_of_the_first_failure_is_shown_and_kept() {
   the first difference is in test 217 of 300
   this test:\n    1\n    1\n    217
   it prints:\n>    1 | 216
-  alone it does the same; kept without an answer as ";
+  alone it does the same
+  kept without an answer as ";
     assert_says(&report, &[shown], &["test 2 of 2"]);
     assert_eq!(kept(&workspace, &report), ("1\n1\n217\n".into(), None));
 
@@ -174,7 +175,7 @@ fn only_a_sound_reference_gives_the_kept_test_its_answer() {
     assert_says(&report, &["the reference referred/brute.sh prints:\n    2\n    2\n    13\n"], &[]);
     assert_eq!(kept(&workspace, &report).1.unwrap(), "2\n2\n13\n");
     assert_eq!(kept(&workspace, &with_reference("true", "printed nothing")).1, None);
-    assert_says(&with_reference("exit 1", "may be no valid input"), &[], &["answer as"]);
+    assert_says(&with_reference("exit 1", "may be an invalid input"), &[], &["answer as"]);
     workspace.shell_script("referred/brute.sh", "echo 0");
     let report = workspace.on_problem("test", &[]).fails(&["brute.sh fails a"]).stdout;
     assert_eq!(kept(&workspace, &report).1, None);
@@ -223,10 +224,14 @@ fn a_crash_that_needs_earlier_tests_is_shown_alone_and_not_kept() {
 }
 
 #[test]
-fn a_crash_after_a_wrong_output_gets_only_its_count() {
+fn a_crash_that_may_have_lost_its_place_gets_only_its_count() {
     let workspace = with_300_tests("lost_place", plain);
     let report = report_with(&workspace, &[CRASHES_ON_217, ("{sum}", "{sum}0")]);
     assert_says(&report, &["if the first number is 217, but not if it is 216"], &["in test"]);
+    // The third test leaves its value behind, which the fourth takes for a size.
+    workspace.case("many", "5\n1\n1\n1\n2\n7\n6\n1\n4\n1\n5\n", "1\n2\n0\n4\n5\n");
+    let report = report_with(&workspace, &[("0..next() { sum", "0..next() % 7 { sum")]);
+    assert_says(&report, &["if the first number is"], &["in test"]);
 }
 
 #[test]

@@ -17,6 +17,8 @@ use std::time::{Duration, Instant, SystemTime};
 const PAUSE: Duration = Duration::from_millis(200);
 /// With very many files the pause is this many times as long as a look at them takes.
 const PAUSE_FACTOR: u32 = 200;
+/// The same for the looks between cases, which would otherwise slow down many short ones.
+const JUDGING_FACTOR: u32 = 20;
 
 /// The time and the size of each file.
 type Snapshot = BTreeMap<PathBuf, (Option<SystemTime>, u64)>;
@@ -48,7 +50,7 @@ pub fn watch(
             let start = Instant::now();
             if !has_changed.get() && start >= next_look.get() {
                 has_changed.set(look() != seen);
-                next_look.set(start + start.elapsed() * PAUSE_FACTOR);
+                next_look.set(start + start.elapsed() * JUDGING_FACTOR);
             }
             has_changed.get()
         };

@@ -145,13 +145,11 @@ impl<R: Read> Scanner<R> {
         // Each `::` drops the module before it, so `main::W<main::M>` becomes `W<M>`.
         let (mut name, mut path_start) = (String::new(), 0);
         for character in type_path.chars() {
+            name.push(character);
             match character {
                 ':' => name.truncate(path_start),
-                '<' | '(' | '[' | '&' | ' ' => {
-                    name.push(character);
-                    path_start = name.len();
-                }
-                _ => name.push(character),
+                '<' | '(' | '[' | '&' | ' ' => path_start = name.len(),
+                _ => {}
             }
         }
         self.reject(format_args!("a value that fits {name}"))

@@ -193,6 +193,9 @@ fn another_number_of_lines_is_told_and_keeps_the_windows_of_output() {
     let said = ["test 300 of 300", longer, "expected:", "actual:"];
     assert_says(&printing("1 + (test == 2) as u8"), &said, &["the start of the input"]);
     assert_says(&printing("(test > 2) as u8"), &["has 2 lines fewer than the answer\n"], &[]);
+    // A short input is shown too, as the earlier tests are in it.
+    workspace.case("many", "3\n1\n7\n1\n8\n1\n9\n", "NO\nNO\nNO\n");
+    assert_says(&printing("1 + (test == 2) as u8"), &[longer, "input:\n    3\n"], &[]);
 }
 
 #[test]
@@ -282,6 +285,15 @@ fn stress_searches_its_final_failure_and_saves_the_whole_input() {
         let saved = workspace.read("testdata/stressed_tests/stress-1.in");
         assert_eq!(saved, "4\n1\n1\n1\n2\n1\n217\n1\n999\n");
     }
+    workspace.source("main.rs", &edited(&[WRONG_FOR_217]));
+    workspace.case("sample", "0\n", "");
+    workspace.edit(
+        "stressed_tests/brute.sh",
+        "read count;",
+        "read count; [ $count = 0 ] && exit 1;",
+    );
+    let report = workspace.on_problem("stress", &[]).fails(&["crashes on sample"]).stdout;
+    assert_eq!(kept(&workspace, &report).1, None);
 }
 
 #[test]

@@ -149,3 +149,35 @@ fn record(snapshot: &mut Snapshot, path: &Path, counts: fn(&Path) -> bool) {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::fs;
+    use std::sync::mpsc;
+
+    #[test]
+    fn a_round_that_was_cut_short_starts_again_even_if_the_change_is_undone() {
+        let scratch = files::Scratch::new().unwrap();
+        let root = scratch.path().to_path_buf();
+        fs::create_dir_all(root.join("p/src")).unwrap();
+        fs::write(root.join("Cargo.toml"), "[workspace]\nmembers = ['p']").unwrap();
+        fs::write(root.join("p/Cargo.toml"), "[package]\nname = 'p'").unwrap();
+        fs::write(root.join("p/src/main.rs"), "").unwrap();
+        let (rounds, started) = mpsc::sync_channel(0);
+        std::thread::spawn(move || {
+            let problem = Problem::load(&root, &root.join("p")).unwrap();
+            watch(problem, &[], |_, is_outdated| {
+                fs::write(root.join("p/draft.rs"), "").unwrap();
+                let has_changed = is_outdated();
+                fs::remove_file(root.join("p/draft.rs")).unwrap();
+                // Once the test is over, this fails, and that ends the watcher.
+                rounds.send(has_changed).unwrap();
+                Ok(())
+            })
+        });
+        for _ in 0..2 {
+            assert_eq!(started.recv_timeout(Duration::from_secs(60)), Ok(true));
+        }
+    }
+}

@@ -360,5 +360,9 @@ fn under_a_checker_only_a_crash_is_searched_and_under_an_interactor_nothing() {
     assert_says(&report_with(&workspace, &[CRASHES_ON_217, other_output]), &["test 217"], &[]);
     workspace.shell_script("many_checked/talk.sh", "cat \"$1\"; exec >&-; cat > log");
     workspace.settings("interactor = 'talk.sh'");
-    assert_says(&report_with(&workspace, &[CRASHES_ON_217]), &["RE"], &["first number"]);
+    assert_says(
+        &report_with(&workspace, &[CRASHES_ON_217]),
+        &["RE"],
+        &["first number", "no single"],
+    );
 }

@@ -75,8 +75,8 @@ impl Program {
     }
 
     /// What it wrote to standard error, with the user's own files and lines for the bundle's.
-    pub fn readable_errors(&self, stderr: Vec<u8>) -> Vec<u8> {
-        let text = String::from_utf8_lossy(&stderr).replace(BACKTRACE_NOTE, "");
+    pub fn readable_errors(&self, stderr: &[u8]) -> Vec<u8> {
+        let text = String::from_utf8_lossy(stderr).replace(BACKTRACE_NOTE, "");
         match &self.origins {
             Some(origins) => diagnostics::relocate_places(&text, origins).into(),
             None => text.into(),

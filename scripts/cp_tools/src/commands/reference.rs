@@ -76,7 +76,7 @@ pub fn answer(reference: &Program, run: Result<Run>) -> Result<Vec<u8>> {
 pub fn output_of(helper: &Program, run: Result<Run>) -> Result<Vec<u8>> {
     let run = run.map_err(|cause| format!("{}: {cause}\n", helper.title))?;
     if !run.ending.is_success() {
-        let stderr = excerpt::of_errors(&helper.readable_errors(run.stderr));
+        let stderr = excerpt::of_errors(&helper.readable_errors(&run.stderr));
         return Err(format!("{} {}\n{stderr}", helper.title, run.ending));
     }
     // C++ and Python write CRLF on Windows, which no judge sends.

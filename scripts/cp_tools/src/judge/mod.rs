@@ -96,7 +96,7 @@ impl<'a> Judge<'a> {
                 }
             }
         };
-        outcome.run.stderr = solution.readable_errors(outcome.run.stderr);
+        outcome.run.stderr = solution.readable_errors(&outcome.run.stderr);
         Ok(outcome)
     }
 

@@ -127,7 +127,7 @@ impl<'a> Hunt<'a> {
         let mut command = program.command();
         command.envs((profile == Profile::Traced).then_some(("RUST_BACKTRACE", "1")));
         let Ok(run) = judge.probe(command, limits, case) else { return Some(Catch::NotRun) };
-        match Panic::of(&program.readable_errors(run.stderr)) {
+        match Panic::of(&program.readable_errors(&run.stderr)) {
             Some(panic) => Some(Catch::Panic(panic)),
             None if run.ending.is_success() => None,
             None => {

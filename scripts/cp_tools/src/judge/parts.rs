@@ -2,6 +2,7 @@
 //! so only those runs tell which lines a test reads, and which it prints.
 
 use super::compare::with_plain_spaces;
+use super::excerpt::count_lines;
 use super::{Judge, Outcome, Panic, BOM};
 use crate::build::Program;
 use crate::project::cases::Case;
@@ -49,7 +50,6 @@ impl<'a> Parts<'a> {
         let (case, limits) =
             (Case::of_text("part", input).ok()?, Limits { time, ..self.judge.limits });
         let run = self.judge.probe(self.solution.command(), limits, &case).ok()?;
-        let run = Run { stderr: self.solution.readable_errors(run.stderr), ..run };
         (run.ending != Ending::TimedOut(time)).then_some(run)
     }
 
@@ -60,7 +60,8 @@ impl<'a> Parts<'a> {
 
     /// Whether a run has the status and the panic of the one on the whole input.
     pub fn ends_alike(&self, run: &Run) -> bool {
-        run.ending == self.outcome.run.ending && Panic::of(&run.stderr) == self.outcome.panic()
+        let panic = Panic::of(&self.solution.readable_errors(&run.stderr));
+        run.ending == self.outcome.run.ending && panic == self.outcome.panic()
     }
 }
 
@@ -120,12 +121,15 @@ impl<'a> Split<'a> {
     /// Whether the output swaps its halves when the first tests do. The values of a list and
     /// queries that need each other seldom behave like that.
     pub fn can_swap_halves(&mut self, tests: usize) -> Option<bool> {
+        if tests < 2 {
+            return Some(false);
+        }
         let end = self.end_of(tests)?;
         let (mut input, mut output) = (self.parts.input[..end].to_vec(), self.output.to_vec());
         input.rotate_left(self.end_of(tests / 2)?);
         output.rotate_left(self.printed_by(tests / 2)?);
         let swapped = self.parts.output_on(&with_count(tests, &input))?;
-        Some(tests > 1 && self.gist(&lines(&swapped)) == self.gist(&output))
+        Some(self.gist(&lines(&swapped)) == self.gist(&output))
     }
 
     /// Whether the answer goes on with this output after some lines, as far as comparing can tell.
@@ -214,9 +218,12 @@ pub fn least(
 
 /// Without the blank lines at the end.
 pub fn lines(text: &[u8]) -> Vec<&[u8]> {
-    let mut lines = Vec::from_iter(text.split(|&byte| byte == b'\n'));
-    lines.truncate(lines.iter().rposition(|line| !is_blank(line)).map_or(0, |last| last + 1));
-    lines
+    text.split(|&byte| byte == b'\n').take(length_in_lines(text)).collect()
+}
+
+/// The number of the last line that is not blank.
+pub fn length_in_lines(text: &[u8]) -> usize {
+    text.iter().rposition(|&byte| byte > b' ').map_or(0, |last| count_lines(&text[..=last]))
 }
 
 pub fn is_blank(line: &[u8]) -> bool {

@@ -57,7 +57,7 @@ impl HelperFiles {
     }
 
     pub fn decision(&self, by: Role, helper: &Program, run: Run) -> Judged<Decision> {
-        let stderr = helper.readable_errors(run.stderr);
+        let stderr = helper.readable_errors(&run.stderr);
         let text = String::from_utf8_lossy(&stderr);
         let ruling = match ruling(self.protocol, &run.ending, &text) {
             Ok(Ruling::Rejected) if helper.is_python() && has_raised(&text) => {

@@ -8,7 +8,7 @@ use super::outcome::{
 };
 use super::overflow::Catch;
 use super::panic::Panic;
-use super::parts::{lines, BUDGET};
+use super::parts::{length_in_lines, BUDGET};
 use super::session::Remark;
 use super::wrong_test::{Discovery, Symptom, WrongTest};
 use super::BOM;
@@ -139,7 +139,7 @@ fn excerpts_of_test(test: &WrongTest) -> String {
 fn length_gap(outcome: &Outcome) -> Option<String> {
     let answer =
         outcome.answer.as_ref().filter(|_| matches!(outcome.finding, Finding::Differs { .. }))?;
-    let [wanted, got] = [answer, &outcome.run.stdout].map(|text| lines(text).len());
+    let [wanted, got] = [answer, &outcome.run.stdout].map(|text| length_in_lines(text));
     let (gap, way) = (got.abs_diff(wanted), if got > wanted { "more" } else { "fewer" });
     let unit = if gap == 1 { "line" } else { "lines" };
     let is_later_test = outcome.wrong_test().is_some_and(|test| test.number > 1);

@@ -2,7 +2,7 @@
 //! It claims only what its runs have shown. So it never takes a part of the answer for the answer
 //! of one test, as no run shows where that part begins or ends.
 
-use super::parts::{is_blank, least, lines, with_count, Parts, Split};
+use super::parts::{is_blank, least, length_in_lines, lines, with_count, Parts, Split};
 use super::{Finding, Judge, Outcome, Verdict};
 use crate::build::Program;
 
@@ -45,14 +45,14 @@ pub fn find(judge: &Judge, solution: &Program, outcome: &Outcome) -> Option<Disc
         _ => return None,
     };
     // Each test needs a line of output of its own.
-    let has_room = |parts: &Parts| whole_output.is_none_or(|it| lines(it).len() >= parts.count);
+    let has_room = |parts: &Parts| whole_output.is_none_or(|it| length_in_lines(it) >= parts.count);
     let parts = Parts::of(judge, solution, outcome).filter(has_room)?;
     let discovery = parts.run(&outcome.input).and_then(|again| match wrong_line {
         _ if again.stdout != outcome.run.stdout || !parts.ends_alike(&again) => {
             Some(Discovery::Unsteady)
         }
         Some(line) => find_wrong_output(&parts, &lines(&again.stdout), line),
-        None => find_crash(&parts, lines(&again.stdout).len() + 1),
+        None => find_crash(&parts, length_in_lines(&again.stdout) + 1),
     });
     parts.is_out_of_time().then_some(Discovery::OutOfTime).or(discovery)
 }

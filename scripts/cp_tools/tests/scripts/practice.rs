@@ -123,6 +123,15 @@ fn watch_clears_the_screen_and_not_the_scrollback() {
 }
 
 #[test]
+fn a_saved_case_that_is_also_named_runs_once() {
+    let workspace = Workspace::with_sum("renamed_case");
+    workspace.write("typed", "1 1");
+    let typed = fs::File::open(workspace.root.join("typed")).unwrap();
+    let mut script = workspace.script("test", &[workspace.name, "--save", "mine", "mine"]);
+    assert_eq!(Outcome::of(script.stdin(typed)).verdicts(), "mine=--");
+}
+
+#[test]
 fn inside_a_problem_a_subfolders_name_means_cases() {
     let workspace = Workspace::with_sum("subfolder");
     workspace.case("tests/1", "1 1", "2");

@@ -37,15 +37,21 @@ fn edited(edits: &[(&str, &str)]) -> String {
     edits.iter().fold(SUMS.to_string(), |text, (old, new)| text.replace(old, new))
 }
 
-fn report_with(workspace: &Workspace, edits: &[(&str, &str)]) -> String {
+fn report_of(verdict: &str, workspace: &Workspace, edits: &[(&str, &str)]) -> String {
     workspace.source("main.rs", &edited(edits));
-    workspace.on_problem("test", &[]).fails(&["cases failed"]).stdout
+    let report = workspace.on_problem("test", &[]).fails(&[]).stdout;
+    assert!(report.starts_with(verdict), "{report}");
+    report
+}
+
+fn report_with(workspace: &Workspace, edits: &[(&str, &str)]) -> String {
+    report_of("WA", workspace, edits)
 }
 
 /// The report on a solution that reads a list, and then runs `body`.
-fn report_on_list(workspace: &Workspace, body: &str) -> String {
+fn report_on_list(verdict: &str, workspace: &Workspace, body: &str) -> String {
     let start = SUMS.split_once("let mut sum").unwrap().0;
-    report_with(workspace, &[(SUMS, &format!("{start}{READS_A_LIST}{body} }}"))])
+    report_of(verdict, workspace, &[(SUMS, &format!("{start}{READS_A_LIST}{body} }}"))])
 }
 
 #[track_caller]
@@ -109,7 +115,11 @@ fn a_test_that_is_wrong_only_among_others_is_shown_alone_and_not_kept() {
         let reset = format!("if test != {number} {{ sum = 0 }}");
         let report = report_with(&workspace, &[("        sum = 0;", &reset)]);
         let alone = format!("alone it prints:\n>    1 | {alone}\n  that is normal for queries;");
-        assert_says(&report, &[&format!("test {number} of 300"), &alone], &["kept", "likely"]);
+        assert_says(
+            &report,
+            &[&format!("test {number} of 300"), &alone, "state that"],
+            &["kept", "likely"],
+        );
     }
 }
 
@@ -120,18 +130,25 @@ fn an_output_that_changes_from_run_to_run_ends_the_search() {
         "let set = std::collections::HashSet::<u32>::from_iter(0..30); println!(\"{set:?}\");";
     let report = report_with(&workspace, &[("println!(\"{sum}\");", random)]);
     assert_says(&report, &["a second run on the same input gave another result"], &["in test"]);
-    let report =
-        report_with(&workspace, &[("println!(\"{sum}\");", "panic!(\"{}\", std::process::id());")]);
+    let report = report_of(
+        "RE",
+        &workspace,
+        &[("println!(\"{sum}\");", "panic!(\"{}\", std::process::id());")],
+    );
     assert_says(&report, &["gave another result"], &["in test"]);
 }
 
 #[test]
 fn the_number_in_a_heading_is_no_state_and_other_numbers_are() {
     let workspace = with_300_tests("headed", |k, sum| format!("Case #{k}: {sum}\n\n"));
-    for mistake in [WRONG_FOR_217, CRASHES_ON_217] {
-        let report = report_with(&workspace, &[mistake, ("{sum}", "Case #{test}: {sum}\\n")]);
+    for (verdict, mistake) in [("WA", WRONG_FOR_217), ("RE", CRASHES_ON_217)] {
+        let report =
+            report_of(verdict, &workspace, &[mistake, ("{sum}", "Case #{test}: {sum}\\n")]);
         assert_says(&report, &["test 217 of 300", "alone it does the same"], &[]);
     }
+    let packed = with_300_tests("headed_closely", |k, sum| format!("Case #{k}: {sum}\n"));
+    let report = report_with(&packed, &[WRONG_FOR_217, ("{sum}", "Case #{test}: {sum}")]);
+    assert_eq!(kept(&packed, &report).0, "1\n1\n217\n");
     workspace.case("many", "3\n1\n1\n1\n5\n1\n7\n", "YES 1\nYES 5\nYES 7\n");
     let edits = [("        sum = 0;", "if test < 3 { sum = 0 }"), ("{sum}", "YES {sum}")];
     assert_says(&report_with(&workspace, &edits), &["alone it prints:\n>    1 | YES 7"], &[]);
@@ -174,6 +191,8 @@ fn only_a_sound_reference_gives_the_kept_test_its_answer() {
     let report = with_reference("printf '2\\n2\\n13\\n'", "kept with the reference's answer");
     assert_says(&report, &["the reference referred/brute.sh prints:\n    2\n    2\n    13\n"], &[]);
     assert_eq!(kept(&workspace, &report).1.unwrap(), "2\n2\n13\n");
+    let path = report.trim_end().rsplit_once("answer as ").unwrap().1;
+    workspace.on_problem("test", &[path]).fails(&["expected \"2\", got \"1\""]);
     assert_eq!(kept(&workspace, &with_reference("true", "printed nothing")).1, None);
     assert_says(&with_reference("exit 1", "may be an invalid input"), &[], &["answer as"]);
     workspace.shell_script("referred/brute.sh", "echo 0");
@@ -199,6 +218,16 @@ fn another_number_of_lines_is_told_and_keeps_the_windows_of_output() {
 }
 
 #[test]
+fn a_missing_line_may_be_an_earlier_tests() {
+    let workspace = with_300_tests("shorter", |_, sum| format!("{sum}\n").repeat(1 + sum % 2));
+    let print = "for _ in 0..1 + sum % 2 - (sum == 217) as usize { println!(\"{sum}\") }";
+    let report = report_with(&workspace, &[("println!(\"{sum}\");", print)]);
+    let doubt = "1 line fewer than the answer, so the mistake may be in an earlier test";
+    assert_says(&report, &["test 218 of 300", doubt], &[]);
+    assert_eq!(kept(&workspace, &report).1, None);
+}
+
+#[test]
 fn a_crash_is_shown_in_its_test_with_one_panic_and_kept() {
     let workspace = with_300_tests("crashing_test", plain);
     let buffered = [
@@ -206,7 +235,7 @@ fn a_crash_is_shown_in_its_test_with_one_panic_and_kept() {
         ("println!(\"{sum}\");\n    }", "out += &format!(\"{sum}\\n\"); } print!(\"{out}\")"),
     ];
     for output in [&[][..], &buffered] {
-        let report = report_with(&workspace, &[&[CRASHES_ON_217], output].concat());
+        let report = report_of("RE", &workspace, &[&[CRASHES_ON_217], output].concat());
         let said = ["the crash is in test 217 of 300", "count of 1:\n    1\n    1\n    217\n"];
         assert_says(&report, &said, &["the start of the input", "expected:", "RUST_BACKTRACE"]);
         assert!(report.matches("oops").count() == 1 && report.lines().count() <= 24, "{report}");
@@ -220,20 +249,20 @@ fn a_crash_is_shown_in_its_test_with_one_panic_and_kept() {
 #[test]
 fn a_crash_that_needs_earlier_tests_is_shown_alone_and_not_kept() {
     let workspace = with_300_tests("late_crash", plain);
-    let report = report_with(&workspace, &[("println!", "assert!(test < 217); println!")]);
+    let report = report_of("RE", &workspace, &[("println!", "assert!(test < 217); println!")]);
     assert_says(&report, &["test 217 of 300", "alone it prints:\n    217\n"], &["kept"]);
     let panics = "assert!(test < 217); assert!(test > 1 || sum != 217); println!";
-    assert_says(&report_with(&workspace, &[("println!", panics)]), &["is 217"], &["in test"]);
+    assert_says(&report_of("RE", &workspace, &[("println!", panics)]), &["is 217"], &["in test"]);
 }
 
 #[test]
 fn a_crash_that_may_have_lost_its_place_gets_only_its_count() {
     let workspace = with_300_tests("lost_place", plain);
-    let report = report_with(&workspace, &[CRASHES_ON_217, ("{sum}", "{sum}0")]);
+    let report = report_of("RE", &workspace, &[CRASHES_ON_217, ("{sum}", "{sum}0")]);
     assert_says(&report, &["if the first number is 217, but not if it is 216"], &["in test"]);
     // The third test leaves its value behind, which the fourth takes for a size.
     workspace.case("many", "5\n1\n1\n1\n2\n7\n6\n1\n4\n1\n5\n", "1\n2\n0\n4\n5\n");
-    let report = report_with(&workspace, &[("0..next() { sum", "0..next() % 7 { sum")]);
+    let report = report_of("RE", &workspace, &[("0..next() { sum", "0..next() % 7 { sum")]);
     assert_says(&report, &["if the first number is"], &["in test"]);
 }
 
@@ -249,7 +278,7 @@ fn a_list_that_crashes_is_not_taken_for_tests() {
             let input = format!("6\n{}\n", values.replace(' ', "\n"));
             workspace.write("testdata/crashing_list/a.in", &input);
             let report =
-                report_on_list(&workspace, &format!("assert!(!values.contains(&0)); {body}"));
+                report_on_list("RE", &workspace, &format!("assert!(!values.contains(&0)); {body}"));
             assert_says(&report, &["RE", "if the first number is"], &["in test", "kept"]);
         }
     }
@@ -263,7 +292,7 @@ fn a_broken_limit_is_not_searched() {
         [("TLE", "loop {}"), ("MLE", "std::hint::black_box(vec![1_u8; 1 << 27]);")]
     {
         let print = format!("if sum == 217 {{ {excess} }} println!");
-        let report = report_with(&workspace, &[("println!", &print)]);
+        let report = report_of(verdict, &workspace, &[("println!", &print)]);
         assert_says(&report, &[verdict], &["in test", "first number", "no single"]);
     }
 }
@@ -336,7 +365,7 @@ fn a_list_of_values_is_not_taken_for_tests() {
         ("4\n1\n2\n3\n4\n", "1\n3\n6\n0\n", running_sums),
     ] {
         workspace.case("a", input, answer);
-        assert_says(&report_on_list(&workspace, body), &["WA"], &["in test"]);
+        assert_says(&report_on_list("WA", &workspace, body), &["WA"], &["in test"]);
     }
 }
 
@@ -357,11 +386,11 @@ fn under_a_checker_only_a_crash_is_searched_and_under_an_interactor_nothing() {
     workspace.settings("checker = 'check.sh'");
     assert_says(&report_with(&workspace, &[WRONG_FOR_217]), &["WA"], &["in test"]);
     let other_output = ("{sum}", "{sum}.0");
-    assert_says(&report_with(&workspace, &[CRASHES_ON_217, other_output]), &["test 217"], &[]);
+    assert_says(&report_of("RE", &workspace, &[CRASHES_ON_217, other_output]), &["test 217"], &[]);
     workspace.shell_script("many_checked/talk.sh", "cat \"$1\"; exec >&-; cat > log");
     workspace.settings("interactor = 'talk.sh'");
     assert_says(
-        &report_with(&workspace, &[CRASHES_ON_217]),
+        &report_of("RE", &workspace, &[CRASHES_ON_217]),
         &["RE"],
         &["first number", "no single"],
     );

@@ -177,7 +177,7 @@ impl Contender<'_> {
         };
         if !run.ending.is_success() {
             let stderr = match &self.launch {
-                Launch::Built(program) => program.readable_errors(run.stderr),
+                Launch::Built(program) => program.readable_errors(&run.stderr),
                 Launch::Words(_) => run.stderr,
             };
             let stderr = excerpt("standard error", &stderr, Part::BothEnds);

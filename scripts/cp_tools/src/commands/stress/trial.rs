@@ -66,7 +66,7 @@ impl<'a> Stress<'a> {
             };
             if self.size_of(seed) > 1 && run.as_ref().is_ok_and(has_given_out) {
                 let Run { ending, stderr, .. } = run?;
-                return Ok(Trial::TooLargeForReference(ending, reference.readable_errors(stderr)));
+                return Ok(Trial::TooLargeForReference(ending, reference.readable_errors(&stderr)));
             }
             let with_input = |cause: String| cause + &excerpt::of_input(&input, None);
             case = case.with_answer(&output_of(reference, run).map_err(with_input)?)?;

@@ -107,7 +107,8 @@ fn show(
 ) -> Result<()> {
     print(&report::heading(&case.name, &judged))?;
     let Ok(mut outcome) = judged else { return Ok(()) };
-    if session.tally.get().failed == 1 && !(session.is_outdated)() {
+    let is_first_failure = outcome.verdict().is_failure() && session.tally.get().failed == 1;
+    if is_first_failure && !(session.is_outdated)() {
         session.narrow_down(&mut outcome);
     }
     print(&report::body(&outcome, detail))?;
@@ -131,13 +132,14 @@ fn select(
 ) -> Result<Vec<Case>> {
     let mut selector = Selector::new(problem, stored);
     let mut selected = if wanted.is_empty() { stored.to_vec() } else { Vec::new() };
-    // A stored case is taken as it is now, since it may have got an answer.
-    let mut typed =
-        typed.map(|it| stored.iter().find(|case| case.input() == it.input()).unwrap_or(it));
+    let is_typed =
+        |case: &Case| typed.is_some_and(|it| case.files().any(|file| it.input() == Ok(file)));
     for &word in wanted {
-        match word {
-            "-" => selected.extend(typed.take().cloned()),
-            _ => selected.extend(selector.select(word)?),
+        if word != "-" {
+            selected.extend(selector.select(word)?);
+        } else if !selected.iter().any(is_typed) {
+            // A stored case is taken as it is now, since it may have got an answer.
+            selected.extend(stored.iter().find(|case| is_typed(case)).or(typed).cloned());
         }
     }
     if selected.is_empty() {

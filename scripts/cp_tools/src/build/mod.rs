@@ -29,7 +29,7 @@ use failure::Suspect;
 pub use program::Program;
 use rustc::Toolchain;
 
-#[derive(Clone, Copy, Hash, PartialEq)]
+#[derive(Clone, Copy, Eq, Hash, PartialEq)]
 pub enum Profile {
     /// What `rustc -O` gives.
     Optimised,
@@ -153,7 +153,7 @@ impl<'a> Recipe<'a> {
                 program.rustc_minor = minor(toolchain.compiler.version());
                 program.notes.extend(warnings.iter().map(|it| format!("warning: {it}")));
                 program.notes.extend(self.signs.note(&bundle.text));
-                Ok((bundle, program))
+                Ok((bundle.without_tokens(), program))
             }
             Err(failure @ Failure::Compiler { may_be_overpruned: true, .. })
                 if self.libraries == Libraries::Pruned =>

@@ -27,6 +27,8 @@ pub struct Program {
     entry: Option<Entry>,
     origins: Option<Origins>,
     has_run: Cell<bool>,
+    /// Whether it was built for the sake of its backtrace.
+    is_traced: bool,
     /// It runs with their variables.
     pub(super) signs: Signs,
 }
@@ -42,7 +44,8 @@ impl Program {
     }
 
     pub(super) fn cached(entry: Entry, recipe: &Recipe) -> Self {
-        Program { signs: recipe.signs.clone(), ..Program::in_cache(entry) }
+        let is_traced = recipe.profile == super::Profile::Traced;
+        Program { signs: recipe.signs.clone(), is_traced, ..Program::in_cache(entry) }
     }
 
     pub(super) fn with_origins(self, origins: Origins) -> Self {
@@ -69,7 +72,9 @@ impl Program {
             command.args(["-B", "-X", "utf8"]).arg(&self.path);
         }
         // No judge asks for a backtrace, and printing one can take more memory than the limit.
-        command.env_remove("RUST_BACKTRACE");
+        command
+            .env_remove("RUST_BACKTRACE")
+            .envs(self.is_traced.then_some(("RUST_BACKTRACE", "1")));
         self.signs.set_variables(&mut command);
         command
     }
@@ -92,7 +97,8 @@ impl Program {
         objections::refuse(&self.objections)
     }
 
-    pub fn print_compilers_warnings(&self) {
+    /// The compiler's warnings come first.
+    pub fn print_warnings_and_notes(&self) {
         let mut warnings = self.entry.as_ref().map(Entry::messages).unwrap_or_default();
         if let Some(origins) = &self.origins {
             warnings = diagnostics::relocate(&warnings, origins);
@@ -100,5 +106,6 @@ impl Program {
         if !warnings.is_empty() {
             console::note(&warnings);
         }
+        self.print_notes();
     }
 }

@@ -140,6 +140,11 @@ impl Bundle {
         })
     }
 
+    /// Linux would count the tokens towards the memory of a solution that we start.
+    pub fn without_tokens(self) -> Self {
+        Bundle { linked: Linked::default(), ..self }
+    }
+
     pub fn without_libraries(text: &str) -> Self {
         Bundle { text: text.into(), ..Bundle::default() }
     }

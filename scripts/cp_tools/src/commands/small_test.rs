@@ -1,10 +1,9 @@
 //! Keeps the one test that a search has found. It goes into `target`, and not among the problem's
 //! cases, since a part of an input may break the problem's rules.
 
-use super::reference;
-use crate::build::Program;
+use super::reference::Reference;
 use crate::judge::excerpt::{excerpt, Part};
-use crate::judge::wrong_test::{Symptom, WrongTest};
+use crate::judge::follow_up::wrong_test::{Symptom, WrongTest};
 use crate::project::cases::{self, Case};
 use crate::project::problem::Problem;
 use crate::system::console::{print, warn, with_progress};
@@ -12,14 +11,14 @@ use crate::system::process::Ending;
 use crate::Result;
 
 /// Its answer can only be the reference's.
-pub fn keep(problem: &Problem, test: &WrongTest, reference: Option<&Program>) -> Result<()> {
+pub fn keep(problem: &Problem, test: &WrongTest, reference: Option<&Reference>) -> Result<()> {
     let mut answer = None;
-    if let Some(program) = reference {
+    if let Some(reference) = reference {
         let case = Case::of_text("test", &test.input)?;
-        let run = with_progress("Asking the reference", || reference::run(program, problem, &case));
+        let run = with_progress("Asking the reference", || reference.ask(&case));
         let is_crash = |ending: &Ending| matches!(ending, Ending::Exited(it) if !it.success());
         let has_crashed = run.as_ref().is_ok_and(|it| is_crash(&it.ending));
-        match reference::answer(program, run) {
+        match run.and_then(|run| reference.answer_in(run)) {
             Err(cause) if has_crashed => {
                 return print(&format!("  not kept, as it may be an invalid input: {cause}"));
             }
@@ -27,7 +26,11 @@ pub fn keep(problem: &Problem, test: &WrongTest, reference: Option<&Program>) ->
             // The input runs on, and a reference that ignores the count would answer all of it.
             Ok(_) if matches!(test.symptom, Symptom::Crash) => {}
             Ok(text) => {
-                print(&excerpt(&format!("{} prints", program.title), &text, Part::Start))?;
+                print(&excerpt(
+                    &format!("{} prints", reference.program.title),
+                    &text,
+                    Part::Start,
+                ))?;
                 answer = Some(text);
             }
         }

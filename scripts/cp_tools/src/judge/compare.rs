@@ -1,6 +1,6 @@
 //! Compares an output with an answer.
 
-use crate::project::settings::Comparison;
+use crate::project::settings::{Checker, Comparison, Settings};
 use std::borrow::Cow;
 
 /// The tolerances that statements usually ask for, the strictest first.
@@ -30,19 +30,43 @@ pub struct Difference {
     pub actual: Piece<Vec<u8>>,
 }
 
+/// Why an output is not its answer.
+pub struct Mismatch {
+    pub difference: Difference,
+    /// The number of the wrong token, in a long line.
+    pub token: Option<usize>,
+    /// A more lenient rule that would accept the output.
+    pub remedy: Option<Rule>,
+}
+
 impl Rule {
+    /// How an output is compared when no program judges it.
+    pub fn of(settings: &Settings) -> Self {
+        let comparison = match settings.checker {
+            Some(Checker::Builtin(comparison)) => comparison,
+            _ => Comparison::Lines,
+        };
+        Rule { comparison, tolerance: settings.float_tolerance }
+    }
+
+    pub fn mismatch(self, expected: &[u8], actual: &[u8]) -> Option<Mismatch> {
+        let difference = self.first_difference(expected, actual)?;
+        let token = self.wrong_token(expected, actual, &difference);
+        Some(Mismatch { difference, token, remedy: self.remedy(expected, actual) })
+    }
+
     pub fn first_difference(self, expected: &[u8], actual: &[u8]) -> Option<Difference> {
         match self.comparison {
             Comparison::Lines => {
-                first_mismatch(lines(expected), lines(actual), |a, b| self.is_same_line(a, b))
+                first_unlike(lines(expected), lines(actual), |a, b| self.is_same_line(a, b))
             }
-            _ => first_mismatch(tokens(expected), tokens(actual), |a, b| self.is_same_word(a, b)),
+            _ => first_unlike(tokens(expected), tokens(actual), |a, b| self.is_same_word(a, b)),
         }
     }
 
     /// Which token of the output's line is the first wrong one, if that line or the answer's is
     /// long. `None` also if only their spacing differs.
-    pub fn wrong_token(self, expected: &[u8], actual: &[u8], at: &Difference) -> Option<usize> {
+    fn wrong_token(self, expected: &[u8], actual: &[u8], at: &Difference) -> Option<usize> {
         let count = |text, line: usize| {
             lines(text).nth(line - 1).and_then(|it| it.text).map_or(0, |it| tokens(it).count())
         };
@@ -61,7 +85,7 @@ impl Rule {
 
     /// The strictest rule that accepts the output. A tolerance that is set is taken to be
     /// the statement's.
-    pub fn remedy(self, expected: &[u8], actual: &[u8]) -> Option<Rule> {
+    fn remedy(self, expected: &[u8], actual: &[u8]) -> Option<Rule> {
         let others = USUAL_TOLERANCES.into_iter().filter(|_| self.tolerance.is_none());
         let mut rules =
             [self.tolerance].into_iter().chain(others.map(Some)).flat_map(|tolerance| {
@@ -96,7 +120,7 @@ pub fn with_plain_spaces<'a>(answer: &'a [u8], output: &[u8]) -> Cow<'a, [u8]> {
     }
 }
 
-fn first_mismatch<'a>(
+fn first_unlike<'a>(
     mut expected: impl Iterator<Item = Piece<&'a [u8]>>,
     mut actual: impl Iterator<Item = Piece<&'a [u8]>>,
     is_same: impl Fn(&[u8], &[u8]) -> bool,

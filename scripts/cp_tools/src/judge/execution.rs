@@ -7,19 +7,11 @@ use crate::Result;
 use std::path::Path;
 use std::process::Command;
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Stdin {
-    File,
-    Closed,
-}
-
-impl Stdin {
-    /// What the problem's judge gives a solution.
-    pub fn of(settings: &Settings) -> Self {
-        match settings.input_file {
-            Some(_) => Stdin::Closed,
-            None => Stdin::File,
-        }
+/// A judge that puts the input into a named file gives the solution no standard input.
+pub fn solutions_stdin<'a>(settings: &Settings, input: &'a Path) -> Input<'a> {
+    match settings.input_file {
+        Some(_) => Input::Nothing,
+        None => Input::File(input),
     }
 }
 
@@ -33,15 +25,11 @@ pub fn execute(
     settings: &Settings,
     mut command: Command,
     input: &Path,
+    stdin: Input,
     limits: Limits,
-    stdin: Stdin,
 ) -> Result<Execution> {
     let workdir = Workdir::new(settings, input)?;
     command.current_dir(workdir.path());
-    let stdin = match stdin {
-        Stdin::File => Input::File(input),
-        Stdin::Closed => Input::Nothing,
-    };
     let mut process = Process::start(command, stdin, limits)?;
     settings.output_file.iter().for_each(|name| process.watch(workdir.path().join(name)));
     workdir.collect(process.run_to_end()?)

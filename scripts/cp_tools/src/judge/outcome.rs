@@ -1,13 +1,12 @@
 //! What the judge has found out about one case.
 
-use super::compare::{Difference, Rule};
+use super::compare::Mismatch;
+use super::follow_up::wrong_test::{Discovery, WrongTest};
 use super::panic::Panic;
-use super::wrong_test::{Discovery, WrongTest};
 use crate::system::process::{Ending, Run};
+use crate::Result;
 
-pub type Judged<T = Outcome> = Result<T, Fault>;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Verdict {
     Accepted,
     WrongAnswer,
@@ -15,93 +14,96 @@ pub enum Verdict {
     RuntimeError,
     TimeLimit,
     MemoryLimit,
-    /// It ran well, on an input that has no answer.
+    /// Nothing has checked the output. A case that has no answer stays like this.
+    #[default]
     NotJudged,
+    /// The checker or the interactor has failed. The judge's last step makes an error of this.
+    HelperFailed,
 }
 
 impl Verdict {
+    /// The verdict of a run before its output is checked.
+    pub fn of(ending: &Ending) -> Self {
+        match ending {
+            _ if ending.is_success() => Verdict::NotJudged,
+            Ending::Exited(_) => Verdict::RuntimeError,
+            Ending::TimedOut(_) => Verdict::TimeLimit,
+            Ending::OutOfMemory { .. } | Ending::AllocationFailed => Verdict::MemoryLimit,
+            Ending::Flooded { .. } => Verdict::WrongAnswer,
+        }
+    }
+
     pub fn is_failure(self) -> bool {
         !matches!(self, Verdict::Accepted | Verdict::NotJudged)
     }
 }
 
+/// A verdict, and all that a report needs to explain it.
+#[derive(Default)]
 pub struct Outcome {
-    pub finding: Finding,
+    pub verdict: Verdict,
     pub run: Run,
     pub input: Vec<u8>,
     /// Where the user can find the input, if it is stored.
     pub input_path: Option<String>,
     pub answer: Option<Vec<u8>>,
-    /// The interactor's decision comes before the checker's.
-    pub decisions: Vec<Decision>,
+    pub mismatch: Option<Mismatch>,
+    /// The output file that the solution should have written.
+    pub missing_file: Option<String>,
+    /// The interactor's ruling comes before the checker's.
+    pub rulings: Vec<HelperRuling>,
     /// The last lines that the solution and the interactor said.
     pub dialogue: Option<Vec<String>>,
+    /// Whether the time ran out while those two waited for each other.
+    pub was_deadlocked: bool,
     /// Whether a first run was set aside, as it seemed to have been held up.
     pub is_second_run: bool,
     /// What the search among the tests of its input has found, if there was one.
     pub discovery: Option<Discovery>,
 }
 
-/// What settles the verdict.
-pub enum Finding {
-    Matches,
-    Differs {
-        difference: Difference,
-        /// The number of the wrong token, in a long line.
-        token: Option<usize>,
-        /// A more lenient rule that would accept the output.
-        remedy: Option<Rule>,
-    },
-    NoAnswer,
-    NoOutputFile(String),
-    /// The last of the decisions gives the verdict.
-    Decided,
-    /// The run crashed or broke a limit.
-    Failed,
-    /// The time ran out while the solution and the interactor waited for each other.
-    Deadlocked,
+/// What a checker or an interactor has made of the solution.
+pub struct HelperRuling {
+    pub by: Role,
+    /// It is an error if the helper itself has failed.
+    pub verdict: Result<Verdict>,
+    pub message: Vec<u8>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Role {
     Checker,
     Interactor,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Ruling {
-    Accepted,
-    Partial,
-    Rejected,
-}
+impl Outcome {
+    /// An acceptance does not excuse a crash or a broken limit. Any other ruling overrules those.
+    pub fn add_ruling(&mut self, ruling: HelperRuling) {
+        let verdict = ruling.verdict.clone().unwrap_or(Verdict::HelperFailed);
+        if verdict != Verdict::Accepted || !self.verdict.is_failure() {
+            self.verdict = verdict;
+        }
+        self.rulings.push(ruling);
+    }
 
-pub struct Decision {
-    pub by: Role,
-    pub ruling: Ruling,
-    pub message: Vec<u8>,
-}
+    /// The ruling that has kept the solution from passing, if one has.
+    pub fn objection(&self) -> Option<&HelperRuling> {
+        self.rulings.last().filter(|ruling| ruling.verdict != Ok(Verdict::Accepted))
+    }
 
-/// Why there is no verdict.
-pub enum Fault {
-    /// A file of the case is faulty, or the system has refused something.
-    Setup(String),
-    Helper {
-        title: String,
-        failure: HelperFailure,
-        message: Vec<u8>,
-        /// What the helper was asked to judge.
-        subject: Option<Box<Outcome>>,
-    },
-}
+    pub fn panic(&self) -> Option<Panic> {
+        Panic::of(&self.run.stderr)
+    }
 
-#[derive(Debug, PartialEq)]
-pub enum HelperFailure {
-    Ended(Ending),
-    RaisedException,
-    BlamesItself,
-    SpeaksKattis,
-    UnknownStatus(i32),
-    WantsAnotherPass,
+    pub fn wrong_test(&self) -> Option<&WrongTest> {
+        let Some(Discovery::Test(test)) = &self.discovery else { return None };
+        Some(test)
+    }
+
+    /// A test that does something else alone would not show the mistake.
+    pub fn test_to_keep(&self) -> Option<&WrongTest> {
+        self.wrong_test().filter(|test| test.other_output.is_none())
+    }
 }
 
 /// How many cases came to each end.
@@ -117,60 +119,11 @@ impl Tally {
         self.passed + self.unjudged + self.failed
     }
 
-    pub fn counting(mut self, judged: &Judged) -> Self {
-        match judged.as_ref().map(Outcome::verdict) {
+    pub fn count(&mut self, judged: &Result<Outcome>) {
+        match judged.as_ref().map(|outcome| outcome.verdict) {
             Ok(Verdict::Accepted) => self.passed += 1,
             Ok(Verdict::NotJudged) => self.unjudged += 1,
             _ => self.failed += 1,
-        }
-        self
-    }
-}
-
-impl Fault {
-    pub fn about(mut self, outcome: Outcome) -> Self {
-        if let Fault::Helper { subject, .. } = &mut self {
-            *subject = Some(Box::new(outcome));
-        }
-        self
-    }
-}
-
-impl From<String> for Fault {
-    fn from(cause: String) -> Self {
-        Fault::Setup(cause)
-    }
-}
-
-impl Outcome {
-    pub fn panic(&self) -> Option<Panic> {
-        Panic::of(&self.run.stderr)
-    }
-
-    pub fn wrong_test(&self) -> Option<&WrongTest> {
-        let Some(Discovery::Test(test)) = &self.discovery else { return None };
-        Some(test)
-    }
-
-    /// A test that does something else alone would not show the mistake.
-    pub fn test_to_keep(&self) -> Option<&WrongTest> {
-        self.wrong_test().filter(|test| test.other_output.is_none())
-    }
-
-    pub fn verdict(&self) -> Verdict {
-        match (&self.finding, &self.run.ending) {
-            (Finding::Matches, _) => Verdict::Accepted,
-            (Finding::NoAnswer, _) => Verdict::NotJudged,
-            (Finding::Differs { .. } | Finding::NoOutputFile(_), _) => Verdict::WrongAnswer,
-            (Finding::Decided, _) => match self.decisions.last().map(|it| it.ruling) {
-                Some(Ruling::Accepted) => Verdict::Accepted,
-                Some(Ruling::Partial) => Verdict::PartlyCorrect,
-                Some(Ruling::Rejected) | None => Verdict::WrongAnswer,
-            },
-            (_, Ending::Exited(_)) => Verdict::RuntimeError,
-            (_, Ending::TimedOut(_)) => Verdict::TimeLimit,
-            (_, Ending::OutOfMemory { .. } | Ending::AllocationFailed) => Verdict::MemoryLimit,
-            (_, Ending::Flooded { .. }) => Verdict::WrongAnswer,
         }
     }
 }

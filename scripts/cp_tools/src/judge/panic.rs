@@ -64,7 +64,7 @@ fn file_and_line(place: &str) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use super::Panic;
-    use crate::judge::overflow::Catch;
+    use crate::judge::follow_up::overflow::OverflowCheck;
 
     fn read(report: &str) -> String {
         let stderr = format!("aside\nthread 'main' panicked at {report}\nnote: run with\n");
@@ -76,7 +76,7 @@ mod tests {
         for (message, kind) in [("attempt to add with overflow", "overflow"), ("oops", "panic")] {
             let stderr =
                 format!("aside\nthread 'main' panicked at p\\src\\main.rs:8:3:\n{message}\n");
-            let line = Catch::Panic(Panic::of(stderr.as_bytes()).unwrap()).to_string();
+            let line = OverflowCheck::Panicked(Panic::of(stderr.as_bytes()).unwrap()).to_string();
             assert_eq!(line, format!("with checks on: {kind} at p/src/main.rs:8: {message}"));
         }
         assert_eq!(Panic::of(b"aside"), None);

@@ -1,8 +1,8 @@
-//! Calls a checker or an interactor as testlib or Kattis does, and reads its decision.
+//! Calls a checker or an interactor as testlib or Kattis does, and reads its ruling.
 
-use super::outcome::{Decision, Fault, HelperFailure, Judged, Role, Ruling};
+use super::outcome::{HelperRuling, Role, Verdict};
 use crate::build::Program;
-use crate::project::settings::Protocol;
+use crate::project::settings::{Protocol, Settings};
 use crate::system::files::{self, Scratch};
 use crate::system::process::{self, Ending, Input, Limits, Process, Run};
 use crate::Result;
@@ -16,7 +16,8 @@ pub struct HelperFiles {
 }
 
 impl HelperFiles {
-    pub fn new(protocol: Protocol, limits: Limits, input: &[u8], answer: &[u8]) -> Result<Self> {
+    pub fn new(settings: &Settings, input: &[u8], answer: &[u8]) -> Result<Self> {
+        let (protocol, limits) = (settings.protocol, settings.helper_limits());
         let copies = HelperFiles { protocol, limits, scratch: Scratch::new()? };
         files::create(&copies.file("input"), input)?;
         files::create(&copies.file("answer"), answer)?;
@@ -25,14 +26,14 @@ impl HelperFiles {
         Ok(copies)
     }
 
-    pub fn check(&self, checker: &Program, output: &[u8]) -> Judged<Decision> {
+    pub fn check(&self, checker: &Program, output: &[u8]) -> Result<HelperRuling> {
         let file = self.file("output");
         files::replace(&file, output)?;
         let input = match self.protocol {
             Protocol::Testlib => Input::Nothing,
             Protocol::Kattis => Input::File(&file),
         };
-        self.decision(Role::Checker, checker, self.start(checker, input)?.run_to_end()?)
+        Ok(self.ruling(Role::Checker, checker, self.start(checker, input)?.run_to_end()?))
     }
 
     pub fn start(&self, helper: &Program, input: Input) -> Result<Process> {
@@ -53,30 +54,25 @@ impl HelperFiles {
     }
 
     pub fn is_acceptance(&self, ending: &Ending) -> bool {
-        ruling(self.protocol, ending, "") == Ok(Ruling::Accepted)
+        verdict_of(self.protocol, ending, "") == Ok(Verdict::Accepted)
     }
 
-    pub fn decision(&self, by: Role, helper: &Program, run: Run) -> Judged<Decision> {
+    pub fn ruling(&self, by: Role, helper: &Program, run: Run) -> HelperRuling {
         let stderr = helper.readable_errors(&run.stderr);
         let text = String::from_utf8_lossy(&stderr);
-        let ruling = match ruling(self.protocol, &run.ending, &text) {
-            Ok(Ruling::Rejected) if helper.is_python() && has_raised(&text) => {
-                Err(HelperFailure::RaisedException)
+        let verdict = match verdict_of(self.protocol, &run.ending, &text) {
+            Ok(Verdict::WrongAnswer) if helper.is_python() && has_raised(&text) => {
+                Err("raised an exception".into())
             }
-            Ok(Ruling::Accepted) if self.file("feedback/nextpass.in").exists() => {
-                Err(HelperFailure::WantsAnotherPass)
+            Ok(Verdict::Accepted) if self.file("feedback/nextpass.in").exists() => {
+                Err("wrote nextpass.in, but multi-pass problems are not supported".into())
             }
-            ruling => ruling,
+            verdict => verdict,
         };
-        let feedback =
-            process::read_output(&self.file("feedback/judgemessage.txt")).unwrap_or_default();
-        let message = [feedback, stderr, run.stdout].join(&b'\n');
-        match ruling {
-            Ok(ruling) => Ok(Decision { by, ruling, message }),
-            Err(failure) => {
-                Err(Fault::Helper { title: helper.title.clone(), failure, message, subject: None })
-            }
-        }
+        let verdict = verdict.map_err(|failure| format!("{} {failure}", helper.title));
+        let feedback = process::read_output(&self.file("feedback/judgemessage.txt"));
+        let message = [feedback.unwrap_or_default(), stderr, run.stdout].join(&b'\n');
+        HelperRuling { by, verdict, message }
     }
 
     fn file(&self, name: &str) -> PathBuf {
@@ -84,23 +80,19 @@ impl HelperFiles {
     }
 }
 
-fn ruling(
-    protocol: Protocol,
-    ending: &Ending,
-    stderr: &str,
-) -> std::result::Result<Ruling, HelperFailure> {
-    let Some(status) = ending.code() else { return Err(HelperFailure::Ended(ending.clone())) };
+/// An error tells how the helper itself has failed, in words that follow its name.
+fn verdict_of(protocol: Protocol, ending: &Ending, stderr: &str) -> Result<Verdict> {
+    let Some(status) = ending.code() else { return Err(ending.to_string()) };
     // testlib's `_pc(n)` exits with n, even with 0, and only its message tells.
     let is_partial = stderr.lines().any(|line| line.starts_with("partially correct"));
     match (protocol, status) {
-        (Protocol::Testlib, _) if is_partial => Ok(Ruling::Partial),
-        (Protocol::Testlib, 7) => Ok(Ruling::Partial),
-        (Protocol::Testlib, 0) | (Protocol::Kattis, 42) => Ok(Ruling::Accepted),
+        (Protocol::Testlib, _) if is_partial || status == 7 => Ok(Verdict::PartlyCorrect),
+        (Protocol::Testlib, 0) | (Protocol::Kattis, 42) => Ok(Verdict::Accepted),
         // Wrong answer, presentation error, and an unexpected end of the output.
-        (Protocol::Testlib, 1 | 2 | 8) | (Protocol::Kattis, 43) => Ok(Ruling::Rejected),
-        (Protocol::Testlib, 3) => Err(HelperFailure::BlamesItself),
-        (Protocol::Testlib, 42 | 43) => Err(HelperFailure::SpeaksKattis),
-        _ => Err(HelperFailure::UnknownStatus(status)),
+        (Protocol::Testlib, 1 | 2 | 8) | (Protocol::Kattis, 43) => Ok(Verdict::WrongAnswer),
+        (Protocol::Testlib, 3) => Err("reports its own failure".into()),
+        (_, 42 | 43) => Err("answers as Kattis's do; set protocol = \"kattis\"".into()),
+        _ => Err(format!("exited with status {status}, which is no verdict")),
     }
 }
 

@@ -1,20 +1,18 @@
 //! Puts the judge's outcomes into words.
 
-use super::compare::{Difference, Rule};
+use super::compare::{Difference, Mismatch, Rule};
 use super::excerpt::{self, excerpt, one_line, shorten, Part, SHOWN_LINES, SHOWN_WIDTH};
+use super::follow_up::parts::{length_in_lines, BUDGET};
+use super::follow_up::wrong_test::{Discovery, Symptom, WrongTest};
+use super::follow_up::{overflow::OverflowCheck, FollowUp};
 use super::interaction::KEPT_LINES;
-use super::outcome::{
-    Decision, Fault, Finding, HelperFailure, Judged, Outcome, Role, Ruling, Tally, Verdict,
-};
-use super::overflow::Catch;
+use super::outcome::{HelperRuling, Outcome, Role, Tally, Verdict};
 use super::panic::Panic;
-use super::parts::{length_in_lines, BUDGET};
-use super::session::Remark;
-use super::wrong_test::{Discovery, Symptom, WrongTest};
 use super::BOM;
 use crate::project::settings::Comparison;
 use crate::system::console::paint;
 use crate::system::process::{Ending, Run};
+use crate::Result;
 use std::fmt::{self, Display};
 
 /// From about this many lines, writing each one separately takes a noticeable time.
@@ -32,31 +30,26 @@ pub enum Detail {
 
 impl Display for Tally {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Tally { passed, unjudged: 0, failed: 0 } => {
-                write!(formatter, "{passed} of {passed} cases passed")
-            }
-            Tally { passed, unjudged, failed: 0 } => {
-                write!(formatter, "{passed} passed, {unjudged} not judged")
-            }
-            Tally { failed, .. } => {
-                write!(formatter, "{failed} of {} cases failed", self.total())
-            }
+        let Tally { passed, unjudged, failed } = *self;
+        match (unjudged, failed) {
+            (0, 0) => write!(formatter, "{passed} of {passed} cases passed"),
+            (_, 0) => write!(formatter, "{passed} passed, {unjudged} not judged"),
+            _ => write!(formatter, "{failed} of {} cases failed", self.total()),
         }
     }
 }
 
-pub fn entry(case: &str, judged: &Judged, detail: Detail) -> String {
+pub fn entry(case: &str, judged: &Result<Outcome>, detail: Detail) -> String {
     heading(case, judged) + &judged.as_ref().map_or(String::new(), |it| body(it, detail))
 }
 
 /// The start of an entry: the verdict with the time and the memory, or else why there is none.
-pub fn heading(case: &str, judged: &Judged) -> String {
+pub fn heading(case: &str, judged: &Result<Outcome>) -> String {
     let outcome = match judged {
         Ok(outcome) => outcome,
-        Err(fault) => return format!("{} {case}: {fault}\n", paint("???", false)),
+        Err(cause) => return format!("{} {case}: {cause}\n", paint("???", false)),
     };
-    let verdict = paint(&format!("{:3}", outcome.verdict()), !outcome.verdict().is_failure());
+    let verdict = paint(&format!("{:3}", outcome.verdict), !outcome.verdict.is_failure());
     // Rounded up, so that what broke a limit is never shown within it.
     let mebibytes = (outcome.run.peak_bytes * 10).div_ceil(1 << 20) as f64 / 10.0;
     format!("{verdict} {:5} ms {mebibytes:6.1} MiB  {case}\n", outcome.run.time.as_millis())
@@ -74,43 +67,52 @@ pub fn explanation(outcome: &Outcome) -> String {
 }
 
 /// One line, which is a warning unless it explains a failure.
-pub fn remark(remark: &Remark) -> String {
-    match remark {
-        Remark::FailsCapped { case, limit_mib, judged } => format!(
+pub fn follow_up(follow_up: &FollowUp) -> String {
+    match follow_up {
+        FollowUp::FailsCapped { case, limit_mib, judged } => format!(
             "warning: with its address space limited to {limit_mib} MiB, {case} {}; some judges set that limit",
             end_of(judged)
         ),
-        Remark::Caught { case, verdict: Verdict::Accepted, catch } => {
-            format!("warning: {case} passes only when optimised; {catch}")
-        }
-        Remark::Caught { case, verdict: Verdict::NotJudged, catch } => {
-            format!("warning: {case}: {catch}")
-        }
-        Remark::Caught { case, catch, .. } => format!("{case}: {catch}"),
+        FollowUp::Overflow { case, verdict, check } => match verdict {
+            Verdict::Accepted => format!("warning: {case} passes only when optimised; {check}"),
+            Verdict::NotJudged => format!("warning: {case}: {check}"),
+            _ => format!("{case}: {check}"),
+        },
     }
 }
 
+/// How the checker or the interactor has failed, if it has, with what it was asked to judge.
+pub fn of_failed_helper(outcome: &Outcome) -> Option<String> {
+    let HelperRuling { verdict: Err(failure), message, .. } = outcome.rulings.last()? else {
+        return None;
+    };
+    let said = excerpt("it said", message.trim_ascii(), Part::BothEnds);
+    let judged = match &outcome.dialogue {
+        Some(lines) => dialogue_of(lines, Detail::Brief),
+        None => excerpt("output", &outcome.run.stdout, Part::Start),
+    };
+    Some(format!("{failure}\n{said}{}{}", input_of(outcome), judged.trim_end()))
+}
+
 /// How a case has failed, in one line that follows its name.
-fn end_of(judged: &Judged) -> String {
+fn end_of(judged: &Result<Outcome>) -> String {
     match judged {
         Ok(outcome) => {
             let panic = outcome.panic().map(|it| it.to_string());
             let causes = Vec::from_iter(reasons(outcome).into_iter().take(1).chain(panic));
-            format!("ends in {}: {}", outcome.verdict(), causes.join("; "))
+            format!("ends in {}: {}", outcome.verdict, causes.join("; "))
         }
-        Err(fault) => format!("gets no verdict: {}", one_line(fault.to_string().as_bytes())),
+        Err(cause) => format!("gets no verdict: {}", one_line(cause.as_bytes())),
     }
 }
 
 /// What the search among the tests of one input has found.
 fn discovery(discovery: &Discovery) -> String {
     match discovery {
-        Discovery::Test(WrongTest { number, count, symptom: Symptom::Crash, .. }) => {
-            format!("the crash is in test {number} of {count}")
-        }
-        Discovery::Test(WrongTest { number, count, .. }) => {
-            format!("the first difference is in test {number} of {count}")
-        }
+        Discovery::Test(WrongTest { number, count, symptom, .. }) => match symptom {
+            Symptom::Crash => format!("the crash is in test {number} of {count}"),
+            _ => format!("the first difference is in test {number} of {count}"),
+        },
         Discovery::Unsteady => "a second run on the same input gave another result; one possible cause is the order of a HashMap or a HashSet".into(),
         Discovery::UnreadLine => "it prints the same without the last line of the input; does a test return before it has read all of its lines?".into(),
         Discovery::CrashingCount(count) => {
@@ -137,8 +139,7 @@ fn excerpts_of_test(test: &WrongTest) -> String {
 
 /// By how many lines an output that differs from its answer is too long or too short, if at all.
 fn length_gap(outcome: &Outcome) -> Option<String> {
-    let answer =
-        outcome.answer.as_ref().filter(|_| matches!(outcome.finding, Finding::Differs { .. }))?;
+    let answer = outcome.answer.as_ref().filter(|_| outcome.mismatch.is_some())?;
     let [wanted, got] = [answer, &outcome.run.stdout].map(|text| length_in_lines(text));
     let (gap, way) = (got.abs_diff(wanted), if got > wanted { "more" } else { "fewer" });
     let unit = if gap == 1 { "line" } else { "lines" };
@@ -166,69 +167,63 @@ fn hint(run: &Run) -> Option<String> {
     }
 }
 
+/// What has decided the verdict. An acceptance needs no reason.
+fn main_reason(outcome: &Outcome) -> Option<String> {
+    if let Some(HelperRuling { by, verdict, .. }) = outcome.objection() {
+        let is_partial = *verdict == Ok(Verdict::PartlyCorrect);
+        Some(format!("{by} {}", if is_partial { "gives it a partial score" } else { "rejects it" }))
+    } else if let Some(mismatch) = &outcome.mismatch {
+        Some(describe(mismatch))
+    } else if let Some(file) = &outcome.missing_file {
+        Some(format!("it did not write {file}"))
+    } else if outcome.verdict == Verdict::NotJudged {
+        Some("not judged, as it has no answer".into())
+    } else {
+        outcome.verdict.is_failure().then(|| outcome.run.ending.to_string())
+    }
+}
+
 fn reasons(outcome: &Outcome) -> Vec<String> {
-    let ending = outcome.run.ending.to_string();
-    let mut reasons = match &outcome.finding {
-        Finding::Matches => Vec::new(),
-        Finding::Differs { difference, token, remedy } => {
-            [describe(difference, *token)].into_iter().chain(remedy.map(advise)).collect()
-        }
-        Finding::NoAnswer => vec!["not judged, as it has no answer".into()],
-        Finding::NoOutputFile(file) => vec![format!("it did not write {file}")],
-        Finding::Decided => match outcome.decisions.last() {
-            Some(Decision { by, ruling: Ruling::Rejected, .. }) => vec![format!("{by} rejects it")],
-            Some(Decision { by, ruling: Ruling::Partial, .. }) => {
-                vec![format!("{by} gives it a partial score")]
-            }
-            _ => Vec::new(),
-        },
-        Finding::Failed => vec![ending],
-        Finding::Deadlocked => vec![
-            ending,
-            "it was waiting, not working; possible causes are a missing flush or newline after a question, and a read to the end of the input".into(),
-        ],
-    };
+    let mut reasons = Vec::from_iter(main_reason(outcome));
+    reasons.extend(outcome.mismatch.as_ref().and_then(|it| it.remedy).map(advise));
+    if outcome.was_deadlocked && outcome.verdict == Verdict::TimeLimit {
+        reasons.push("it was waiting, not working; possible causes are a missing flush or newline after a question, and a read to the end of the input".into());
+    }
     reasons.extend(outcome.discovery.as_ref().map(discovery));
     reasons.extend(length_gap(outcome));
     reasons.extend(hint(&outcome.run));
-    for Decision { by, ruling, message } in &outcome.decisions {
+    for HelperRuling { by, verdict, message } in &outcome.rulings {
         if !message.trim_ascii().is_empty() {
             reasons.push(format!("{by} says: {}", one_line(message)));
         }
-        if (by, ruling) == (&Role::Checker, &Ruling::Rejected) && outcome.answer.is_none() {
+        if *by == Role::Checker && *verdict == Ok(Verdict::WrongAnswer) && outcome.answer.is_none()
+        {
             reasons.push("the case has no answer, so the checker was given an empty one".into());
         }
     }
     if outcome.is_second_run {
-        reasons.push(
-            "this is a second run; the first was over the limit, but little of that was CPU time"
-                .into(),
-        );
+        let cause = "the first was over the limit, but little of that was CPU time";
+        reasons.push(format!("this is a second run; {cause}"));
     }
-    if outcome.verdict().is_failure() && outcome.input.starts_with(BOM) {
+    if outcome.verdict.is_failure() && outcome.input.starts_with(BOM) {
         reasons.push("the input starts with a BOM, which no judge sends".into());
     }
     reasons
 }
 
 fn evidence(outcome: &Outcome, detail: Detail) -> String {
-    let Outcome { finding, run, answer, dialogue, .. } = outcome;
-    let (verdict, test, mut shown) = (outcome.verdict(), outcome.wrong_test(), String::new());
+    let Outcome { mismatch, run, answer, dialogue, .. } = outcome;
+    let (verdict, test, mut shown) = (outcome.verdict, outcome.wrong_test(), String::new());
     if verdict == Verdict::NotJudged {
-        shown += &excerpt(
-            "output",
-            &run.stdout,
-            if detail == Detail::Brief { Part::Start } else { Part::Whole },
-        );
+        let part = if detail == Detail::Brief { Part::Start } else { Part::Whole };
+        shown += &excerpt("output", &run.stdout, part);
     } else if verdict.is_failure() && (test.is_none() || length_gap(outcome).is_some()) {
         if test.is_none() || excerpt::is_short(&outcome.input) {
             shown += &input_of(outcome);
         }
-        let [expected, actual] = match finding {
-            Finding::Differs { difference, .. } => {
-                [difference.expected.line, difference.actual.line].map(Part::Near)
-            }
-            _ => [Part::Start; 2],
+        let [expected, actual] = match mismatch.as_ref().map(|it| &it.difference) {
+            Some(at) => [at.expected.line, at.actual.line].map(Part::Near),
+            None => [Part::Start; 2],
         };
         if dialogue.is_none() {
             shown.extend(answer.as_ref().map(|answer| excerpt("expected", answer, expected)));
@@ -260,7 +255,8 @@ fn dialogue_of(lines: &[String], detail: Detail) -> String {
     excerpt(title, lines[start..].concat().as_bytes(), Part::Whole)
 }
 
-fn describe(Difference { expected, actual }: &Difference, token: Option<usize>) -> String {
+fn describe(Mismatch { difference, token, .. }: &Mismatch) -> String {
+    let Difference { expected, actual } = difference;
     // Starts near the difference, which may be far along a long line.
     let pairs = expected.text.iter().flatten().zip(actual.text.iter().flatten());
     let common = pairs.take_while(|(a, b)| a == b).count();
@@ -298,6 +294,7 @@ impl Display for Verdict {
             Verdict::TimeLimit => "TLE",
             Verdict::MemoryLimit => "MLE",
             Verdict::NotJudged => "--",
+            Verdict::HelperFailed => "???",
         })
     }
 }
@@ -311,16 +308,16 @@ impl Display for Role {
     }
 }
 
-impl Display for Catch {
+impl Display for OverflowCheck {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Catch::Panic(panic) => write!(formatter, "with checks on: {panic}"),
-            Catch::Wrap { place, passing_case } => write!(
+            Self::Panicked(panic) => write!(formatter, "with checks on: {panic}"),
+            Self::Wrapped { place, passing_case } => write!(
                 formatter,
                 "the overflow checks stop at {place}, which also wraps on {passing_case}, a case that passes; a method such as wrapping_add lets them go on"
             ),
-            Catch::NotRun => write!(formatter, "it cannot be built or run with overflow checks"),
-            Catch::Unfinished(ending) => {
+            Self::NotRun => write!(formatter, "it cannot be built or run with overflow checks"),
+            Self::Unfinished(ending) => {
                 write!(formatter, "with checks on it {ending}, so an overflow may be hidden")
             }
         }
@@ -331,39 +328,5 @@ impl Display for Panic {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let kind = if self.is_overflow() { "overflow" } else { "panic" };
         write!(formatter, "{kind} at {}: {}", self.place, one_line(self.message.as_bytes()))
-    }
-}
-
-impl Display for Fault {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (title, failure, message, subject) = match self {
-            Fault::Setup(cause) => return formatter.write_str(cause),
-            Fault::Helper { title, failure, message, subject } => {
-                (title, failure, message, subject)
-            }
-        };
-        let cause = match failure {
-            HelperFailure::Ended(ending) => ending.to_string(),
-            HelperFailure::RaisedException => "raised an exception".into(),
-            HelperFailure::BlamesItself => "reports its own failure".into(),
-            HelperFailure::SpeaksKattis => {
-                "answers as Kattis's do; set protocol = \"kattis\"".into()
-            }
-            HelperFailure::UnknownStatus(code) => {
-                format!("exited with status {code}, which is no verdict")
-            }
-            HelperFailure::WantsAnotherPass => {
-                "wrote nextpass.in, but multi-pass problems are not supported".into()
-            }
-        };
-        let mut shown = excerpt("it said", message.trim_ascii(), Part::BothEnds);
-        if let Some(outcome) = subject {
-            shown += &input_of(outcome);
-            shown += &match &outcome.dialogue {
-                Some(lines) => dialogue_of(lines, Detail::Brief),
-                None => excerpt("output", &outcome.run.stdout, Part::Start),
-            };
-        }
-        write!(formatter, "{title} {cause}\n{}", shown.trim_end())
     }
 }

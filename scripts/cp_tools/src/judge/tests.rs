@@ -1,10 +1,15 @@
 //! The judge on programs that need no compiler, and the report of each outcome.
 
-use super::outcome::{Fault, HelperFailure};
+use super::outcome::Role;
+use super::protocol::HelperFiles;
 use super::report::{self, Detail};
 use super::*;
+use crate::build::Program;
+use crate::project::{cases::Case, problem::Problem, settings::Settings};
 use crate::system::files::Scratch;
 use crate::system::json::Json;
+use crate::system::process::{Ending, Input, Limits, Process, Run};
+use crate::Result;
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::ExitStatusExt;
 use std::time::Duration;
@@ -49,25 +54,23 @@ impl Bench {
             settings: &self.settings,
             checker,
             interactor,
-            needs_answers: OnceCell::new(),
+            stored: Vec::new(),
+            needs_answers: Default::default(),
         }
     }
 
-    fn assess(&self, checker: Option<&str>, run: Run) -> Judged {
-        self.judge(checker, None).assess(&self.case, run)
+    fn assess(&self, checker: Option<&str>, run: Run) -> Result<Outcome> {
+        self.judge(checker, None).judge_run(&self.case, run)
     }
 }
 
 fn run(status: i32, stdout: &str, stderr: &str) -> Run {
-    Run::unmeasured(
-        Ending::Exited(ExitStatusExt::from_raw(status << 8)),
-        stdout.into(),
-        stderr.into(),
-    )
+    let ending = Ending::Exited(ExitStatusExt::from_raw(status << 8));
+    Run { ending, stdout: stdout.into(), stderr: stderr.into(), ..Run::default() }
 }
 
 /// The verdict, and what the report says below it.
-fn reported(judged: &Judged, detail: Detail) -> String {
+fn reported(judged: &Result<Outcome>, detail: Detail) -> String {
     let entry = report::entry("case", judged, detail)
         .replace("\x1b[31m", "")
         .replace("\x1b[32m", "")
@@ -147,7 +150,7 @@ fn a_short_input_is_shown_whole_and_a_long_one_has_its_path() {
 #[test]
 fn a_timeout_after_many_lines_gets_the_hint_to_buffer() {
     let has_hint = |ending: &Ending, lines| {
-        let run = Run::unmeasured(ending.clone(), b"1\n".repeat(lines), Vec::new());
+        let run = Run { ending: ending.clone(), stdout: b"1\n".repeat(lines), ..Run::default() };
         compared(Some("1"), run, Detail::Brief).contains("BufWriter")
     };
     let (timed_out, crashed) = (Ending::TimedOut(Duration::ZERO), run(1, "", "").ending);
@@ -215,7 +218,7 @@ fn an_answer_in_utf_16_gives_no_verdict() {
 
 #[test]
 fn memory_is_never_shown_within_a_limit_that_it_broke() {
-    let mut run = Run::unmeasured(Ending::OutOfMemory { limit_mib: 4 }, Vec::new(), Vec::new());
+    let mut run = Run { ending: Ending::OutOfMemory { limit_mib: 4 }, ..Run::default() };
     (run.peak_bytes, run.time) = ((4 << 20) + 1, Duration::from_millis(12));
     let entry = report::entry("case", &Bench::new("", "", None).assess(None, run), Detail::Brief);
     assert!(
@@ -229,7 +232,7 @@ fn memory_is_never_shown_within_a_limit_that_it_broke() {
 fn the_tally_counts_each_kind_of_end() {
     let mut tally = Tally::default();
     let mut after = |answer, status| {
-        tally = tally.counting(&Bench::new("", "", answer).assess(None, run(status, "", "")));
+        tally.count(&Bench::new("", "", answer).assess(None, run(status, "", "")));
         tally.to_string()
     };
     assert_eq!(after(Some(""), 0), "1 of 1 cases passed");
@@ -245,11 +248,8 @@ fn a_problems_files_stand_in_for_the_streams() {
         ("cat a.in", "WA\n  it did not write a.out\n"),
         ("exit 1", "RE\n"),
     ] {
-        let judged = bench.judge(None, None).judge(
-            &bench.script("solution", solution),
-            &bench.case,
-            AddressSpace::Free,
-        );
+        let judged =
+            bench.judge(None, None).judge(&bench.script("solution", solution), &bench.case);
         assert!(reported(&judged, Detail::Brief).starts_with(start), "{solution}");
     }
 }
@@ -260,10 +260,8 @@ fn a_first_run_that_is_held_up_does_not_count() {
         let settings = if interactor.is_some() { r#", "interactor": "i""# } else { "" };
         let bench = Bench::new(&format!(r#""time-limit": 2{settings}"#), "", Some("1"));
         let solution = bench.script("solution", "mkdir \"$0.ran\" && sleep 600; echo 1");
-        let report = reported(
-            &bench.judge(None, interactor).judge(&solution, &bench.case, AddressSpace::Free),
-            Detail::Brief,
-        );
+        let report =
+            reported(&bench.judge(None, interactor).judge(&solution, &bench.case), Detail::Brief);
         assert!(report.starts_with("AC\n  this is a second run;"), "{report}");
     }
 }
@@ -280,7 +278,7 @@ fn a_run_was_held_up_only_with_little_cpu_time_and_a_known_cause() {
     ] {
         let [time, cpu_time, delay] = [clock, cpu, delay].map(Duration::from_millis);
         let run = Run { time, cpu_time, delay, ..run(0, "", "") };
-        let found = second_run::was_held_up(&run, Duration::from_secs(1), is_first_launch);
+        let found = steps::was_held_up(&run, Duration::from_secs(1), is_first_launch);
         assert_eq!(found, expected, "{clock} {cpu} {delay:?}");
     }
 }
@@ -294,7 +292,7 @@ fn a_no_break_space_in_an_answer_is_a_space() {
     assert_eq!(verdict("1 2", "1\u{a0}2"), "WA");
 }
 
-fn checked(protocol: &str, checker: &str) -> Judged {
+fn checked(protocol: &str, checker: &str) -> Result<Outcome> {
     let settings = format!(r#""checker": "c", "protocol": "{protocol}""#);
     Bench::new(&settings, "\u{feff}in", Some("answer")).assess(Some(checker), run(0, "output", ""))
 }
@@ -310,7 +308,7 @@ fn each_protocol_has_its_arguments_and_its_message() {
 
 #[test]
 fn a_checkers_status_gives_the_verdict() {
-    use {HelperFailure::*, Verdict::*};
+    use Verdict::*;
     for (protocol, checker, expected) in [
         ("testlib", "exit 0", Ok(Accepted)),
         ("testlib", "exit 1", Ok(WrongAnswer)),
@@ -320,20 +318,21 @@ fn a_checkers_status_gives_the_verdict() {
         ("testlib", "echo 'points 0.5' >&2; exit 7", Ok(PartlyCorrect)),
         ("testlib", "echo 'partially correct (0)' >&2", Ok(PartlyCorrect)),
         ("testlib", "echo 'partially correct (50)' >&2; exit 50", Ok(PartlyCorrect)),
-        ("testlib", "exit 3", Err(BlamesItself)),
-        ("testlib", "exit 42", Err(SpeaksKattis)),
-        ("testlib", "exit 5", Err(UnknownStatus(5))),
-        ("testlib", "kill -s KILL $$", Err(Ended(Ending::Exited(ExitStatusExt::from_raw(9))))),
+        ("testlib", "exit 3", Err("reports its own failure")),
+        ("testlib", "exit 42", Err("answers as Kattis's do; set protocol = \"kattis\"")),
+        ("testlib", "exit 5", Err("exited with status 5, which is no verdict")),
+        ("testlib", "kill -s KILL $$", Err("crashed (signal: 9 (SIGKILL))")),
         ("kattis", "exit 42", Ok(Accepted)),
-        ("kattis", "exit 0", Err(UnknownStatus(0))),
-        ("kattis", "touch \"$3nextpass.in\"; exit 42", Err(WantsAnotherPass)),
+        ("kattis", "exit 0", Err("exited with status 0, which is no verdict")),
+        (
+            "kattis",
+            "touch \"$3nextpass.in\"; exit 42",
+            Err("wrote nextpass.in, but multi-pass problems are not supported"),
+        ),
     ] {
-        let found =
-            checked(protocol, checker).map(|it| it.verdict()).map_err(|fault| match fault {
-                Fault::Helper { failure, .. } => failure,
-                Fault::Setup(cause) => panic!("{cause}"),
-            });
-        assert_eq!(found, expected, "{checker}");
+        let found = checked(protocol, checker).map(|it| it.verdict);
+        let found = found.map_err(|cause| cause.lines().next().unwrap().to_string());
+        assert_eq!(found, expected.map_err(|it| format!("the checker {it}")), "{checker}");
     }
 }
 
@@ -371,10 +370,10 @@ fn a_rejection_without_an_answer_says_so() {
 #[test]
 fn an_exception_in_python_is_the_checkers_own_failure() {
     let bench = Bench::new("", "", None);
-    let files = HelperFiles::new(bench.settings.protocol, bench.settings.limits, b"", b"").unwrap();
+    let files = HelperFiles::new(&bench.settings, b"", b"").unwrap();
     let checker = Program::at("check.py".into());
-    let decision = files.decision(Role::Checker, &checker, run(1, "", "SyntaxError"));
-    assert!(matches!(decision, Err(Fault::Helper { failure: HelperFailure::RaisedException, .. })));
+    let ruling = files.ruling(Role::Checker, &checker, run(1, "", "SyntaxError"));
+    assert!(ruling.verdict.unwrap_err().ends_with("raised an exception"));
 }
 
 #[test]
@@ -408,7 +407,7 @@ fn the_caveats_are_an_unused_helper_and_a_lowered_stack() {
         ("checker = 'tokens'\nstack-size = 513", &["the stack is lowered to 512 MiB"]),
     ] {
         let (_root, problem) = problem(settings, &["p/check.py"]);
-        let found = caveats(&problem, Linker::Apple).unwrap();
+        let found = steps::caveats(&problem, crate::system::os::Linker::Apple).unwrap();
         assert_eq!(found.len(), starts.len(), "{found:?}");
         assert!(found.iter().zip(starts).all(|(it, start)| it.starts_with(start)), "{found:?}");
     }
@@ -419,7 +418,9 @@ fn only_a_program_takes_the_ans_beside_another_out() {
     let files = ["testdata/p/1.in", "testdata/p/1.out", "testdata/p/1.ans", "p/c"];
     let answer = |settings| {
         let (_root, problem) = problem(settings, &files);
-        Judge::new(&problem).unwrap().answer(&crate::project::cases::find(&problem).unwrap()[0])
+        Judge::new(&problem, Vec::new())
+            .unwrap()
+            .answer(&crate::project::cases::find(&problem).unwrap()[0])
     };
     assert_eq!(answer("checker = 'c'").unwrap().unwrap(), b"testdata/p/1.ans");
     assert!(answer("").unwrap_err().ends_with("that differ"));
@@ -433,10 +434,8 @@ fn a_checker_judges_the_log_of_a_dialogue_that_was_accepted() {
         ("exit 1", "WA\n  the interactor rejects it\n  input"),
     ] {
         let judge = bench.judge(Some("cat \"$2\"; exit 1"), Some(interactor));
-        let report = reported(
-            &judge.judge(&bench.script("solution", ":"), &bench.case, AddressSpace::Free),
-            Detail::Brief,
-        );
+        let report =
+            reported(&judge.judge(&bench.script("solution", ":"), &bench.case), Detail::Brief);
         assert!(report.starts_with(start), "{report}");
     }
 }
@@ -445,10 +444,7 @@ fn a_checker_judges_the_log_of_a_dialogue_that_was_accepted() {
 fn dialogue(interactor: &str, solution: &str) -> String {
     let bench = Bench::new(r#""interactor": "i", "time-limit": 1"#, "", None);
     let judge = bench.judge(None, Some(interactor));
-    reported(
-        &judge.judge(&bench.script("solution", solution), &bench.case, AddressSpace::Free),
-        Detail::Brief,
-    )
+    reported(&judge.judge(&bench.script("solution", solution), &bench.case), Detail::Brief)
 }
 
 #[test]
@@ -456,8 +452,7 @@ fn a_failure_shows_the_end_of_a_dialogue_and_debugging_shows_all_of_any() {
     let bench = Bench::new(r#""interactor": "i""#, "", None);
     let solution = bench.script("solution", "seq 20");
     let shown_lines = |interactor, detail| {
-        let judged =
-            bench.judge(None, Some(interactor)).judge(&solution, &bench.case, AddressSpace::Free);
+        let judged = bench.judge(None, Some(interactor)).judge(&solution, &bench.case);
         reported(&judged, detail).matches("solution: ").count()
     };
     let (accepts, rejects) = ("cat > log", "cat > log; exit 1");
@@ -532,7 +527,12 @@ fn a_solution_that_ends_too_soon_is_the_interactors_to_judge() {
 fn shell(script: &str, limit_millis: u64) -> Process {
     let mut command = std::process::Command::new("sh");
     command.args(["-c", script]);
-    let limits = Limits { time: Duration::from_millis(limit_millis), memory_mib: 64, stack_mib: 8 };
+    let limits = Limits {
+        time: Duration::from_millis(limit_millis),
+        memory_mib: 64,
+        stack_mib: 8,
+        address_space_mib: None,
+    };
     Process::start(command, Input::Dialogue, limits).unwrap()
 }
 

@@ -12,8 +12,12 @@ const NAMES: &str = "time-limit, memory-limit, stack-size, float-tolerance, chec
     interactor, protocol, input-file, output-file, generator, reference, site, edition, \
     rustc-version, source-limit, cfgs, variables or crates";
 /// The memory is the most that a known judge allows, and the stack is that of Codeforces.
-const DEFAULT_LIMITS: Limits =
-    Limits { time: Duration::from_secs(2), memory_mib: 2048, stack_mib: 256 };
+const DEFAULT_LIMITS: Limits = Limits {
+    time: Duration::from_secs(2),
+    memory_mib: 2048,
+    stack_mib: 256,
+    address_space_mib: None,
+};
 pub const MAX_SECONDS: f64 = 3600.0;
 pub const MAX_MIB: f64 = 1_048_576.0;
 const MAX_SOURCE_BYTES: f64 = 1e9;
@@ -90,7 +94,13 @@ impl Settings {
             time: (self.limits.time * 5).max(Duration::from_secs(10)),
             memory_mib: self.limits.memory_mib.max(2 * DEFAULT_LIMITS.memory_mib),
             stack_mib: self.limits.stack_mib.max(DEFAULT_LIMITS.stack_mib),
+            address_space_mib: None,
         }
+    }
+
+    pub fn checker_program(&self) -> Option<&String> {
+        let Some(Checker::Program(file)) = &self.checker else { return None };
+        Some(file)
     }
 
     /// Whether outputs are compared with answers, rather than judged by a program.
@@ -199,7 +209,7 @@ mod tests {
 
     #[test]
     fn numbers_may_be_fractions_or_quoted() {
-        let Limits { time, memory_mib, stack_mib } =
+        let Limits { time, memory_mib, stack_mib, .. } =
             read(r#""time-limit": "1.5", "memory-limit": 64"#).unwrap().limits;
         assert_eq!((time.as_millis(), memory_mib, stack_mib), (1500, 64, 256));
     }

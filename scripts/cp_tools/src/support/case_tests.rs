@@ -1,12 +1,11 @@
 //! Runs a problem's cases under `cargo test`.
 
 use crate::build::{Profile, Program, Recipe};
-use crate::judge::report::{self, Detail};
-use crate::judge::session::{Session, Until};
-use crate::judge::{Judge, Judged, Runner, Tally, Verdict};
+use crate::judge::test_build::{self, Runner};
+use crate::judge::{report, session::Session, Judge, Outcome, Tally, Verdict};
 use crate::project::cases::{self, Case};
 use crate::project::problem::Problem;
-use crate::system::process::{Ending, Run};
+use crate::system::process::Run;
 use crate::system::{console, files};
 use crate::Result;
 use std::fmt::Display;
@@ -55,9 +54,11 @@ pub fn check_test_build(crate_dir: &str, locate: fn(&str) -> PathBuf, runner: Ru
     } else {
         Program::at(locate(&problem.binary.name))
     };
-    let session = must(Session::new(recipe, program, stored(&problem))).of_test_build(runner);
+    let mut session = start(recipe, program);
+    let cases = session.judge.stored.clone();
+    let results = Results::of(&cases, |case| test_build::judge(&mut session, runner, case));
     let is_interactive = problem.settings.interactor.is_some();
-    check(&problem, session, if is_interactive { "on the binary" } else { "through assert_cmd" });
+    results.announce(&problem, if is_interactive { "on the binary" } else { "through assert_cmd" });
 }
 
 pub fn check_bundle(crate_dir: &str) {
@@ -66,72 +67,80 @@ pub fn check_bundle(crate_dir: &str) {
     let (_, program) = must(recipe.compile());
     must(program.check_submittable());
     program.print_notes();
-    check(&problem, must(Session::new(recipe, program, stored(&problem))), "on the bundle");
+    let mut session = start(recipe, program);
+    let results = Results::of(&session.judge.stored.clone(), |case| session.judge(case));
+    must(session.follow_up(&|| false, |follow_up| {
+        console::note(&report::follow_up(&follow_up));
+        Ok(())
+    }));
+    results.announce(&problem, "on the bundle");
 }
 
 /// Confirms every stored answer with a solver that is called in memory.
 pub fn check_stored_answers(crate_dir: &str, answer: fn(&str) -> Result<String>) {
     let problem = load(crate_dir);
     assert!(problem.settings.interactor.is_none(), "an interactive problem needs case_tests!()");
-    let judge = must(Judge::new(&problem));
+    let judge = judge_of(&problem);
     let confirm = |case: &Case| {
-        let output = answer(&String::from_utf8_lossy(&files::read(case.input()?)?))?;
-        let exit = Ending::Exited(Default::default());
-        judge.assess(case, Run::unmeasured(exit, output.into(), Vec::new()))
-    };
-    let (mut tally, mut reports) = (Tally::default(), String::new());
-    for case in stored(&problem) {
         if !case.has_answer() {
-            warn_of_no_answer(&case);
-            continue;
+            return Ok(Outcome { verdict: Verdict::NotJudged, ..Outcome::default() });
         }
-        let judged = confirm(&case);
-        tally = tally.counting(&judged);
-        reports += &failure(&case, &judged);
-    }
-    assert_passed(tally, &reports);
+        let output = answer(&String::from_utf8_lossy(&files::read(case.input()?)?))?;
+        judge.judge_run(case, Run { stdout: output.into(), ..Run::default() })
+    };
+    Results::of(&judge.stored, confirm).assert_passed();
 }
 
-fn check(problem: &Problem, mut session: Session, how: &str) {
-    session.judge.limits.time *= LIMIT_FACTOR;
-    let mut reports = String::new();
-    let remarks = session.run(&session.stored, Until::End, |case, judged| {
-        if judged.as_ref().is_ok_and(|it| it.verdict() == Verdict::NotJudged) {
-            warn_of_no_answer(case);
+struct Results {
+    tally: Tally,
+    /// The reports of the cases that have failed, without their times.
+    failures: String,
+}
+
+impl Results {
+    fn of(cases: &[Case], mut judge: impl FnMut(&Case) -> Result<Outcome>) -> Self {
+        let (mut tally, mut failures) = (Tally::default(), String::new());
+        for case in cases {
+            let (name, judged) = (&case.name, judge(case));
+            tally.count(&judged);
+            match &judged {
+                Ok(it) if it.verdict == Verdict::Accepted => {}
+                Ok(it) if it.verdict == Verdict::NotJudged => {
+                    console::warn(&format!("{name} is not judged, as it has no answer"))
+                }
+                Ok(it) => {
+                    failures += &format!("{} {name}: {}\n", it.verdict, report::explanation(it))
+                }
+                Err(_) => failures += &report::heading(name, &judged),
+            }
         }
-        reports += &failure(case, &judged);
-        Ok(())
-    });
-    must(remarks).for_each(|remark| console::note(&report::remark(&remark)));
-    let tally = session.tally.get();
-    assert_passed(tally, &reports);
-    // This avoids `println!`, whose text the test harness hides when a test passes.
-    let cases = if tally.passed == 1 { "case" } else { "cases" };
-    console::note(&format!("{}: {} {cases} passed {how}", problem.name, tally.passed));
-}
+        Results { tally, failures }
+    }
 
-/// Panics if any case has failed, or if none has passed.
-fn assert_passed(tally: Tally, reports: &str) {
-    assert!(tally.failed == 0 && tally.passed > 0, "{tally}\n{reports}");
-}
+    /// Panics if any case has failed, or if none has passed.
+    fn assert_passed(&self) {
+        let Results { tally, failures } = self;
+        assert!(tally.failed == 0 && tally.passed > 0, "{tally}\n{failures}");
+    }
 
-fn warn_of_no_answer(case: &Case) {
-    console::warn(&format!("{} is not judged, as it has no answer", case.name));
-}
-
-/// The report of a case, without its time, or nothing if it has not failed.
-fn failure(case: &Case, judged: &Judged) -> String {
-    match judged {
-        Ok(outcome) if !outcome.verdict().is_failure() => String::new(),
-        Ok(it) => format!("{} {}: {}\n", it.verdict(), case.name, report::explanation(it)),
-        Err(_) => report::entry(&case.name, judged, Detail::Brief),
+    fn announce(&self, problem: &Problem, how: &str) {
+        self.assert_passed();
+        // This avoids `println!`, whose text the test harness hides when a test passes.
+        let cases = if self.tally.passed == 1 { "case" } else { "cases" };
+        console::note(&format!("{}: {} {cases} passed {how}", problem.name, self.tally.passed));
     }
 }
 
-fn stored(problem: &Problem) -> Vec<Case> {
+fn start(recipe: Recipe, program: Program) -> Session {
+    let mut judge = judge_of(recipe.problem);
+    judge.limits.time *= LIMIT_FACTOR;
+    Session::new(recipe, program, judge)
+}
+
+fn judge_of(problem: &Problem) -> Judge<'_> {
     let cases = must(cases::find(problem));
     assert!(!cases.is_empty(), "{}", cases::none_yet(problem));
-    cases
+    must(Judge::new(problem, cases))
 }
 
 fn must<T>(result: std::result::Result<T, impl Display>) -> T {

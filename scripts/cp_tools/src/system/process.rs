@@ -21,6 +21,8 @@ pub struct Limits {
     pub time: Duration,
     pub memory_mib: u64,
     pub stack_mib: u64,
+    /// A limit on the memory that it reserves. No run that gives a verdict has one.
+    pub address_space_mib: Option<u64>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -35,6 +37,13 @@ pub enum Ending {
     Flooded {
         stream: String,
     },
+}
+
+/// Like the default `ExitStatus`, it is a success.
+impl Default for Ending {
+    fn default() -> Self {
+        Ending::Exited(ExitStatus::default())
+    }
 }
 
 impl Ending {
@@ -68,6 +77,7 @@ impl Display for Ending {
     }
 }
 
+#[derive(Default)]
 pub struct Run {
     pub ending: Ending,
     pub stdout: Vec<u8>,
@@ -76,23 +86,17 @@ pub struct Run {
     pub cpu_time: Duration,
     /// How long it waited for a core, or went unwatched because we were suspended.
     pub delay: Duration,
+    /// The highest of all readings, as those during a run and the one after it can differ.
     pub peak_bytes: u64,
     /// The last reading that was taken while it ran.
     pub last_reading: Memory,
 }
 
 impl Run {
-    /// A run that somebody else has made.
-    pub fn unmeasured(ending: Ending, stdout: Vec<u8>, stderr: Vec<u8>) -> Self {
-        Run {
-            ending,
-            stdout,
-            stderr,
-            time: Duration::ZERO,
-            cpu_time: Duration::ZERO,
-            delay: Duration::ZERO,
-            peak_bytes: 0,
-            last_reading: Memory::default(),
+    /// If the script itself was suspended, the program may have ended by itself after its limit.
+    pub fn hold_to(&mut self, limit: Duration) {
+        if matches!(self.ending, Ending::Exited(_)) && self.time > limit {
+            self.ending = Ending::TimedOut(limit);
         }
     }
 }
@@ -113,11 +117,9 @@ pub struct Process {
     pub limits: Limits,
     pub started: Instant,
     last_polled: Instant,
-    delay: Duration,
     exit: Option<Exit>,
-    /// The highest of all readings, as those during a run and the one after it can differ.
-    peak_bytes: u64,
-    last_reading: Memory,
+    /// What has been measured so far.
+    run: Run,
     /// The files that it writes, each named for its stream.
     outputs: Vec<PathBuf>,
     scratch: Scratch,
@@ -127,7 +129,7 @@ impl Process {
     /// Runs in an empty folder, unless the command names its own.
     pub fn start(mut command: Command, input: Input, limits: Limits) -> Result<Self> {
         let scratch = Scratch::new()?;
-        let outputs = [STDOUT, STDERR].map(|stream| scratch.path().join(stream));
+        let outputs = vec![scratch.path().join(STDOUT), scratch.path().join(STDERR)];
         let create = |path: &Path| File::create(path).map_err(cannot("create", path));
         command.stdout(create(&outputs[0])?).stderr(create(&outputs[1])?);
         match input {
@@ -141,20 +143,22 @@ impl Process {
             command.current_dir(workdir);
         }
         os::set_stack(&mut command, limits.stack_mib << 20);
+        if let Some(mebibytes) = limits.address_space_mib {
+            os::cap_address_space(&mut command, mebibytes << 20);
+        }
         let program = PathBuf::from(command.get_program());
         let (group, child, started) =
             Group::spawn(&mut command).map_err(cannot("run", &program))?;
+        let (last_polled, run) = (started, Run::default());
         Ok(Process {
             group,
             child,
             limits,
             started,
-            last_polled: started,
-            delay: Duration::ZERO,
+            last_polled,
             exit: None,
-            peak_bytes: 0,
-            last_reading: Memory::default(),
-            outputs: outputs.into(),
+            run,
+            outputs,
             scratch,
         })
     }
@@ -173,16 +177,16 @@ impl Process {
     pub fn poll(&mut self) -> Result<Option<Ending>> {
         let exit = self.reap()?;
         self.note_pause();
+        let Run { delay, peak_bytes, last_reading, .. } = &mut self.run;
         if exit.is_none() {
             if self.started.elapsed() > self.limits.time / 2 {
-                self.delay =
-                    self.delay.max(os::time_without_core(self.child.id()).unwrap_or_default());
+                *delay = os::time_without_core(self.child.id()).unwrap_or_default().max(*delay);
             }
-            self.last_reading = self.group.memory(&self.child).unwrap_or(self.last_reading);
+            *last_reading = self.group.memory(&self.child).unwrap_or(*last_reading);
         }
         let final_bytes = exit.and_then(|exit| exit.peak_bytes).unwrap_or(0);
-        self.peak_bytes = self.peak_bytes.max(self.last_reading.resident_bytes).max(final_bytes);
-        if self.peak_bytes > self.limits.memory_mib << 20 {
+        *peak_bytes = final_bytes.max(last_reading.resident_bytes).max(*peak_bytes);
+        if *peak_bytes > self.limits.memory_mib << 20 {
             return Ok(Some(Ending::OutOfMemory { limit_mib: self.limits.memory_mib }));
         }
         let is_flooded =
@@ -240,32 +244,21 @@ impl Process {
         let (stdout, stderr) = (read(STDOUT)?, read(STDERR)?);
         // If we cannot write more, then the program may have lost some of its output.
         let append = |mut file: File| file.write_all(&[0; BLOCK_BYTES]);
-        (File::options().append(true).open(&self.outputs[0]).and_then(append)).map_err(
-            |error| {
-                format!("cannot keep a program's output in the temporary folder (TMPDIR): {error}")
-            },
-        )?;
+        let appended = File::options().append(true).open(&self.outputs[0]).and_then(append);
+        appended.map_err(|error| {
+            format!("cannot keep a program's output in the temporary folder (TMPDIR): {error}")
+        })?;
         let last_words = String::from_utf8_lossy(&stderr[stderr.len().saturating_sub(8192)..]);
         if !ending.is_success() && last_words.contains("memory allocation of ") {
             ending = Ending::AllocationFailed;
         }
-        let (cpu_time, peak_bytes) =
-            (exit.cpu_time, exit.peak_bytes.unwrap_or(0).max(self.peak_bytes));
-        Ok(Run {
-            ending,
-            stdout,
-            stderr,
-            time,
-            cpu_time,
-            delay: self.delay,
-            peak_bytes,
-            last_reading: self.last_reading,
-        })
+        let peak_bytes = exit.peak_bytes.unwrap_or(0).max(self.run.peak_bytes);
+        Ok(Run { ending, stdout, stderr, time, cpu_time: exit.cpu_time, peak_bytes, ..self.run })
     }
 
     fn note_pause(&mut self) {
         let previous = std::mem::replace(&mut self.last_polled, Instant::now());
-        self.delay = self.delay.max(self.last_polled - previous);
+        self.run.delay = self.run.delay.max(self.last_polled - previous);
     }
 
     fn reap(&mut self) -> Result<Option<Exit>> {

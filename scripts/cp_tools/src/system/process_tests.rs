@@ -10,7 +10,12 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 
 const ORDER: &str = "CP_TOOLS_TEST_ORDER";
-const LIMITS: Limits = Limits { time: Duration::from_secs(120), memory_mib: 512, stack_mib: 8 };
+const LIMITS: Limits = Limits {
+    time: Duration::from_secs(120),
+    memory_mib: 512,
+    stack_mib: 8,
+    address_space_mib: None,
+};
 
 #[test]
 #[ignore = "no test, but the program that the others run"]

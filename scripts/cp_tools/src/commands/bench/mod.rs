@@ -5,7 +5,7 @@ mod table;
 use super::{Arguments, Spec};
 use crate::build::{helper, Program, Recipe};
 use crate::judge::excerpt::{excerpt, Part};
-use crate::judge::execution::{execute, Stdin, Workdir};
+use crate::judge::execution::{execute, Workdir};
 use crate::judge::{report, Judge};
 use crate::project::cases::Case;
 use crate::project::problem::Problem;
@@ -67,7 +67,7 @@ fn run(arguments: &Arguments) -> Result<()> {
         [] => worst_cases(&problem, generated.path())?,
         named => named.iter().map(PathBuf::from).collect(),
     };
-    let (recipe, judge) = (Recipe::of(&problem), Judge::new(&problem)?);
+    let (recipe, judge) = (Recipe::of(&problem), Judge::new(&problem, Vec::new())?);
     let (_, program) = recipe.compile()?;
     program.print_notes();
     let contender = |name, launch| Contender { name, launch, problem: &problem };
@@ -88,8 +88,8 @@ fn run(arguments: &Arguments) -> Result<()> {
             let mut case =
                 Case::new(files::name(input), input.clone(), Some(answer.path().join("answer")));
             case.is_temporary = named.is_empty();
-            let outcome = judge.assess(&case, run).map_err(|fault| fault.to_string())?;
-            if outcome.verdict().is_failure() {
+            let outcome = judge.judge_run(&case, run)?;
+            if outcome.verdict.is_failure() {
                 let explanation = report::explanation(&outcome);
                 return Err(format!(
                     "the bundle and the baseline differ on {}: {explanation}",
@@ -173,7 +173,7 @@ impl Contender<'_> {
         let run = if self.stays_here() {
             process::run(self.command(), Input::File(input), limits)?
         } else {
-            execute(&self.problem.settings, self.command(), input, limits, Stdin::File)?.run
+            execute(&self.problem.settings, self.command(), input, Input::File(input), limits)?.run
         };
         if !run.ending.is_success() {
             let stderr = match &self.launch {

@@ -1,7 +1,6 @@
 //! Writes the bundle, and keeps `-o` from destroying anything that somebody else wrote.
 
-use super::Submission;
-use crate::bundler::seal;
+use crate::bundler::{seal, Bundle};
 use crate::project::problem::Problem;
 use crate::system::files;
 use crate::Result;
@@ -10,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 const SUBMISSIONS: [&str; 2] = ["submit.rs", "submit.txt"];
 
-pub fn write(file: &Path, problem: &Problem, bundle: &Submission) -> Result<()> {
+pub fn write(file: &Path, problem: &Problem, bundle: &Bundle) -> Result<()> {
     // A device, or a file that does not exist yet, has nothing to lose.
     if let (true, Ok(real)) = (file.is_file(), file.canonicalize()) {
         let refuse = |why: &str| Err(format!("-o would overwrite {}, which {why}", file.display()));
@@ -19,10 +18,8 @@ pub fn write(file: &Path, problem: &Problem, bundle: &Submission) -> Result<()> 
             return refuse("is a source file or lies among the cases; choose another file");
         }
         let text = files::read(&real)?;
-        if !(text.is_empty()
-            || seal::is_intact(&text)
-            || SUBMISSIONS.contains(&&*files::name(&real)))
-        {
+        let is_submission = SUBMISSIONS.contains(&&*files::name(&real));
+        if !text.is_empty() && !seal::is_intact(&text) && !is_submission {
             return refuse("is not an unedited bundle; choose a new file, or submit.rs");
         }
     }

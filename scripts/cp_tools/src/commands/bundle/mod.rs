@@ -3,16 +3,16 @@
 mod destination;
 
 use super::{Arguments, Spec};
-use crate::build::{Failure, Program, Recipe};
-use crate::bundler::{Bundle, Libraries, USUAL_LIMIT_BYTES};
+use crate::build::{Program, Recipe};
+use crate::bundler::{Libraries, USUAL_LIMIT_BYTES};
 use crate::judge::report::{self, Detail};
-use crate::judge::session::{Session, Until};
-use crate::judge::{Finding, Tally};
+use crate::judge::{session::Session, Judge, Tally};
 use crate::project::cases;
 use crate::project::platform::{self, Platform};
 use crate::system::clipboard;
 use crate::system::console::{note, print, warn};
-use std::path::{Path, PathBuf};
+use crate::Result;
+use std::path::Path;
 
 const TRY_A_CHECKER: &str = "if other answers are right too, set a checker (scripts/judging.md)";
 const TRY_FORCE: &str = "--force hands the file out unverified";
@@ -38,79 +38,48 @@ The compiler is the one in RUSTC, or else the judge's version if rustup has it.
     run,
 };
 
-/// Why no file is handed out.
-enum Refusal {
-    Error(String),
-    /// The compiler's errors, which take many lines.
-    Compiler(Failure),
-    /// A case has failed or could not be judged, and that has been reported.
-    Unverified {
-        might_need_checker: bool,
-    },
+#[derive(Clone, Copy, PartialEq)]
+enum Mode {
+    /// The first failure stops the script, and there is no file.
+    Verify,
+    /// Every verdict is shown, and any file that compiles is handed out.
+    Force,
+    /// Only the judge's rules are checked.
+    NoVerify,
 }
 
-impl From<String> for Refusal {
-    fn from(cause: String) -> Self {
-        Refusal::Error(cause)
-    }
-}
-
-impl From<Failure> for Refusal {
-    fn from(failure: Failure) -> Self {
-        match failure {
-            Failure::Compiler { .. } => Refusal::Compiler(failure),
-            other => Refusal::Error(other.into()),
-        }
-    }
-}
-
-/// A bundle without its tokens, which would otherwise be in memory while the solution runs.
-struct Submission {
-    text: String,
-    sources: Vec<PathBuf>,
-    bytes_saved: usize,
-    /// As in `Program`, once it is compiled.
-    rustc_minor: Option<u32>,
-}
-
-impl From<Bundle> for Submission {
-    fn from(Bundle { text, sources, bytes_saved, .. }: Bundle) -> Self {
-        Submission { text, sources, bytes_saved, rustc_minor: None }
-    }
-}
-
-fn run(arguments: &Arguments) -> crate::Result<()> {
-    let Err(refusal) = hand_out(arguments) else { return Ok(()) };
-    // The clipboard still holds what it held, and that is easily pasted.
-    let uncopied = arguments.has("--copy").then_some("nothing was copied");
-    let join = |parts: &[Option<&str>], glue: &str| {
-        Vec::from_iter(parts.iter().flatten().copied()).join(glue)
+fn run(arguments: &Arguments) -> Result<()> {
+    let mode = match (arguments.has("--force"), arguments.has("--no-verify")) {
+        (true, _) => Mode::Force,
+        (false, true) => Mode::NoVerify,
+        (false, false) => Mode::Verify,
     };
-    Err(match refusal {
-        Refusal::Error(cause) => join(&[Some(&cause), uncopied], "; "),
-        Refusal::Compiler(failure) => join(&[Some(&failure.to_string()), uncopied], "\nerror: "),
-        Refusal::Unverified { might_need_checker } => {
-            join(&[uncopied, might_need_checker.then_some(TRY_A_CHECKER), Some(TRY_FORCE)], "; ")
+    match hand_out(arguments, mode) {
+        // The clipboard still holds what it held, and that is easily pasted.
+        Err(cause) if arguments.has("--copy") => {
+            let cause = cause.trim_end();
+            let separator = if cause.contains('\n') { "\nerror: " } else { "; " };
+            Err(format!("{cause}{separator}nothing was copied"))
         }
-    })
+        result => result,
+    }
 }
 
-fn hand_out(arguments: &Arguments) -> Result<(), Refusal> {
+fn hand_out(arguments: &Arguments, mode: Mode) -> Result<()> {
     let problem = arguments.problem()?;
     let edition = arguments.value("--edition").unwrap_or(Recipe::of(&problem).edition);
     if !platform::is_edition(edition) {
-        return Err(format!("--edition takes a year such as 2021, not {edition:?}").into());
+        return Err(format!("--edition takes a year such as 2021, not {edition:?}"));
     }
     let libraries = if arguments.has("--no-prune") { Libraries::Whole } else { Libraries::Pruned };
     let recipe = Recipe { edition, libraries, ..Recipe::of(&problem) };
-    let (bundle, mut summary) = if arguments.has("--force") {
-        verified(recipe, Until::End)?
-    } else if arguments.has("--no-verify") {
+    let (bundle, rustc_minor, mut summary) = if mode == Mode::NoVerify {
         let bundle = recipe.bundle()?;
         bundle.warnings.iter().for_each(|warning| warn(warning));
-        (bundle.into(), "not verified".into())
+        (bundle, None, "not verified".into())
     } else {
-        verified(recipe, Until::FirstFailure)?
+        let (bundle, program) = recipe.compile()?;
+        (bundle, program.rustc_minor, verify(recipe, program, mode)?)
     };
     let Platform { site, source_limit, ref rustc_version, .. } = problem.settings.platform;
     if !site.name.is_empty() {
@@ -127,7 +96,7 @@ fn hand_out(arguments: &Arguments) -> Result<(), Refusal> {
     } else if file.is_none() {
         print(&bundle.text)?;
     }
-    if let (Some(ours), Some(judges)) = (bundle.rustc_minor, rustc_version) {
+    if let (Some(ours), Some(judges)) = (rustc_minor, rustc_version) {
         summary += &if platform::minor(judges) == Some(ours) {
             format!("; built with rustc 1.{ours}, as on the judge")
         } else {
@@ -148,77 +117,69 @@ fn hand_out(arguments: &Arguments) -> Result<(), Refusal> {
     Ok(())
 }
 
-/// Returns the bundle with a summary.
-fn verified(recipe: Recipe, until: Until) -> Result<(Submission, String), Refusal> {
-    let (bundle, program) = recipe.compile()?;
-    let bundle = Submission { rustc_minor: program.rustc_minor, ..bundle.into() };
-    let is_submittable = match program.check_submittable() {
-        Err(objections) if until == Until::FirstFailure => {
-            return Err(format!("{objections}; {TRY_FORCE}").into());
+/// Returns what the summary says of the cases.
+fn verify(recipe: Recipe, program: Program, mode: Mode) -> Result<String> {
+    let is_refused = match program.check_submittable() {
+        Err(objections) if mode == Mode::Verify => {
+            return Err(format!("{objections}; {TRY_FORCE}"))
         }
-        checked => checked.is_ok(),
+        checked => checked.is_err(),
     };
     program.print_notes();
-    let summary = match (run_cases(recipe, program, until), until) {
-        (Err(Refusal::Error(cause)), Until::FirstFailure) => {
-            note(&format!("error: {cause}"));
-            return Err(Refusal::Unverified { might_need_checker: false });
+    let judge = match cases::find(recipe.problem).and_then(|it| Judge::new(recipe.problem, it)) {
+        Ok(judge) => judge,
+        Err(cause) if mode == Mode::Force => {
+            return Ok(format!("NOT VERIFIED: {}", cause.trim_end()))
         }
-        (Err(Refusal::Error(cause)), Until::End) => {
-            format!("NOT VERIFIED: {}", cause.trim_end())
+        Err(cause) => return Err(format!("{}\nerror: {TRY_FORCE}", cause.trim_end())),
+    };
+    let tally = run_cases(Session::new(recipe, program, judge), mode)?;
+    Ok(match tally {
+        Tally { failed: 1.., .. } => format!("NOT VERIFIED: {tally}"),
+        _ if is_refused => format!("NOT VERIFIED: the judge would refuse it; {tally}"),
+        Tally { passed: 1.., .. } => tally.to_string(),
+        Tally { unjudged: 1.., .. } => {
+            format!("{tally}; warning: untested, as no case has an answer")
         }
-        (Err(refusal), _) => return Err(refusal),
-        (Ok(tally @ Tally { failed: 1.., .. }), _) => format!("NOT VERIFIED: {tally}"),
-        (Ok(tally), _) if !is_submittable => {
-            format!("NOT VERIFIED: the judge would refuse it; {tally}")
-        }
-        (Ok(Tally { passed: 0, unjudged: 0, .. }), _) => {
+        _ => {
             warn(&cases::none_yet(recipe.problem));
             "compiled but untested".into()
         }
-        (Ok(tally @ Tally { passed: 0, .. }), _) => {
-            format!("{tally}; warning: untested, as no case has an answer")
-        }
-        (Ok(tally), _) => tally.to_string(),
-    };
-    Ok((bundle, summary))
+    })
 }
 
-/// Reports each failure as it comes.
-fn run_cases(recipe: Recipe, program: Program, until: Until) -> Result<Tally, Refusal> {
-    let session = Session::new(recipe, program, cases::find(recipe.problem)?)?;
+/// A failure is reported as it comes, so the error that ends the script only gives advice.
+fn run_cases(mut session: Session, mode: Mode) -> Result<Tally> {
     let (mut noisy_case, mut might_need_checker) = (None, false);
-    let remarks = session.run(&session.stored, until, |case, judged| {
-        let name = &case.name;
-        if judged.as_ref().is_ok_and(|it| !it.verdict().is_failure() && !it.run.stderr.is_empty()) {
+    for case in session.judge.stored.clone() {
+        let (name, judged) = (&case.name, session.judge(&case));
+        if judged.as_ref().is_ok_and(|it| !it.verdict.is_failure() && !it.run.stderr.is_empty()) {
             noisy_case.get_or_insert(name.clone());
         }
         match judged {
-            _ if until == Until::End => note(&report::entry(name, &judged, Detail::Brief)),
-            Err(fault) => return Err(format!("{name}: {fault}")),
-            Ok(outcome) if outcome.verdict().is_failure() => {
-                let (verdict, explanation) = (outcome.verdict(), report::explanation(&outcome));
+            _ if mode == Mode::Force => note(&report::entry(name, &judged, Detail::Brief)),
+            Err(cause) => return Err(format!("{name}: {cause}\nerror: {TRY_FORCE}")),
+            Ok(outcome) if outcome.verdict.is_failure() => {
+                let (verdict, explanation) = (outcome.verdict, report::explanation(&outcome));
                 note(&format!("error: the bundle fails {name} ({verdict}): {explanation}"));
-                might_need_checker =
-                    matches!(outcome.finding, Finding::Differs { .. }) && outcome.panic().is_none();
+                might_need_checker = outcome.mismatch.is_some() && outcome.panic().is_none();
+                break;
             }
             Ok(_) => {}
         }
+    }
+    session.follow_up(&|| false, |follow_up| {
+        note(&report::follow_up(&follow_up));
+        might_need_checker &= !follow_up.is_panic();
         Ok(())
     })?;
-    for remark in remarks {
-        note(&report::remark(&remark));
-        might_need_checker &= remark.panic().is_none();
-    }
     if let Some(name) = noisy_case {
-        warn(&format!(
-            "the solution writes to standard error on {name}, which takes time on a judge too"
-        ));
+        let cost = "which takes time on a judge too";
+        warn(&format!("the solution writes to standard error on {name}, {cost}"));
     }
-    match session.tally.get() {
-        Tally { failed: 1.., .. } if until == Until::FirstFailure => {
-            Err(Refusal::Unverified { might_need_checker })
-        }
-        tally => Ok(tally),
+    match session.tally {
+        tally if tally.failed == 0 || mode == Mode::Force => Ok(tally),
+        _ if might_need_checker => Err(format!("{TRY_A_CHECKER}; {TRY_FORCE}")),
+        _ => Err(TRY_FORCE.into()),
     }
 }

@@ -2,10 +2,9 @@
 
 mod trial;
 
-use super::{reference, small_test, Arguments, Spec};
+use super::{reference::Reference, small_test, Arguments, Spec};
 use crate::build::{helper, Recipe};
-use crate::judge::session::Session;
-use crate::judge::{excerpt, report, Verdict};
+use crate::judge::{excerpt, follow_up::Summary, report, session::Session, Judge, Verdict};
 use crate::project::cases::{self, Saved};
 use crate::system::console::{note, print, progress, warn};
 use crate::system::files;
@@ -54,30 +53,25 @@ fn run(arguments: &Arguments) -> Result<()> {
         (generator, reference) => (generator?, reference?),
     };
     let solution = Recipe::of(&problem).build()?;
-    solution.print_compilers_warnings();
-    solution.print_notes();
-    let session = &Session::new(Recipe::of(&problem), solution, cases::find(&problem)?)?;
-    let check = |it| reference::check(it, &session.judge, &session.stored);
-    let doubt = reference.as_ref().map_or(Ok(None), check)?;
-    let mut stress = Stress { problem: &problem, session, generator, reference, fixed_size, doubt };
+    solution.print_warnings_and_notes();
+    let judge = Judge::new(&problem, cases::find(&problem)?)?;
+    let reference = reference.map(|program| Reference::tried(program, &judge)).transpose()?;
+    let session = Session::new(Recipe::of(&problem), solution, judge);
+    let mut stress = Stress { session, generator, reference, fixed_size };
     let found = search(&mut stress, first_seed, runs);
     progress("");
     let Some(mut failure) = found? else { return Ok(()) };
-    let saved = save_and_shrink(&stress, &mut failure).map(|it| problem.shown(&it.input));
+    let saved = save_and_shrink(&mut stress, &mut failure).map(|it| problem.shown(&it.input));
     // The failure is shown even if it cannot be saved.
     failure.outcome.input_path = saved.clone().ok();
-    show(&stress, failure)?;
+    show(&mut stress, failure)?;
     Err(format!("the solution fails; saved as {}", saved?))
 }
 
 /// Prints a summary if it finds nothing.
-fn search<'a>(
-    stress: &mut Stress<'a>,
-    first_seed: u64,
-    runs: u64,
-) -> Result<Option<Counterexample<'a>>> {
+fn search(stress: &mut Stress, first_seed: u64, runs: u64) -> Result<Option<Counterexample>> {
     let (mut done, mut unchecked, mut largest_size) = (0, 0, stress.fixed_size.unwrap_or(MAX_SIZE));
-    let (mut distinct, mut longest, mut most_bytes) = (HashSet::new(), None, 0);
+    let (mut distinct, mut longest) = (HashSet::new(), None::<Summary>);
     for seed in seeds_from(first_seed) {
         let size = stress.size_of(seed);
         if size > largest_size {
@@ -88,24 +82,21 @@ fn search<'a>(
         progress(&format!("run {} of {runs}, size {size}", done + 1));
         let with_seed = |cause: String| format!("with seed {seed}, size {size}, {cause}");
         let input = stress.generate(seed).map_err(with_seed)?;
-        let (digest, bytes) = (files::digest(&input), input.len());
+        let digest = files::digest(&input);
         match stress.attempt(seed, input).map_err(with_seed)? {
-            Trial::Passed(verdict, case) => {
+            Trial::Passed(summary) => {
                 done += 1;
-                unchecked += u64::from(verdict == Verdict::NotJudged);
+                unchecked += u64::from(summary.verdict == Verdict::NotJudged);
                 distinct.insert(digest);
-                if bytes > most_bytes {
-                    longest = Some(case);
-                    most_bytes = bytes;
+                if longest.as_ref().is_none_or(|it| summary.input_bytes > it.input_bytes) {
+                    longest = Some(summary);
                 }
             }
             Trial::Failed(found) => return Ok(Some(*found)),
             Trial::TooLargeForReference(ending, stderr) if stress.fixed_size.is_some() => {
                 stress.reference = None;
-                let stderr = excerpt::of_errors(&stderr);
-                warn(&format!(
-                    "at size {size} the reference {ending}; going on without it\n{stderr}"
-                ));
+                let news = format!("at size {size} the reference {ending}; going on without it");
+                warn(&format!("{news}\n{}", excerpt::of_errors(&stderr)));
             }
             Trial::TooLargeForReference(..) => {
                 largest_size = size - 1;
@@ -113,16 +104,16 @@ fn search<'a>(
             }
         }
     }
-    if let Some(remark) = longest.and_then(|case| stress.session.try_capped(&case)) {
-        note(&report::remark(&remark));
+    if let Some(follow_up) = longest.and_then(|it| stress.session.try_capped(&it.case)) {
+        note(&report::follow_up(&follow_up));
     }
-    let no_crash = if stress.session.hunt.has_met_a_wrap() {
+    let no_crash = if stress.session.overflows.has_met_a_wrap() {
         "show no crash or broken limit"
     } else {
         "show no crash, broken limit or overflow"
     };
     let result = match unchecked {
-        0 if stress.problem.settings.compares() => "agree with the reference".into(),
+        0 if stress.session.problem.settings.compares() => "agree with the reference".into(),
         0 => "are accepted".into(),
         _ if unchecked == runs => format!("{no_crash}, but no answer was checked"),
         _ => format!("{no_crash}, but {unchecked} of their answers were not checked"),
@@ -137,12 +128,12 @@ fn search<'a>(
 }
 
 /// Only the generator knows what a valid input is, so this asks it for shorter ones.
-fn shrink<'a>(stress: &Stress<'a>, first: &Counterexample<'a>) -> Option<Counterexample<'a>> {
+fn shrink(stress: &mut Stress, first: &Counterexample) -> Option<Counterexample> {
     let (start, mut best) = (Instant::now(), None);
     for size in stress.fixed_size.unwrap_or(1)..=stress.size_of(first.seed) {
         progress(&format!("size {size}"));
         let seeds = seeds_from(first.seed).filter(|&seed| stress.size_of(seed) == size);
-        for seed in seeds.take(SHRINK_TRIES_PER_SIZE) {
+        for seed in Vec::from_iter(seeds.take(SHRINK_TRIES_PER_SIZE)) {
             let known = best.as_ref().unwrap_or(first);
             if start.elapsed() > SHRINK_BUDGET || size > stress.size_of(known.seed) {
                 break;
@@ -160,41 +151,42 @@ fn shrink<'a>(stress: &Stress<'a>, first: &Counterexample<'a>) -> Option<Counter
 }
 
 /// Saves the failure at once, and then replaces it and its files if there is a smaller one.
-fn save_and_shrink<'a>(stress: &Stress<'a>, failure: &mut Counterexample<'a>) -> Result<Saved> {
-    if let Some(doubt) = stress.doubt.as_ref().filter(|_| failure.case.has_answer()) {
-        return Err(doubt.clone());
+fn save_and_shrink(stress: &mut Stress, failure: &mut Counterexample) -> Result<Saved> {
+    if let Some(doubt) = stress.reference.as_ref().and_then(|it| it.doubt.clone()) {
+        return Err(doubt);
     }
-    let saved = cases::save(stress.problem, &failure.case)?;
-    let (title, path) = (title(stress, failure), stress.problem.shown(&saved.input));
+    let saved = cases::save(stress.session.problem, &failure.case)?;
+    let (title, path) = (title(stress, failure), stress.session.problem.shown(&saved.input));
     print(&format!("{title}: saved as {path}; looking for a smaller input\n"))?;
     let Some(smaller) = shrink(stress, failure) else { return Ok(saved) };
     let larger = std::mem::replace(failure, smaller);
-    let replacement = cases::save(stress.problem, &failure.case)?;
+    let replacement = cases::save(stress.session.problem, &failure.case)?;
     cases::undo_save(&saved, &larger.case).map(|()| replacement)
 }
 
 fn title(stress: &Stress, Counterexample { seed, outcome, .. }: &Counterexample) -> String {
     let place = format!("with seed {seed}, size {}", stress.size_of(*seed));
-    match outcome.verdict() {
+    match outcome.verdict {
         Verdict::NotJudged => format!("A panic under overflow checks {place}"),
         verdict => format!("{verdict} {place}"),
     }
 }
 
-fn show(stress: &Stress, failure: Counterexample) -> Result<()> {
+fn show(stress: &mut Stress, failure: Counterexample) -> Result<()> {
     let title = title(stress, &failure);
-    let Counterexample { mut outcome, remarks, .. } = failure;
+    let Counterexample { mut outcome, case, panic, .. } = failure;
     stress.session.narrow_down(&mut outcome);
-    print(&match outcome.verdict() {
+    print(&match outcome.verdict {
         Verdict::NotJudged => format!("{title}:\n{}", report::input_of(&outcome)),
         _ => format!("{title}: {}", report::explanation(&outcome)),
     })?;
     if let Some(test) = outcome.test_to_keep() {
-        let trusted = stress.reference.as_ref().filter(|_| stress.doubt.is_none());
-        small_test::keep(stress.problem, test, trusted)?;
+        let trusted = stress.reference.as_ref().filter(|it| it.doubt.is_none());
+        small_test::keep(stress.session.problem, test, trusted)?;
     }
-    for remark in remarks {
-        print(&format!("{}\n", report::remark(&remark)))?;
+    let summary = Summary::of(&case, &outcome);
+    if let Some(follow_up) = panic.or_else(|| stress.session.look_for_overflow(&summary)) {
+        print(&format!("{}\n", report::follow_up(&follow_up)))?;
     }
     if outcome.answer.is_some_and(|answer| answer.trim_ascii().is_empty()) {
         warn("the reference printed nothing; if it writes to a file, mend it and delete the saved case");

@@ -1,44 +1,39 @@
 //! Generates one input, gets its answer from the reference, and judges the solution on it.
 
 use crate::build::Program;
-use crate::commands::reference::{self, output_of};
-use crate::judge::overflow::Catch;
-use crate::judge::session::{Remark, Remarks, Session};
-use crate::judge::{excerpt, report, Outcome, Verdict};
+use crate::commands::reference::{output_of, Reference};
+use crate::judge::follow_up::{overflow::OverflowCheck, FollowUp, Summary};
+use crate::judge::{excerpt, report, session::Session, Outcome};
 use crate::project::cases::Case;
-use crate::project::problem::Problem;
 use crate::system::console::note;
-use crate::system::process::{self, Ending, Input, Run};
+use crate::system::process::{self, Ending, Input};
 use crate::Result;
 
 pub const MAX_SIZE: u64 = 30;
 
 pub struct Stress<'a> {
-    pub problem: &'a Problem,
-    pub session: &'a Session<'a>,
+    pub session: Session<'a>,
     pub generator: Program,
-    pub reference: Option<Program>,
+    pub reference: Option<Reference<'a>>,
     pub fixed_size: Option<u64>,
-    /// Why the reference's answers must not be saved.
-    pub doubt: Option<String>,
 }
 
-pub struct Counterexample<'a> {
+pub struct Counterexample {
     pub seed: u64,
     pub case: Case,
-    /// If it is not judged, the solution panics only with overflow checks.
     pub outcome: Outcome,
-    pub remarks: Remarks<'a>,
+    /// The panic under overflow checks, if the outcome itself is no failure.
+    pub panic: Option<FollowUp>,
 }
 
-pub enum Trial<'a> {
-    Passed(Verdict, Case),
-    Failed(Box<Counterexample<'a>>),
+pub enum Trial {
+    Passed(Summary),
+    Failed(Box<Counterexample>),
     /// How the reference has ended, and its standard error.
     TooLargeForReference(Ending, Vec<u8>),
 }
 
-impl<'a> Stress<'a> {
+impl Stress<'_> {
     /// The size follows from the seed, so that `--seed N --runs 1` gives the same input again.
     pub fn size_of(&self, seed: u64) -> u64 {
         self.fixed_size.unwrap_or(1 + seed.wrapping_sub(1) % MAX_SIZE)
@@ -47,54 +42,52 @@ impl<'a> Stress<'a> {
     pub fn generate(&self, seed: u64) -> Result<Vec<u8>> {
         let mut command = self.generator.command();
         command.args([seed, self.size_of(seed)].map(|number| number.to_string()));
-        let run = process::run(command, Input::Nothing, self.problem.settings.helper_limits());
-        let input = output_of(&self.generator, run)?;
+        let (title, limits) = (&self.generator.title, self.session.judge.settings.helper_limits());
+        let run = process::run(command, Input::Nothing, limits);
+        let input = output_of(&self.generator, run.map_err(|cause| format!("{title}: {cause}"))?)?;
         if input.is_empty() {
-            return Err(format!("{} printed nothing", self.generator.title));
+            return Err(format!("{title} printed nothing"));
         }
         Ok(input)
     }
 
-    pub fn attempt(&self, seed: u64, input: Vec<u8>) -> Result<Trial<'a>> {
+    pub fn attempt(&mut self, seed: u64, input: Vec<u8>) -> Result<Trial> {
         let mut case = Case::of_text(&format!("stress-{seed}"), &input)?;
-        if let Some(reference) = &self.reference {
-            let run = reference::run(reference, self.problem, &case);
+        if let Some(reference @ Reference { program, .. }) = &self.reference {
+            let run = reference.ask(&case)?;
             // Under `--size`, it may also recurse too deep or run out of memory.
-            let has_given_out = |run: &Run| match run.ending {
-                Ending::TimedOut(_) => true,
-                _ => self.fixed_size.is_some() && !run.ending.is_success(),
-            };
-            if self.size_of(seed) > 1 && run.as_ref().is_ok_and(has_given_out) {
-                let Run { ending, stderr, .. } = run?;
-                return Ok(Trial::TooLargeForReference(ending, reference.readable_errors(&stderr)));
+            let has_given_out = matches!(run.ending, Ending::TimedOut(_))
+                || self.fixed_size.is_some() && !run.ending.is_success();
+            if has_given_out && self.size_of(seed) > 1 {
+                let stderr = program.readable_errors(&run.stderr);
+                return Ok(Trial::TooLargeForReference(run.ending, stderr));
             }
             let with_input = |cause: String| cause + &excerpt::of_input(&input, None);
-            case = case.with_answer(&output_of(reference, run).map_err(with_input)?)?;
+            case = case.with_answer(&output_of(program, run).map_err(with_input)?)?;
         }
         drop(input);
-        let (judged, mut remarks) = self.session.judge_case(&case);
-        let outcome = judged.map_err(|fault| fault.to_string())?;
-        if !outcome.verdict().is_failure() {
-            match first_panic(remarks)? {
-                Some(panic) => remarks = Box::new(std::iter::once(panic)),
-                None => return Ok(Trial::Passed(outcome.verdict(), case)),
-            }
+        let outcome = self.session.judge.judge(&self.session.solution, &case)?;
+        let (summary, has_failed) = (Summary::of(&case, &outcome), outcome.verdict.is_failure());
+        // A failure is followed up only once it is known to be the smallest.
+        let panic = if has_failed { None } else { self.look_for_panic(&summary)? };
+        if !has_failed && panic.is_none() {
+            return Ok(Trial::Passed(summary));
         }
-        Ok(Trial::Failed(Box::new(Counterexample { seed, case, outcome, remarks })))
+        Ok(Trial::Failed(Box::new(Counterexample { seed, case, outcome, panic })))
     }
-}
 
-/// Prints the warnings that come before it.
-fn first_panic(remarks: Remarks) -> Result<Option<Remark>> {
-    for remark in remarks {
-        match &remark {
-            _ if remark.panic().is_some() => return Ok(Some(remark)),
-            // Going on would end in a summary that says there was no overflow.
-            Remark::Caught { catch: catch @ (Catch::NotRun | Catch::Unfinished(_)), .. } => {
-                return Err(catch.to_string());
+    /// A line that wraps on purpose is no failure, and only gets its warning.
+    fn look_for_panic(&mut self, summary: &Summary) -> Result<Option<FollowUp>> {
+        let found = self.session.look_for_overflow(summary);
+        let Some(follow_up @ FollowUp::Overflow { check, .. }) = &found else { return Ok(None) };
+        match check {
+            OverflowCheck::Panicked(_) => Ok(found),
+            OverflowCheck::Wrapped { .. } => {
+                note(&report::follow_up(follow_up));
+                Ok(None)
             }
-            _ => note(&report::remark(&remark)),
+            // Going on would end in a summary that says there was no overflow.
+            OverflowCheck::NotRun | OverflowCheck::Unfinished(_) => Err(check.to_string()),
         }
     }
-    Ok(None)
 }

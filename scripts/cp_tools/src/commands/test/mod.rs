@@ -3,11 +3,10 @@
 mod save;
 mod watch;
 
-use super::{reference, small_test, Arguments, Spec};
-use crate::build::{helper, Profile, Recipe};
+use super::{reference::Reference, small_test, Arguments, Spec};
+use crate::build::{Profile, Recipe};
 use crate::judge::report::{self, Detail};
-use crate::judge::session::{Remark, Session, Until};
-use crate::judge::{excerpt, Judged};
+use crate::judge::{excerpt, follow_up::FollowUp, session::Session, Judge, Outcome};
 use crate::project::cases::selection::Selector;
 use crate::project::cases::{self, Case};
 use crate::project::problem::Problem;
@@ -38,112 +37,118 @@ If the first failure is a WA or an RE on an input of many tests, its test is sho
     run,
 };
 
+/// What the command line asks for. Under `--watch`, it holds for every round.
+struct Request<'a> {
+    arguments: &'a Arguments<'a>,
+    /// The words that name cases.
+    wanted: Vec<&'a str>,
+    /// The case that holds standard input, if that was read.
+    typed: Option<Case>,
+}
+
 fn run(arguments: &Arguments) -> Result<()> {
     let (problem, wanted) = arguments.problem_and_inputs()?;
-    let (mut wanted, mut typed) = (wanted.to_vec(), None);
+    let mut request = Request { arguments, wanted: wanted.to_vec(), typed: None };
+    let mut judge = None;
     if let Some(name) = arguments.value("--save") {
-        typed = Some(save::save(&problem, name)?);
-        wanted.push("-");
+        (request.typed, judge) = Some(save::save(&problem, name)?).unzip();
+        request.wanted.push("-");
     } else if wanted.contains(&"-") {
-        typed = Some(Case::of_text("standard input", &console::read_input()?)?);
+        request.typed = Some(Case::of_text("standard input", &console::read_input()?)?);
     }
-    let judge = |problem: &Problem, is_outdated: &dyn Fn() -> bool| {
-        judge(arguments, problem, &wanted, typed.as_ref(), is_outdated)
-    };
-    if arguments.has("--watch") {
-        watch::watch(problem, &wanted, judge)
-    } else {
-        judge(&problem, &|| false)
+    if !arguments.has("--watch") {
+        return request.round(&problem, judge, &|| false);
     }
+    // Each round sets up its own judge, as the helpers and the cases may have changed.
+    drop(judge);
+    watch::watch(problem, &request.wanted, |problem, stop| request.round(problem, None, stop))
 }
 
-/// `typed` is the case that holds standard input, if that was read.
-fn judge(
-    arguments: &Arguments,
-    problem: &Problem,
-    wanted: &[&str],
-    typed: Option<&Case>,
-    is_outdated: &dyn Fn() -> bool,
-) -> Result<()> {
-    let stored = cases::find(problem)?;
-    let cases = select(problem, &stored, wanted, typed)?;
-    let (profile, detail) = match wanted {
-        _ if arguments.has("--debug") => (Profile::Debug, Detail::Debug),
-        [] => (Profile::Optimised, Detail::Brief),
-        _ => (Profile::Optimised, Detail::Output),
-    };
-    let recipe = Recipe { profile, ..Recipe::of(problem) };
-    let solution = recipe.build()?;
-    solution.print_compilers_warnings();
-    solution.print_notes();
-    let mut session = Session::new(recipe, solution, stored)?;
-    session.is_outdated = is_outdated;
-    let show = |case: &Case, judged: Judged| show(problem, &session, case, judged, detail);
-    let until = if arguments.has("--fail-fast") { Until::FirstFailure } else { Until::End };
-    for remark in session.run(&cases, until, show)? {
-        match remark {
-            Remark::Caught { verdict, .. } if verdict.is_failure() => {
-                print(&format!("{}\n", report::remark(&remark)))?
+impl Request<'_> {
+    /// Judges the cases once. `--save` has set up a judge already.
+    fn round(
+        &self,
+        problem: &Problem,
+        judge: Option<Judge>,
+        is_outdated: &dyn Fn() -> bool,
+    ) -> Result<()> {
+        let stored =
+            judge.as_ref().map_or_else(|| cases::find(problem), |it| Ok(it.stored.clone()))?;
+        let cases = self.select(problem, &stored)?;
+        let (profile, detail) = match self.wanted[..] {
+            _ if self.arguments.has("--debug") => (Profile::Debug, Detail::Debug),
+            [] => (Profile::Optimised, Detail::Brief),
+            _ => (Profile::Optimised, Detail::Output),
+        };
+        let recipe = Recipe { profile, ..Recipe::of(problem) };
+        let solution = recipe.build()?;
+        solution.print_warnings_and_notes();
+        let judge = judge.map_or_else(|| Judge::new(problem, stored), Ok)?;
+        let mut session = Session::new(recipe, solution, judge);
+        for case in cases.iter().take_while(|_| !is_outdated()) {
+            // The verdict's line comes first, as the search for the wrong test can take a while.
+            let judged = session.judge(case);
+            print(&report::heading(&case.name, &judged))?;
+            if let Ok(mut outcome) = judged {
+                if outcome.verdict.is_failure() && session.tally.failed == 1 && !is_outdated() {
+                    session.narrow_down(&mut outcome);
+                }
+                explain(&session, case, &outcome, detail)?;
             }
-            _ => console::note(&report::remark(&remark)),
+            if session.tally.failed > 0 && self.arguments.has("--fail-fast") {
+                break;
+            }
+        }
+        session.follow_up(is_outdated, show)?;
+        let tally = session.tally;
+        match (tally.failed, cases.len() - tally.total()) {
+            _ if is_outdated() => Ok(()),
+            (0, _) => print(&format!("{tally}\n")),
+            (_, 0) => Err(tally.to_string()),
+            (_, left) => Err(format!("{tally}; {left} more not run")),
         }
     }
-    let tally = session.tally.get();
-    match (tally.failed, cases.len() - tally.total()) {
-        _ if is_outdated() => Ok(()),
-        (0, _) => print(&format!("{tally}\n")),
-        (_, 0) => Err(tally.to_string()),
-        (_, left) => Err(format!("{tally}; {left} more not run")),
+
+    fn select(&self, problem: &Problem, stored: &[Case]) -> Result<Vec<Case>> {
+        let (mut selector, typed) = (Selector::new(problem, stored), self.typed.as_ref());
+        let mut selected = if self.wanted.is_empty() { stored.to_vec() } else { Vec::new() };
+        let is_typed =
+            |case: &Case| typed.is_some_and(|it| case.files().any(|file| it.input() == Ok(file)));
+        for &word in &self.wanted {
+            if word != "-" {
+                selected.extend(selector.select(word)?);
+            } else if !selected.iter().any(is_typed) {
+                // A stored case is taken as it is now, since it may have got an answer.
+                selected.extend(stored.iter().find(|case| is_typed(case)).or(typed).cloned());
+            }
+        }
+        if selected.is_empty() {
+            return Err(cases::none_yet(problem));
+        }
+        Ok(selected)
     }
 }
 
-/// The verdict's line comes first, as the search for the wrong test can take a while.
-fn show(
-    problem: &Problem,
-    session: &Session,
-    case: &Case,
-    judged: Judged,
-    detail: Detail,
-) -> Result<()> {
-    print(&report::heading(&case.name, &judged))?;
-    let Ok(mut outcome) = judged else { return Ok(()) };
-    let is_first_failure = outcome.verdict().is_failure() && session.tally.get().failed == 1;
-    if is_first_failure && !(session.is_outdated)() {
-        session.narrow_down(&mut outcome);
-    }
-    print(&report::body(&outcome, detail))?;
+/// Prints what follows a verdict's line, and keeps the files that this names.
+fn explain(session: &Session, case: &Case, outcome: &Outcome, detail: Detail) -> Result<()> {
+    let Session { problem, judge, .. } = session;
+    print(&report::body(outcome, detail))?;
     if detail == Detail::Debug && excerpt::is_too_long(&outcome.run.stderr) {
         let file = problem.kept_files("stderr")?.join(files::digest(&case.name));
         files::replace(&file, &outcome.run.stderr)?;
         print(&format!("  all of standard error is in {}\n", problem.as_typed(&file)))?;
     }
     let Some(test) = outcome.test_to_keep() else { return Ok(()) };
-    let trusted = |program| reference::trusted(program, &session.judge, &session.stored);
-    let found = helper::reference(problem).and_then(|it| it.map(trusted).transpose());
-    let reference = found.inspect_err(|cause| console::warn(cause)).unwrap_or(None);
-    small_test::keep(problem, test, reference.as_ref())
+    let reference = Reference::trusted(problem, judge).inspect_err(|cause| console::warn(cause));
+    small_test::keep(problem, test, reference.unwrap_or(None).as_ref())
 }
 
-fn select(
-    problem: &Problem,
-    stored: &[Case],
-    wanted: &[&str],
-    typed: Option<&Case>,
-) -> Result<Vec<Case>> {
-    let mut selector = Selector::new(problem, stored);
-    let mut selected = if wanted.is_empty() { stored.to_vec() } else { Vec::new() };
-    let is_typed =
-        |case: &Case| typed.is_some_and(|it| case.files().any(|file| it.input() == Ok(file)));
-    for &word in wanted {
-        if word != "-" {
-            selected.extend(selector.select(word)?);
-        } else if !selected.iter().any(is_typed) {
-            // A stored case is taken as it is now, since it may have got an answer.
-            selected.extend(stored.iter().find(|case| is_typed(case)).or(typed).cloned());
-        }
+/// What explains a failure goes to standard output with its report, and a warning does not.
+fn show(follow_up: FollowUp) -> Result<()> {
+    let line = report::follow_up(&follow_up) + "\n";
+    match follow_up {
+        FollowUp::Overflow { verdict, .. } if verdict.is_failure() => print(&line)?,
+        _ => console::note(&line),
     }
-    if selected.is_empty() {
-        return Err(cases::none_yet(problem));
-    }
-    Ok(selected)
+    Ok(())
 }

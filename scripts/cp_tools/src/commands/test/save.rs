@@ -1,7 +1,6 @@
 //! `test.sh --save`: stores standard input as a case.
 
-use crate::build::helper;
-use crate::commands::reference;
+use crate::commands::reference::Reference;
 use crate::judge::Judge;
 use crate::project::cases::{self, Case};
 use crate::project::problem::Problem;
@@ -9,8 +8,9 @@ use crate::system::{console, files};
 use crate::Result;
 use std::io::{self, IsTerminal};
 
-/// The input is written first, so that nothing later can lose it.
-pub fn save(problem: &Problem, name: &str) -> Result<Case> {
+/// The input is written first, so that nothing later can lose it. The judge that has tried the
+/// reference is returned too, and it knows the new case.
+pub fn save<'a>(problem: &'a Problem, name: &str) -> Result<(Case, Judge<'a>)> {
     let name = name.strip_suffix(".in").unwrap_or(name);
     // A hidden file is no case, and a name with a dash in front is a forgotten name.
     if !files::is_plain_name(name) || name.starts_with(['.', '-']) {
@@ -26,25 +26,26 @@ pub fn save(problem: &Problem, name: &str) -> Result<Case> {
     }
     let file = cases::write(&dir, name, &input, None)?.input;
     console::note(&format!("Saved {}", problem.shown(&file)));
-    let (answer_file, case) = (file.with_extension("out"), Case::new(name.into(), file, None));
-    let mut answer = from_reference(problem, &stored, &case).unwrap_or_else(|cause| {
-        console::warn(&cause);
-        None
-    });
+    let (answer_file, mut case) = (file.with_extension("out"), Case::new(name.into(), file, None));
+    // A faulty checker is reported only after the answer has been asked for.
+    let judge = Judge::new(problem, stored);
+    let asked = judge.as_ref().map_or(Ok(None), |judge| from_reference(problem, judge, &case));
+    let mut answer = asked.inspect_err(|cause| console::warn(cause)).unwrap_or(None);
     if answer.is_none() && io::stdin().is_terminal() {
         let advice = format!("write the answer to {} instead", problem.shown(&answer_file));
         answer = Some(console::read("answer, or nothing if you do not know it", &advice)?);
     }
     if let Some(answer) = answer.filter(|it| !it.trim_ascii().is_empty()) {
-        files::create(&answer_file, &answer)?;
+        case = case.with_answer(&answer)?;
         console::note(&format!("Saved {}", problem.shown(&answer_file)));
     }
-    Ok(case)
+    let mut judge = judge?;
+    judge.stored.push(case.clone());
+    Ok((case, judge))
 }
 
-fn from_reference(problem: &Problem, stored: &[Case], case: &Case) -> Result<Option<Vec<u8>>> {
-    let Some(program) = helper::reference(problem)? else { return Ok(None) };
-    console::note(&format!("Asking {} for the answer", program.title));
-    let program = reference::trusted(program, &Judge::new(problem)?, stored)?;
-    reference::answer(&program, reference::run(&program, problem, case)).map(Some)
+fn from_reference(problem: &Problem, judge: &Judge, case: &Case) -> Result<Option<Vec<u8>>> {
+    let Some(reference) = Reference::trusted(problem, judge)? else { return Ok(None) };
+    console::note(&format!("Asking {} for the answer", reference.program.title));
+    reference.answer_in(reference.ask(case)?).map(Some)
 }

@@ -6,7 +6,6 @@ use crate::bundler;
 use crate::project::cases::selection::Selector;
 use crate::project::metadata::Package;
 use crate::project::problem::Problem;
-use crate::project::settings::Checker;
 use crate::system::{console, files};
 use crate::Result;
 use std::cell::Cell;
@@ -95,11 +94,7 @@ impl Watched {
         add_libraries(&mut packages, problem, &problem.package);
         self.packages.extend(packages);
         let settings = &problem.settings;
-        let checker = match &settings.checker {
-            Some(Checker::Program(file)) => Some(file),
-            _ => None,
-        };
-        let helpers = checker.into_iter().chain(&settings.interactor);
+        let helpers = settings.checker_program().into_iter().chain(&settings.interactor);
         self.others.extend(helpers.map(|file| problem.package.dir.join(file)));
         self.others.extend([problem.root.join("Cargo.toml"), problem.case_dir()]);
         self.others.extend(problem.case_dirs.clone());

@@ -1,10 +1,10 @@
 //! Runs a solution on parts of an input that starts with a count. It knows nothing of the format,
 //! so only those runs tell which lines a test reads, and which it prints.
 
-use super::compare::with_plain_spaces;
-use super::excerpt::count_lines;
-use super::{Judge, Outcome, Panic, BOM};
 use crate::build::Program;
+use crate::judge::compare::{with_plain_spaces, Rule};
+use crate::judge::excerpt::count_lines;
+use crate::judge::{panic::Panic, Judge, Outcome, BOM};
 use crate::project::cases::Case;
 use crate::system::process::{Ending, Limits, Run};
 use std::collections::BTreeMap;
@@ -47,9 +47,9 @@ impl<'a> Parts<'a> {
     pub fn run(&self, input: &[u8]) -> Option<Run> {
         let time_left = self.deadline.checked_duration_since(Instant::now())?;
         let time = time_left.min(self.outcome.run.time * 3 + PATIENCE);
-        let (case, limits) =
-            (Case::of_text("part", input).ok()?, Limits { time, ..self.judge.limits });
-        let run = self.judge.probe(self.solution.command(), limits, &case).ok()?;
+        let limits = Limits { time, ..self.judge.limits };
+        let case = Case::of_text("part", input).ok()?;
+        let run = self.judge.run_once(self.solution, &case, limits).ok()?.run;
         (run.ending != Ending::TimedOut(time)).then_some(run)
     }
 
@@ -60,8 +60,7 @@ impl<'a> Parts<'a> {
 
     /// Whether a run has the status and the panic of the one on the whole input.
     pub fn ends_alike(&self, run: &Run) -> bool {
-        let panic = Panic::of(&self.solution.readable_errors(&run.stderr));
-        run.ending == self.outcome.run.ending && panic == self.outcome.panic()
+        run.ending == self.outcome.run.ending && Panic::of(&run.stderr) == self.outcome.panic()
     }
 }
 
@@ -138,8 +137,8 @@ impl<'a> Split<'a> {
         let (Some(answer), None) = (&outcome.answer, &judge.checker) else { return true };
         let answer = self.gist(lines(answer).get(skipped_lines..).unwrap_or_default());
         let output = self.gist(&lines(output));
-        let difference =
-            judge.rule().first_difference(&with_plain_spaces(&answer, &output), &output);
+        let answer = with_plain_spaces(&answer, &output);
+        let difference = Rule::of(judge.settings).first_difference(&answer, &output);
         difference.is_none_or(|it| it.actual.text.is_none())
     }
 

@@ -3,8 +3,8 @@
 //! of one test, as no run shows where that part begins or ends.
 
 use super::parts::{is_blank, least, length_in_lines, lines, with_count, Parts, Split};
-use super::{Finding, Judge, Outcome, Verdict};
 use crate::build::Program;
+use crate::judge::{Judge, Outcome, Verdict};
 
 pub enum Discovery {
     Test(WrongTest),
@@ -36,13 +36,11 @@ pub enum Symptom {
 
 /// `None` if the runs have shown nothing worth telling, as for any input that is not of tests.
 pub fn find(judge: &Judge, solution: &Program, outcome: &Outcome) -> Option<Discovery> {
-    let has_crashed = outcome.verdict() == Verdict::RuntimeError && outcome.dialogue.is_none();
-    let (wrong_line, whole_output) = match &outcome.finding {
-        Finding::Differs { difference: it, .. } => {
-            (Some(it.actual.line), Some(&outcome.run.stdout))
-        }
-        _ if has_crashed => (None, outcome.answer.as_ref()),
-        _ => return None,
+    let (wrong_line, whole_output) = match &outcome.mismatch {
+        _ if outcome.dialogue.is_some() => return None,
+        Some(it) => (Some(it.difference.actual.line), Some(&outcome.run.stdout)),
+        None if outcome.verdict == Verdict::RuntimeError => (None, outcome.answer.as_ref()),
+        None => return None,
     };
     // Each test needs a line of output of its own.
     let has_room = |parts: &Parts| whole_output.is_none_or(|it| length_in_lines(it) >= parts.count);

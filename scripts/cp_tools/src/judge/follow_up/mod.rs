@@ -1,0 +1,85 @@
+//! The runs that follow a verdict. None of them changes it.
+//!
+//! | run | follows | may tell |
+//! |---|---|---|
+//! | `overflow` | a WA, an RE, or a case without an answer | the line that overflows |
+//! | `wrong_test`, through `parts` | the first WA or RE | which of the input's tests fails |
+//! | `try_capped` | the longest case that has not failed | that it reserves too much memory |
+
+pub mod overflow;
+pub mod parts;
+pub mod wrong_test;
+
+use super::panic::Panic;
+use super::{Judge, Outcome, Verdict};
+use crate::build::Program;
+use crate::project::cases::Case;
+use crate::system::os;
+use crate::system::process::Limits;
+use crate::Result;
+use overflow::OverflowCheck;
+
+/// What a later run has to say about a case.
+pub enum FollowUp {
+    /// It has passed, but this became of it once its address space was capped.
+    FailsCapped { case: String, limit_mib: u64, judged: Box<Result<Outcome>> },
+    /// It has this verdict, and was run again with overflow checks.
+    Overflow { case: String, verdict: Verdict, check: OverflowCheck },
+}
+
+impl FollowUp {
+    /// Whether it tells of a panic that is not on purpose.
+    pub fn is_panic(&self) -> bool {
+        matches!(self, FollowUp::Overflow { check: OverflowCheck::Panicked(_), .. })
+    }
+}
+
+/// What the later runs need of an outcome. The outcome itself holds a whole input and output, and
+/// Linux would count those towards the memory of the next case.
+pub struct Summary {
+    pub case: Case,
+    pub verdict: Verdict,
+    pub input_bytes: usize,
+    has_ended_well: bool,
+    panic: Option<Panic>,
+}
+
+impl Summary {
+    pub fn of(case: &Case, outcome: &Outcome) -> Self {
+        Summary {
+            case: case.clone(),
+            verdict: outcome.verdict,
+            input_bytes: outcome.input.len(),
+            has_ended_well: outcome.run.ending.is_success(),
+            panic: outcome.panic(),
+        }
+    }
+
+    /// `None` if the check has only found the panic that the failure's report shows already.
+    pub fn with_check(&self, check: OverflowCheck) -> Option<FollowUp> {
+        let (case, verdict) = (self.case.name.clone(), self.verdict);
+        let shown = self.panic.as_ref().filter(|_| verdict.is_failure());
+        match check {
+            OverflowCheck::Panicked(panic) if Some(&panic) == shown => None,
+            check => Some(FollowUp::Overflow { case, verdict, check }),
+        }
+    }
+}
+
+/// A verdict counts only the memory that a program has touched. Some judges limit its address
+/// space instead, and so abort a program that merely reserves too much. This runs a case as those do.
+pub fn try_capped(judge: &Judge, solution: &Program, case: &Case) -> Option<FollowUp> {
+    if !os::CAPS_ADDRESS_SPACE {
+        return None;
+    }
+    let limit_mib = judge.limits.memory_mib;
+    let limits = Limits { address_space_mib: Some(limit_mib), ..judge.limits };
+    let ran = judge.run_fairly(solution, case, limits);
+    match ran.and_then(|outcome| judge.give_verdict(solution, case, outcome)) {
+        Ok(outcome) if !outcome.verdict.is_failure() => None,
+        judged => {
+            let (case, judged) = (case.name.clone(), Box::new(judged));
+            Some(FollowUp::FailsCapped { case, limit_mib, judged })
+        }
+    }
+}

@@ -20,8 +20,6 @@ const LATEST: &str = "latest";
 const MESSAGES: &str = "messages";
 /// The checksum that the program had when it was built.
 const CHECKSUM: &str = "checksum";
-/// The warnings about its libraries' editions, a line each.
-const DOUBTS: &str = "doubts";
 
 pub struct Entry {
     pub dir: PathBuf,
@@ -68,15 +66,6 @@ impl Entry {
 
     pub fn messages(&self) -> String {
         files::read_text(&self.dir.join(MESSAGES)).unwrap_or_default()
-    }
-
-    pub fn store_doubts(&self, doubts: &[String]) -> Result<()> {
-        files::create(&self.dir.join(DOUBTS), doubts.join("\n").as_bytes())
-    }
-
-    pub fn doubts(&self) -> Vec<String> {
-        let text = files::read_text(&self.dir.join(DOUBTS)).unwrap_or_default();
-        text.lines().map(String::from).collect()
     }
 
     pub fn touch(&self) {

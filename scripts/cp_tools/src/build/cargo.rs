@@ -17,8 +17,10 @@ pub fn build(recipe: &Recipe) -> Result<Program> {
     let flags = [&["-Copt-level=0"], recipe.profile.flags()].concat();
     let level = if flags.contains(&"-O") { 3 } else { 0 };
 
-    let key = (root, &flags, &recipe.signs.cfgs);
-    let target = Entry::find_or_make(root, key, |_| Result::Ok(String::new()))?.dir;
+    // Each set of flags has its own folder, so that one build does not undo another.
+    let key = files::digest((root, &flags, &recipe.defines.cfgs));
+    let target = files::cache_dir(root).join("cargo").join(key);
+    files::create_dir(&target)?;
     let _lock = os::lock_folder(&target).map_err(cannot("lock", &target))?;
     // This program cannot be submitted, and the judge's cargo may be too old for the workspace.
     let (compiler, ()) = &Compiler::usual_while(recipe, || ())?;

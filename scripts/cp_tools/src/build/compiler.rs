@@ -2,7 +2,7 @@
 //! one that the problem's folder gets.
 
 use super::Recipe;
-use crate::project::platform::minor;
+use crate::project::sites::minor;
 use crate::system::{console, process};
 use crate::Result;
 use std::path::{Path, PathBuf};
@@ -80,7 +80,7 @@ pub fn command(program: impl AsRef<Path>, recipe: &Recipe) -> Command {
     let mut command = Command::new(program.as_ref());
     // In the problem's folder, for rustup to see the workspace's rust-toolchain.toml.
     command.current_dir(&recipe.problem.package.dir);
-    recipe.signs.set_variables(&mut command);
+    recipe.defines.set_variables(&mut command);
     command
 }
 

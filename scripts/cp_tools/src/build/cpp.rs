@@ -3,7 +3,7 @@
 use super::cache::Entry;
 use super::{Profile, Program};
 use crate::project::problem::Problem;
-use crate::project::signs::Signs;
+use crate::project::settings::Defines;
 use crate::system::os::Linker;
 use crate::system::{console, files, process};
 use crate::Result;
@@ -12,10 +12,10 @@ use std::process::Command;
 
 /// The preprocessed text is both hashed and compiled. So a changed header gives a new build, and an
 /// edit during the build cannot put the wrong program into the cache.
-pub fn build(problem: &Problem, source: &Path, signs: &Signs) -> Result<Program> {
+pub fn build(problem: &Problem, source: &Path, defines: &Defines) -> Result<Program> {
     let version = output_of(compiler().arg("--version"))?;
     let mut preprocessor = compiler();
-    preprocessor.args(signs.variables.keys().map(|name| format!("-D{name}")));
+    preprocessor.args(defines.variables.keys().map(|name| format!("-D{name}")));
     let text = output_of(preprocessor.arg("-E").arg("-I").arg(&problem.package.dir).arg(source))?;
     let linking = Linker::OF_GCC.cpp_arguments(problem.settings.helper_limits().stack_mib << 20);
     let entry = Entry::find_or_make(&problem.root, (version, &text, &linking), |draft| {

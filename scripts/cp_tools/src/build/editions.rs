@@ -2,13 +2,10 @@
 //! code would change meaning. A certain change is refused. A possible one only gets a warning,
 //! because every script judges the bundle itself.
 
-use super::diagnostics::FILE;
-use super::messages::{self, Message};
+use super::messages::Message;
 use super::rustc::{self, Toolchain};
 use super::{compiler, Failure, Recipe};
-use crate::bundler::{Bundle, Excerpts, Text};
-use crate::system::files::{self, Scratch};
-use crate::system::process;
+use crate::bundler::{Bundle, Excerpts, Place, Text};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
@@ -29,7 +26,8 @@ const STOPS_COMPILING: [&str; 7] = [
 const HARMLESS: [&str; 3] =
     ["E0133", "edition_2024_expr_fragment_specifier", "impl_trait_overcaptures"];
 
-enum Finding {
+/// What a lint means for the bundle.
+enum Effect {
     Harmless,
     Doubt,
     Change,
@@ -50,9 +48,8 @@ pub fn check(
         return Err(comparison.refusal_at(library, &place, cause));
     }
     let mut doubts = Vec::new();
-    for theirs in
-        BTreeSet::from_iter(bundle.editions()).into_iter().filter(|&it| it != recipe.edition)
-    {
+    let others = bundle.editions().into_iter().filter(|&it| it != recipe.edition);
+    for theirs in BTreeSet::from_iter(others) {
         if let Some(excerpts) = bundle.excerpts(theirs) {
             doubts.extend(Comparison { recipe, toolchain, theirs }.run(&excerpts)?);
         }
@@ -76,18 +73,15 @@ impl Comparison<'_> {
         for text in with_callers.iter().chain([alone]) {
             let messages = self.lint(text, older)?;
             for lint in messages.iter().filter(|it| it.code.is_some() && !it.is_error) {
-                let library = lint.spans.first().and_then(|span| text.library_at(span.line));
-                let Some(library) = library.filter(|it| it.edition == self.theirs) else {
-                    continue;
-                };
+                let library = library_of(lint, text).filter(|it| it.edition == self.theirs);
+                let Some(library) = library else { continue };
                 match weigh(lint, text) {
-                    Finding::Harmless => {}
-                    Finding::Doubt => {
-                        let places =
-                            doubts.entry((&library.name, lint.headline.clone())).or_default();
-                        places.insert(place(lint, text));
+                    Effect::Harmless => {}
+                    Effect::Doubt => {
+                        let key = (&*library.name, lint.headline.clone());
+                        doubts.entry(key).or_default().insert(place(lint, text));
                     }
-                    Finding::Change => return Err(self.refusal(&library.name, lint, text)),
+                    Effect::Change => return Err(self.refusal(&library.name, lint, text)),
                 }
             }
             // An error keeps most lints from running. It may be the program's, which is left to
@@ -107,8 +101,8 @@ impl Comparison<'_> {
     /// Refuses libraries that compile in their own edition and not in the bundle's. Any other
     /// error gives a warning, as it may be this check's alone.
     fn weigh_error(&self, error: &Message, text: &Text) -> Result<String, Failure> {
-        let library = error.spans.first().and_then(|span| text.library_at(span.line));
-        if let Some(library) = library.filter(|_| self.recipe.edition < self.theirs) {
+        if let Some(library) = library_of(error, text).filter(|_| self.recipe.edition < self.theirs)
+        {
             if !self.lint(text, self.theirs)?.iter().any(|it| it.is_error) {
                 return Err(self.refusal(&library.name, error, text));
             }
@@ -121,36 +115,28 @@ impl Comparison<'_> {
 
     /// The errors of a text in this edition, and the lints for each step between the two.
     fn lint(&self, text: &Text, edition: &str) -> crate::Result<Vec<Message>> {
-        let dir = Scratch::new()?;
-        let file = dir.path().join(FILE);
-        files::create(&file, text.text.as_bytes())?;
         // The bundle's compiler may be too old to know the lints, so it is used only where no other
         // could read the judge's crates.
         let Toolchain { compiler, externs } = self.toolchain;
         let program = if externs.is_empty() { Path::new("rustc") } else { &compiler.rustc };
         let mut rustc = compiler::command(program, self.recipe);
-        rustc.args(["--crate-type=lib", "--emit=metadata", "--cap-lints=allow", messages::AS_JSON]);
-        rustc.args(self.toolchain.arguments(self.recipe, edition));
+        rustc.arg("--crate-type=lib").args(self.toolchain.arguments(self.recipe, edition));
         let newer = self.theirs.max(self.recipe.edition);
         for step in ["2021", "2024"].into_iter().filter(|&step| edition < step && step <= newer) {
             rustc.arg(format!("--force-warn=rust-{step}-compatibility"));
         }
-        rustc.arg(rustc::hide_folder(dir.path())).arg(file).arg("--out-dir").arg(dir.path());
-        let output = process::output_of(&mut rustc)?;
-        let messages = messages::read(&output.stderr);
-        if output.status.success() || messages.iter().any(|it| it.is_error && !it.spans.is_empty())
-        {
-            return Ok(messages);
+        let (messages, status) = rustc::lint(&mut rustc, &text.text)?;
+        match status {
+            Err(cause) if !messages.iter().any(|it| it.is_error && !it.spans.is_empty()) => {
+                Err(format!("rustc cannot check the libraries in edition {}: {cause}", self.theirs))
+            }
+            _ => Ok(messages),
         }
-        let cause = messages.first().map_or(output.status.to_string(), |it| it.headline.clone());
-        Err(format!("rustc cannot check the libraries in edition {}: {cause}", self.theirs))
     }
 
     fn difference(&self, library: &str) -> String {
-        format!(
-            "`{library}` is in edition {} and the bundle in {}",
-            self.theirs, self.recipe.edition
-        )
+        let (theirs, ours) = (self.theirs, self.recipe.edition);
+        format!("`{library}` is in edition {theirs} and the bundle in {ours}")
     }
 
     fn refusal(&self, library: &str, message: &Message, text: &Text) -> Failure {
@@ -166,20 +152,23 @@ impl Comparison<'_> {
     }
 }
 
-fn weigh(lint: &Message, text: &Text) -> Finding {
+fn weigh(lint: &Message, text: &Text) -> Effect {
     let is_in_program = lint.outer_line().is_some_and(|line| text.library_at(line).is_none());
     match lint.code.as_deref() {
-        _ if lint.has_code_in(&HARMLESS) => Finding::Harmless,
-        _ if lint.has_code_in(&CHANGES_MEANING) || lint.has_code_in(&STOPS_COMPILING) => {
-            Finding::Change
-        }
+        _ if lint.has_code_in(&HARMLESS) => Effect::Harmless,
+        _ if lint.has_code_in(&CHANGES_MEANING) => Effect::Change,
+        _ if lint.has_code_in(&STOPS_COMPILING) => Effect::Change,
         // The note shows a destructor that a library defines, which would run on the other side of `else`.
-        Some("if_let_rescope") if lint.has_note_in_bundle => Finding::Change,
+        Some("if_let_rescope") if lint.has_note_in_bundle => Effect::Change,
         // The bundle allows it inside the libraries, but not where the program calls their macros.
-        Some("static_mut_refs") if is_in_program => Finding::Change,
-        Some("static_mut_refs") => Finding::Harmless,
-        _ => Finding::Doubt,
+        Some("static_mut_refs") if is_in_program => Effect::Change,
+        Some("static_mut_refs") => Effect::Harmless,
+        _ => Effect::Doubt,
     }
+}
+
+fn library_of<'a>(message: &Message, text: &'a Text) -> Option<&'a Place> {
+    text.library_at(message.spans.first()?.line)
 }
 
 /// The user's file and line.

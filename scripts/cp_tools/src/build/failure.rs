@@ -133,33 +133,33 @@ fn undeclared_crates(recipe: &Recipe, bundle: &Bundle, messages: &[Message]) -> 
     // What is underlined is a path, or a whole `extern crate`.
     let is_name = |word: &&str| !["extern", "crate"].contains(word);
     let missed = Vec::from_iter(unresolved.filter_map(|it| it.marked_words().find(is_name)));
-    let (platform, mut lines) = (&recipe.problem.settings.platform, String::new());
-    for (package, release) in &platform.crates {
+    let (settings, mut lines) = (&recipe.problem.settings, String::new());
+    for (package, release) in &settings.crates {
         let name = library_name(package);
         if missed.contains(&&*name) && !bundle.provided.contains(package) && !bundle.binds(&name) {
             lines += &provided::manifest_line(package, release, "");
         }
     }
     let advice = "has such a crate; to use it, add this under [dependencies] in Cargo.toml";
-    (!lines.is_empty()).then(|| format!("{} {advice}:\n{lines}", platform.site.title))
+    (!lines.is_empty()).then(|| format!("{} {advice}:\n{lines}", settings.site.title))
 }
 
 /// The ways in which the judge's build differs from cargo's, and which may explain an error.
 fn differences(recipe: &Recipe, compiler: &Compiler) -> Vec<String> {
     let mut differences = Vec::new();
-    let (platform, own) = (&recipe.problem.settings.platform, &recipe.target.edition);
+    let (settings, own) = (&recipe.problem.settings, &recipe.target.edition);
     if compiler.judges_toolchain.is_some() {
         differences.push(format!(
             "this is rustc {}, as on {}; {}",
             compiler.version(),
-            platform.site.title,
+            settings.site.title,
             recipe.problem.how_to_update("rustc-version = \"VERSION\"")
         ));
     }
-    if recipe.edition != own && recipe.edition == platform.edition(own) {
+    if recipe.edition != own && recipe.edition == settings.edition(own) {
         differences.push(format!(
             "{} compiles edition {}, and not the crate's {own}; {}",
-            platform.site.title,
+            settings.site.title,
             recipe.edition,
             recipe.problem.how_to_update(&format!("edition = \"{own}\""))
         ));

@@ -3,7 +3,7 @@
 use super::{cpp, Failure, Program, Recipe};
 use crate::project::metadata::{Target, TargetKind};
 use crate::project::problem::Problem;
-use crate::project::signs::Signs;
+use crate::project::settings::Defines;
 use crate::system::files;
 use crate::Result;
 use std::path::{Path, PathBuf};
@@ -16,12 +16,12 @@ pub fn build(problem: &Problem, role: &str, file: impl AsRef<Path>) -> Result<Pr
     let source = problem.package.dir.join(file);
     let title = format!("the {role} {}", problem.shown(&source));
     // A reference is often an old submission, which reads a local file unless ONLINE_JUDGE is set.
-    let judges = &problem.settings.platform.signs;
-    let signs = if role == REFERENCE { judges.for_any_judge() } else { Signs::default() };
+    let judges = &problem.settings.defines;
+    let defines = if role == REFERENCE { judges.for_any_judge() } else { Defines::default() };
     let built = match &*files::extension(&source) {
         _ if !source.is_file() => return Err(format!("{title} is missing")),
-        "rs" => build_rust(problem, source, &signs),
-        "cpp" | "cc" | "cxx" => cpp::build(problem, &source, &signs).map_err(Failure::Other),
+        "rs" => build_rust(problem, source, &defines),
+        "cpp" | "cc" | "cxx" => cpp::build(problem, &source, &defines).map_err(Failure::Other),
         _ => Ok(Program::at(source)),
     };
     let mut program = built.map_err(|failure| match failure {
@@ -31,7 +31,7 @@ pub fn build(problem: &Problem, role: &str, file: impl AsRef<Path>) -> Result<Pr
         other => format!("{title} does not build: {other}"),
     })?;
     program.title = title;
-    program.signs = signs;
+    program.defines = defines;
     Ok(program)
 }
 
@@ -93,11 +93,11 @@ fn how_to_add(problem: &Problem, role: &str, stem: &str, job: &str) -> String {
 fn build_rust(
     problem: &Problem,
     source: PathBuf,
-    signs: &Signs,
+    defines: &Defines,
 ) -> std::result::Result<Program, Failure> {
     let mut examples = problem.package.targets_of(TargetKind::Example);
     let example = examples.find(|example| files::is_same(&example.source, &source)).cloned();
     let target =
         &example.unwrap_or(Target { source, kind: TargetKind::Example, ..problem.binary.clone() });
-    Recipe { target, edition: &target.edition, signs, ..Recipe::of(problem) }.build()
+    Recipe { target, edition: &target.edition, defines, ..Recipe::of(problem) }.build_program()
 }

@@ -1,5 +1,13 @@
 //! Turns a problem's sources into programs. Every script gets the solution here, and so
 //! judges the very file that is pasted.
+//!
+//! A `Recipe` says what to build. Its three ways in differ in what they give back:
+//!
+//! | method | the file to paste | a program | for |
+//! |---|---|---|---|
+//! | `review_bundle` | yes | no | `bundle.sh --no-verify` |
+//! | `compile_bundle` | yes | that file's | `bundle.sh`, `bench.sh` and `cargo test` |
+//! | `build_program` | no | that file's, or else cargo's | `test.sh`, `stress.sh` and helpers |
 
 mod cache;
 mod cargo;
@@ -11,22 +19,22 @@ mod failure;
 pub mod helper;
 mod messages;
 mod newer_std;
-mod objections;
 mod program;
 mod provided;
 mod receipt;
+mod review;
 mod rustc;
 
-use crate::bundler::{self, Bundle, Libraries};
+use crate::bundler::{Bundle, Libraries};
 use crate::project::metadata::{Target, TargetKind};
-use crate::project::platform::minor;
 use crate::project::problem::Problem;
-use crate::project::signs::Signs;
+use crate::project::settings::Defines;
 use crate::system::files::{self, Scratch};
 use crate::system::os::Linker;
 pub use failure::Failure;
 use failure::Suspect;
 pub use program::Program;
+pub use review::Review;
 use rustc::Toolchain;
 
 #[derive(Clone, Copy, Eq, Hash, PartialEq)]
@@ -67,45 +75,56 @@ pub struct Recipe<'a> {
     pub edition: &'a str,
     pub libraries: Libraries,
     pub profile: Profile,
-    pub signs: &'a Signs,
+    pub defines: &'a Defines,
 }
 
 impl<'a> Recipe<'a> {
     /// The solution, as a judge builds it.
     pub fn of(problem: &'a Problem) -> Self {
-        let (target, libraries) = (&problem.binary, Libraries::Pruned);
-        let platform = &problem.settings.platform;
-        Recipe {
-            problem,
-            target,
-            edition: platform.edition(&target.edition),
-            libraries,
-            profile: Profile::Optimised,
-            signs: &platform.signs,
-        }
+        let (target, settings) = (&problem.binary, &problem.settings);
+        let (edition, defines) = (settings.edition(&target.edition), &settings.defines);
+        let (libraries, profile) = (Libraries::Pruned, Profile::Optimised);
+        Recipe { problem, target, edition, libraries, profile, defines }
     }
 
-    /// The file to paste. It is compiled only if the judge's own compiler is there, as that then
-    /// takes clippy's place in finding what is too new for the judge.
-    pub fn bundle(&self) -> Result<Bundle, Failure> {
-        let (toolchain, mut bundle) = Toolchain::with_bundle(self, || self.unchecked_bundle())?;
-        let doubts = if toolchain.compiler.judges_toolchain.is_some() {
-            rustc::compile(self, &toolchain, &bundle)?.doubts()
-        } else {
-            editions::check(self, &toolchain, &bundle)?
+    /// The bundle is compiled only if the judge's own compiler is there, as that then takes
+    /// clippy's place in finding what is too new for the judge.
+    pub fn review_bundle(&self) -> Result<(Bundle, Review), Failure> {
+        let (toolchain, bundle) = Toolchain::with_bundle(self, || self.make_bundle())?;
+        let mut review = match toolchain.compiler.judges_toolchain {
+            Some(_) => rustc::compile(self, &toolchain, &bundle)?.review,
+            None => Review::of(self, &toolchain, &bundle, Scratch::new()?.path())?,
         };
-        bundle.warnings.extend(doubts);
-        let withheld = bundle.withheld.iter().map(|it| format!("left out of the bundle: {it}"));
-        bundle.warnings.extend(withheld);
-        let dir = Scratch::new()?;
-        files::create(&dir.path().join(diagnostics::FILE), bundle.text.as_bytes())?;
-        objections::refuse(&objections::find(self, &bundle, &toolchain, dir.path()))?;
-        Ok(bundle)
+        let warning = |import: &String| format!("warning: left out of the bundle: {import}");
+        review.notes.extend(bundle.withheld.iter().map(warning));
+        Ok((bundle, review))
     }
 
-    /// Like `compile`, but a program that cannot be bundled is built by cargo.
-    pub fn build(&self) -> Result<Program, Failure> {
-        let failure = match self.compile() {
+    /// If pruning may have broken the bundle, it is tried again with its libraries whole.
+    pub fn compile_bundle(&self) -> Result<(Bundle, Program), Failure> {
+        let (toolchain, bundle) = Toolchain::with_bundle(self, || self.make_bundle())?;
+        let mut program = match rustc::compile(self, &toolchain, &bundle) {
+            Err(failure @ Failure::Compiler { may_be_overpruned: true, .. })
+                if self.libraries == Libraries::Pruned =>
+            {
+                let whole = Recipe { libraries: Libraries::Whole, ..*self };
+                let (bundle, mut program) = whole.compile_bundle().map_err(|_| failure)?;
+                let note = "note: the pruned bundle does not compile, so this one carries its libraries whole";
+                program.review.notes.push(note.into());
+                return Ok((bundle, program));
+            }
+            compiled => compiled?,
+        };
+        if let Some(entry) = &program.entry {
+            entry.keep_as_latest(&self.problem.root, &self.target.source, self.profile);
+        }
+        program.review.notes.extend(review::note_on(self.defines, &bundle.text));
+        Ok((bundle.without_tokens(), program))
+    }
+
+    /// A program that cannot be bundled is built by cargo.
+    pub fn build_program(&self) -> Result<Program, Failure> {
+        let failure = match self.compile_bundle() {
             Ok((_, program)) => return Ok(program),
             Err(failure) => failure,
         };
@@ -118,69 +137,30 @@ impl<'a> Recipe<'a> {
             Failure::Compiler { suspect: Suspect::Library, .. } => failure,
             _ => Failure::Other(format!("{reason}\n{error}")),
         })?;
-        program.notes.push(format!("note: built by cargo, and cannot be submitted: {reason}"));
-        program.notes.extend(self.signs.note(&self.whole_text()));
+        let notes = &mut program.review.notes;
+        notes.push(format!("note: built by cargo, and cannot be submitted: {reason}"));
+        notes.extend(self.note_on_defines());
         Ok(program)
     }
 
     /// A program that does nothing, built in the same way.
     pub fn empty_program(&self) -> Result<Program, Failure> {
-        let (toolchain, bundle) =
-            Toolchain::with_bundle(self, || Ok(Bundle::without_libraries("fn main() {}")))?;
-        rustc::compile(self, &toolchain, &bundle).map(|entry| Program::cached(entry, self))
+        let make = || Ok(Bundle::without_libraries("fn main() {}"));
+        let (toolchain, bundle) = Toolchain::with_bundle(self, make)?;
+        rustc::compile(self, &toolchain, &bundle)
     }
 
     /// Whether cargo's test build lacks something that the judge's has: a `cfg`, or a
     /// stack that the linker sets.
     pub fn is_unlike_test_build(&self) -> bool {
-        self.stack_argument().is_some() || self.signs.note(&self.whole_text()).is_some()
+        self.stack_argument().is_some() || self.note_on_defines().is_some()
     }
 
-    /// The file to paste, and the program that it compiles to.
-    pub fn compile(&self) -> Result<(Bundle, Program), Failure> {
-        let (toolchain, bundle) = Toolchain::with_bundle(self, || self.unchecked_bundle())?;
-        match rustc::compile(self, &toolchain, &bundle) {
-            Ok(entry) => {
-                entry.keep_as_latest(&self.problem.root, &self.target.source, self.profile);
-                let objections = if self.is_submission() {
-                    objections::find(self, &bundle, &toolchain, &entry.dir)
-                } else {
-                    Vec::new()
-                };
-                let warnings = [bundle.warnings.clone(), entry.doubts()].concat();
-                let mut program = Program::cached(entry, self).with_origins(bundle.origins.clone());
-                program.objections = objections;
-                program.rustc_minor = minor(toolchain.compiler.version());
-                program.notes.extend(warnings.iter().map(|it| format!("warning: {it}")));
-                program.notes.extend(self.signs.note(&bundle.text));
-                Ok((bundle.without_tokens(), program))
-            }
-            Err(failure @ Failure::Compiler { may_be_overpruned: true, .. })
-                if self.libraries == Libraries::Pruned =>
-            {
-                let whole = Recipe { libraries: Libraries::Whole, ..*self };
-                let (bundle, mut program) = whole.compile().map_err(|_| failure)?;
-                let note = "note: the pruned bundle does not compile, so this one carries its libraries whole";
-                program.notes.push(note.into());
-                Ok((bundle, program))
-            }
-            Err(failure) => Err(failure),
-        }
-    }
-
-    fn unchecked_bundle(&self) -> Result<Bundle, Failure> {
+    fn make_bundle(&self) -> Result<Bundle, Failure> {
         Bundle::of(self.problem, &self.target.source, self.libraries).map_err(|error| {
-            let bundler::Error { cause, malformed_file } = error;
             // rustc can often tell which bracket is missing, and we cannot.
-            match malformed_file.and_then(|file| Some((rustc::token_errors(self, &file)?, file))) {
-                Some((errors, file)) => Failure::Compiler {
-                    file: self.problem.shown(&file),
-                    errors,
-                    suspect: Suspect::Source,
-                    may_be_overpruned: false,
-                },
-                None => Failure::NotOneFile(cause),
-            }
+            let malformed = error.malformed_file.and_then(|file| rustc::refuse_tokens(self, &file));
+            malformed.unwrap_or(Failure::NotOneFile(error.cause))
         })
     }
 
@@ -194,12 +174,12 @@ impl<'a> Recipe<'a> {
     }
 
     fn judges_version(&self) -> Option<&'a str> {
-        self.problem.settings.platform.rustc_version.as_deref()
+        self.problem.settings.rustc_version.as_deref()
     }
 
     /// The `cfg`s that the judge sets. They change nothing in a program that does not mention them.
     fn judges_flags(&self) -> Vec<String> {
-        self.signs.cfgs.iter().map(|name| format!("--cfg={name}")).collect()
+        self.defines.cfgs.iter().map(|name| format!("--cfg={name}")).collect()
     }
 
     fn stack_argument(&self) -> Option<String> {
@@ -209,12 +189,10 @@ impl<'a> Recipe<'a> {
         Some(format!("-Clink-arg={argument}"))
     }
 
-    /// The text of the bundle, or that of the main file if there can be no bundle.
-    fn whole_text(&self) -> String {
+    /// If there can be no bundle, only the main file is looked at.
+    fn note_on_defines(&self) -> Option<String> {
         let bundle = Bundle::of(self.problem, &self.target.source, self.libraries);
-        bundle
-            .map(|it| it.text)
-            .or_else(|_| files::read_text(&self.target.source))
-            .unwrap_or_default()
+        let text = bundle.map(|it| it.text).or_else(|_| files::read_text(&self.target.source));
+        review::note_on(self.defines, &text.ok()?)
     }
 }

@@ -1,9 +1,9 @@
 //! A program that is ready to run.
 
 use super::cache::Entry;
-use super::{diagnostics, objections, Recipe};
+use super::{diagnostics, Profile, Recipe, Review};
 use crate::bundler::Origins;
-use crate::project::signs::Signs;
+use crate::project::settings::Defines;
 use crate::system::{console, files, os};
 use std::cell::Cell;
 use std::path::PathBuf;
@@ -17,20 +17,18 @@ const BACKTRACE_NOTE: &str =
 pub struct Program {
     /// How messages name a helper, such as "the checker p/check.py".
     pub title: String,
-    /// What the user should know of how it was built, a line each.
-    pub notes: Vec<String>,
-    /// Why the judge would refuse its bundle, a line each.
-    pub objections: Vec<String>,
+    pub review: Review,
     /// The 95 of rustc 1.95, if that has compiled it from a bundle.
     pub rustc_minor: Option<u32>,
-    path: PathBuf,
-    entry: Option<Entry>,
-    origins: Option<Origins>,
-    has_run: Cell<bool>,
+    pub(super) path: PathBuf,
+    pub(super) entry: Option<Entry>,
+    /// They are empty unless it was built from a bundle.
+    pub(super) origins: Origins,
+    pub(super) has_run: Cell<bool>,
     /// Whether it was built for the sake of its backtrace.
-    is_traced: bool,
+    pub(super) is_traced: bool,
     /// It runs with their variables.
-    pub(super) signs: Signs,
+    pub(super) defines: Defines,
 }
 
 impl Program {
@@ -44,12 +42,8 @@ impl Program {
     }
 
     pub(super) fn cached(entry: Entry, recipe: &Recipe) -> Self {
-        let is_traced = recipe.profile == super::Profile::Traced;
-        Program { signs: recipe.signs.clone(), is_traced, ..Program::in_cache(entry) }
-    }
-
-    pub(super) fn with_origins(self, origins: Origins) -> Self {
-        Program { origins: Some(origins), ..self }
+        let is_traced = recipe.profile == Profile::Traced;
+        Program { defines: recipe.defines.clone(), is_traced, ..Program::in_cache(entry) }
     }
 
     pub fn is_python(&self) -> bool {
@@ -75,37 +69,22 @@ impl Program {
         command
             .env_remove("RUST_BACKTRACE")
             .envs(self.is_traced.then_some(("RUST_BACKTRACE", "1")));
-        self.signs.set_variables(&mut command);
+        self.defines.set_variables(&mut command);
         command
     }
 
     /// What it wrote to standard error, with the user's own files and lines for the bundle's.
     pub fn readable_errors(&self, stderr: &[u8]) -> Vec<u8> {
         let text = String::from_utf8_lossy(stderr).replace(BACKTRACE_NOTE, "");
-        match &self.origins {
-            Some(origins) => diagnostics::relocate_places(&text, origins).into(),
-            None => text.into(),
-        }
-    }
-
-    pub fn print_notes(&self) {
-        self.notes.iter().for_each(|note| console::note(note));
-        self.objections.iter().for_each(|it| console::warn(&format!("cannot be submitted: {it}")));
-    }
-
-    pub fn check_submittable(&self) -> crate::Result<()> {
-        objections::refuse(&self.objections)
+        diagnostics::relocate_places(&text, &self.origins).into()
     }
 
     /// The compiler's warnings come first.
     pub fn print_warnings_and_notes(&self) {
-        let mut warnings = self.entry.as_ref().map(Entry::messages).unwrap_or_default();
-        if let Some(origins) = &self.origins {
-            warnings = diagnostics::relocate(&warnings, origins);
-        }
+        let warnings = self.entry.as_ref().map(Entry::messages).unwrap_or_default();
         if !warnings.is_empty() {
-            console::note(&warnings);
+            console::note(&diagnostics::relocate(&warnings, &self.origins));
         }
-        self.print_notes();
+        self.review.print();
     }
 }

@@ -5,8 +5,8 @@ use super::compiler::{self, Compiler};
 use super::{messages, Recipe};
 use crate::bundler::Bundle;
 use crate::project::metadata::one_line;
-use crate::project::platform::{Crates, Platform};
-use crate::project::sites::{library_name, Release};
+use crate::project::settings::Settings;
+use crate::project::sites::{library_name, Crates, Release};
 use crate::system::files::{self, cannot};
 use crate::system::json::Json;
 use crate::system::{console, os, process};
@@ -23,18 +23,18 @@ const MANIFEST_START: &str = "package = { name = 'provided', version = '0.0.0', 
 
 /// The arguments with which the compiler finds the judge's crates.
 pub fn externs(recipe: &Recipe, bundle: &Bundle, compiler: &Compiler) -> Result<Vec<String>> {
-    let Platform { signs, crates, .. } = &recipe.problem.settings.platform;
+    let Settings { defines, crates, .. } = &recipe.problem.settings;
     let named = named_in(bundle, crates);
     if named.is_empty() {
         return Ok(Vec::new());
     }
     // It lies beside the cache of programs, so that a run of edits cannot evict it.
-    let key = files::digest((crates, &compiler.description, &signs.cfgs));
+    let key = files::digest((crates, &compiler.description, &defines.cfgs));
     let dir = &files::cache_dir(&recipe.problem.root).join("crates").join(key);
     files::create_dir(dir)?;
     let _lock = os::lock_folder(dir).map_err(cannot("lock", dir))?;
     // Helpers get the crates with the solution's cfgs.
-    let cargo = &Cargo { recipe: Recipe { signs, ..*recipe }, compiler, target: dir };
+    let cargo = &Cargo { recipe: Recipe { defines, ..*recipe }, compiler, target: dir };
 
     let is_declared = |(package, _): &(String, Release)| bundle.provided.contains(package);
     let (used, undeclared): (Crates, Crates) = named.into_iter().partition(is_declared);
@@ -81,7 +81,7 @@ fn argument_file(cargo: &Cargo, declared: &Crates, used: &Crates) -> Result<Stri
     let (report, arguments) = match find() {
         Some(found) => found,
         None => {
-            let Platform { site, crates, .. } = &cargo.recipe.problem.settings.platform;
+            let Settings { site, crates, .. } = &cargo.recipe.problem.settings;
             let names = declared.iter().map(|(name, it)| format!("{name} {}", it.version));
             let names = Vec::from_iter(names).join(", ");
             console::note(&format!("Building {names} for {}, which is needed once", site.title));

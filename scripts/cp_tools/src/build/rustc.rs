@@ -3,12 +3,15 @@
 use super::cache::Entry;
 use super::compiler::{self, Compiler};
 use super::diagnostics::FILE;
-use super::failure::Failure;
-use super::{editions, messages, newer_std, provided, Recipe};
+use super::messages::{self, Message};
+use super::{provided, Failure, Program, Recipe, Review, Suspect};
 use crate::bundler::Bundle;
-use crate::system::{console, files, process};
+use crate::project::sites::minor;
+use crate::system::files::{self, Scratch};
+use crate::system::{console, process};
 use std::ffi::OsString;
 use std::path::Path;
+use std::process::Command;
 
 /// What a bundle is compiled with.
 pub struct Toolchain {
@@ -31,16 +34,17 @@ impl Toolchain {
 
     /// The arguments that decide what a source means. A check needs the same ones as the build.
     pub fn arguments(&self, recipe: &Recipe, edition: &str) -> Vec<String> {
-        let mut arguments = vec!["--edition".into(), edition.into()];
-        arguments.extend(recipe.judges_flags());
-        arguments.extend(self.externs.iter().cloned());
-        arguments
+        let edition = vec!["--edition".into(), edition.into()];
+        [edition, recipe.judges_flags(), self.externs.clone()].concat()
     }
 }
 
-/// The libraries' editions and the use of std are checked while the compiler runs, so that the
-/// checks delay little. Their findings are cached with the program.
-pub fn compile(recipe: &Recipe, toolchain: &Toolchain, bundle: &Bundle) -> Result<Entry, Failure> {
+/// A new bundle is reviewed while the compiler runs, so that the review delays little.
+pub fn compile(
+    recipe: &Recipe,
+    toolchain: &Toolchain,
+    bundle: &Bundle,
+) -> Result<Program, Failure> {
     let (source, compiler) = (&bundle.text, &toolchain.compiler);
     let mut rustc = compiler::command(&compiler.rustc, recipe);
     rustc.args(toolchain.arguments(recipe, recipe.edition));
@@ -48,44 +52,59 @@ pub fn compile(recipe: &Recipe, toolchain: &Toolchain, bundle: &Bundle) -> Resul
     // The source may read these variables with `option_env!`, so a new value needs a new build.
     let is_named = |(name, _): &(OsString, OsString)| source.contains(&format!("{name:?}"));
     let variables = Vec::from_iter(std::env::vars_os().filter(is_named));
-    let words = Vec::from_iter(
-        [rustc.get_program()].into_iter().chain(rustc.get_args()).map(OsString::from),
-    );
-    // The findings name each library's edition, file and line, which can change while the
+    let words = format!("{:?} {:?}", rustc.get_program(), rustc.get_args());
+    // The review names each library's edition, file and line, which can change while the
     // bundle's text stays the same.
     let libraries = (bundle.editions(), bundle.origins.of_libraries());
-    let key = (source, libraries, &compiler.description, words, variables, &recipe.signs.variables);
-    Entry::find_or_make(&recipe.problem.root, key, |draft| {
+    let key =
+        (source, libraries, &compiler.description, words, variables, &recipe.defines.variables);
+    let review_in = |entry: &Entry| Review::of(recipe, toolchain, bundle, &entry.dir);
+    let mut review = None;
+    let entry = Entry::find_or_make(&recipe.problem.root, key, |draft| {
         let file = draft.dir.join(FILE);
         files::create(&file, source.as_bytes())?;
         rustc.arg(messages::AS_JSON).arg(hide_folder(&draft.dir));
         rustc.arg(file).arg("-o").arg(draft.program());
-        let check = || {
-            if recipe.is_submission() {
-                // This only stores the result, for `objections` to read.
-                let _ = newer_std::uses(recipe, toolchain, &draft.dir);
-            }
-            editions::check(recipe, toolchain, bundle)
-        };
-        let (output, doubts) =
-            console::with_progress("Compiling", || process::output_while(&mut rustc, check))?;
-        draft.store_doubts(&doubts?)?;
+        let compile = || process::output_while(&mut rustc, || review_in(draft));
+        let (output, reviewed) = console::with_progress("Compiling", compile)?;
+        review = Some(reviewed?);
         let messages = messages::read(&output.stderr);
         if output.status.success() {
             Ok(messages::rendered(&messages))
         } else {
             Err(Failure::of_bundle(recipe, compiler, bundle, &messages))
         }
-    })
+    })?;
+    let review = review.map_or_else(|| review_in(&entry), Ok)?;
+    let (origins, rustc_minor) = (bundle.origins.clone(), minor(compiler.version()));
+    Ok(Program { review, origins, rustc_minor, ..Program::cached(entry, recipe) })
+}
+
+/// Has rustc or clippy look at a text without building it. Beside the messages comes an error with
+/// the cause, if it has failed.
+pub fn lint(linter: &mut Command, text: &str) -> crate::Result<(Vec<Message>, crate::Result<()>)> {
+    let dir = Scratch::new()?;
+    let file = dir.path().join(FILE);
+    files::create(&file, text.as_bytes())?;
+    linter.args(["--emit=metadata", "--cap-lints=allow", messages::AS_JSON]);
+    linter.arg(hide_folder(dir.path())).arg(file).arg("--out-dir").arg(dir.path());
+    let output = process::output_of(linter)?;
+    let messages = messages::read(&output.stderr);
+    let cause = messages.iter().find(|it| it.is_error).or(messages.first());
+    let cause = cause.map_or(output.status.to_string(), |it| it.headline.clone());
+    Ok((messages, if output.status.success() { Ok(()) } else { Err(cause) }))
 }
 
 /// What rustc says of unbalanced brackets, strings and comments in a file. To find the
 /// crate's name it splits the file into tokens, and does no more.
-pub fn token_errors(recipe: &Recipe, file: &Path) -> Option<String> {
+pub fn refuse_tokens(recipe: &Recipe, file: &Path) -> Option<Failure> {
     let mut rustc = compiler::command(process::tool("RUSTC", "rustc"), recipe);
     rustc.args(["--edition", recipe.edition, "--crate-name=tokens", "--print=crate-name"]);
     let output = rustc.arg(hide_folder(&recipe.problem.root)).arg(file).output().ok()?;
-    (!output.status.success()).then(|| String::from_utf8_lossy(&output.stderr).into_owned())
+    let (file, suspect) = (recipe.problem.shown(file), Suspect::Source);
+    let errors = String::from_utf8_lossy(&output.stderr).into_owned();
+    let failure = Failure::Compiler { file, errors, suspect, may_be_overpruned: false };
+    (!output.status.success()).then_some(failure)
 }
 
 /// The flag that leaves a folder out of the paths in messages.

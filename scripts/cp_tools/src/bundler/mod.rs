@@ -28,7 +28,7 @@ use std::path::{Path, PathBuf};
 use syntax::imports::all_bindings;
 pub use syntax::is_keyword;
 pub use write::excerpts::Excerpts;
-pub use write::{origins::Origins, Text};
+pub use write::{origins::Origins, Place, Text};
 
 /// Where the judge's own limit is unknown, we aim for about that of Codeforces.
 pub const USUAL_LIMIT_BYTES: usize = 64 * 1024;
@@ -97,7 +97,7 @@ impl Bundle {
         prune::namesakes::find_unhidden_crates(&mut crates);
         let mut linked = link::link(crates)?;
         let needed = linked.with_needs(&linked.roots);
-        let limit = problem.settings.platform.source_limit;
+        let limit = problem.settings.source_limit;
         let is_too_large = |text: &str| {
             limit.map_or(text.len() > USUAL_LIMIT_BYTES, |limit| limit.excess(text).is_some())
         };
@@ -117,7 +117,7 @@ impl Bundle {
         }
         let bytes_saved = full_size - text.len();
         let carried = || needed.iter().map(|&index| &linked.crates[index]);
-        let site = problem.settings.platform.site;
+        let site = problem.settings.site;
         if site.builds_on_windows {
             let cause = format!(
                 "{} seems to build on Windows, which has no `std::os::unix` or `std::os::fd`",

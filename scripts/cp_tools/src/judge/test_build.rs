@@ -27,7 +27,7 @@ pub fn judge(session: &mut Session, runner: Runner, case: &Case) -> Result<Outco
     if !matches!(first.verdict, Verdict::RuntimeError | Verdict::MemoryLimit) {
         return Ok(first);
     }
-    let outcome = judge_and_replay(judge, runner, &overflows.recipe.build()?, case)?;
+    let outcome = judge_and_replay(judge, runner, &overflows.recipe.build_program()?, case)?;
     let check = match first.panic() {
         Some(panic) => overflows.place(panic, judge, case),
         None => OverflowCheck::Unfinished(first.run.ending),

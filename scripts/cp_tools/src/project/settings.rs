@@ -1,11 +1,13 @@
-//! A problem's `[package.metadata.judge]`.
+//! A problem's `[package.metadata.judge]`. The settings start from the row of its site, and its
+//! own values win.
 
-use super::platform::{self, Platform};
-use super::sites::{SourceLimit, Stack};
+use super::sites::{self, numbers, Crates, Site, SourceLimit, Stack};
 use crate::system::files;
 use crate::system::json::Json;
 use crate::system::process::Limits;
 use crate::Result;
+use std::collections::BTreeMap;
+use std::process::Command;
 use std::time::Duration;
 
 const NAMES: &str = "time-limit, memory-limit, stack-size, float-tolerance, checker, interactive, \
@@ -36,13 +38,46 @@ pub enum Checker {
 }
 
 /// How a checker or an interactor is called, and how it answers.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub enum Protocol {
+    #[default]
     Testlib,
     Kattis,
 }
 
+/// The `cfg`s and the variables by which a program can tell that it is being judged.
+#[derive(Clone, Default)]
+pub struct Defines {
+    pub cfgs: Vec<String>,
+    /// Each name with its value.
+    pub variables: BTreeMap<String, &'static str>,
+}
+
+impl Defines {
+    fn of(site: &Site) -> Self {
+        let cfgs = site.cfgs.iter().map(|&name| name.into()).collect();
+        let variables = site.variables.iter().map(|&(name, value)| (name.into(), value)).collect();
+        Defines { cfgs, variables }
+    }
+
+    /// For a program that may have been written for any judge, this one included.
+    pub fn for_any_judge(&self) -> Self {
+        let mut defines = Defines::of(&sites::UNKNOWN);
+        defines.variables.extend(self.variables.clone());
+        defines
+    }
+
+    pub fn set_variables(&self, command: &mut Command) {
+        // The user's own shell may have set them.
+        for name in sites::KNOWN_VARIABLES {
+            command.env_remove(name);
+        }
+        command.envs(&self.variables);
+    }
+}
+
 /// Programs are named by their path from the problem's folder.
+#[derive(Default)]
 pub struct Settings {
     pub limits: Limits,
     pub float_tolerance: Option<f64>,
@@ -55,7 +90,12 @@ pub struct Settings {
     pub output_file: Option<String>,
     pub generator: Option<String>,
     pub reference: Option<String>,
-    pub platform: Platform,
+    pub site: Site,
+    edition: Option<String>,
+    pub rustc_version: Option<String>,
+    pub source_limit: Option<SourceLimit>,
+    pub defines: Defines,
+    pub crates: Crates,
 }
 
 impl Settings {
@@ -63,29 +103,33 @@ impl Settings {
         if !matches!(table, Json::Null | Json::Object(_)) {
             return Err("package.metadata.judge must be a table".into());
         }
+        let site = site_named(&table["site"])?;
         let mut settings = Settings {
             limits: DEFAULT_LIMITS,
-            float_tolerance: None,
-            checker: None,
-            is_interactive: false,
-            interactor: None,
-            protocol: Protocol::Testlib,
-            input_file: None,
-            output_file: None,
-            generator: None,
-            reference: None,
-            platform: Platform::of(&table["site"])?,
+            site,
+            rustc_version: site.rustc_version.map(String::from),
+            source_limit: site.source_limit,
+            defines: Defines::of(&site),
+            crates: site.crates().collect(),
+            ..Settings::default()
         };
         for (name, value) in table.fields() {
             settings.set(name, value).map_err(|advice| format!("{name} {advice}"))?;
         }
         let limits = &mut settings.limits;
-        match (&table["stack-size"], settings.platform.site.stack) {
+        match (&table["stack-size"], site.stack) {
             (Json::Null, Some(Stack::Mebibytes(size))) => limits.stack_mib = size,
             (Json::Null, Some(Stack::Unlimited)) => limits.stack_mib = limits.memory_mib,
             _ => {}
         }
         settings.contradiction().map_or(Ok(settings), |cause| Err(cause.into()))
+    }
+
+    /// The edition in which a crate is submitted: its own, unless the judge does not offer that.
+    pub fn edition<'a>(&'a self, own: &'a str) -> &'a str {
+        let offered = self.site.editions;
+        let usual = offered.first().copied().filter(|_| !offered.contains(&own));
+        self.edition.as_deref().or(usual).unwrap_or(own)
     }
 
     /// For checkers, interactors, generators and references, which may be slow.
@@ -130,9 +174,9 @@ impl Settings {
             "stack-size" => self.limits.stack_mib = mebibytes()?,
             "float-tolerance" => {
                 // A relative error of 1 would accept nearly anything.
-                let tolerance = number(value, 1.0).ok().filter(|&tolerance| tolerance < 1.0);
+                let valid = number(value, 1.0).ok().filter(|&tolerance| tolerance < 1.0);
                 self.float_tolerance =
-                    Some(tolerance.ok_or("must be above 0 and below 1, such as 1e-6")?);
+                    Some(valid.ok_or("must be above 0 and below 1, such as 1e-6")?);
             }
             "interactive" => match value {
                 Json::Bool(is_interactive) => self.is_interactive = *is_interactive,
@@ -159,16 +203,40 @@ impl Settings {
             "reference" => self.reference = Some(text()?.into()),
             // It is read first, as the other settings win over its row.
             "site" => {}
-            "edition" => self.platform.set_edition(value)?,
-            "rustc-version" => self.platform.set_rustc_version(value)?,
+            "edition" => match value.text() {
+                Some(year) if is_edition(year) => self.edition = Some(year.into()),
+                _ => return Err("must be a year in quotes, such as \"2021\"".into()),
+            },
+            "rustc-version" => match value.text().map(numbers).as_deref() {
+                Some([1, _] | [1, _, _]) => self.rustc_version = value.text().map(String::from),
+                _ => return Err("must be a version in quotes, such as \"1.90\"".into()),
+            },
             "source-limit" => {
                 let bytes = number(value, MAX_SOURCE_BYTES)? as usize;
-                self.platform.source_limit = Some(SourceLimit::Bytes(bytes));
+                self.source_limit = Some(SourceLimit::Bytes(bytes));
             }
-            "cfgs" => self.platform.signs.cfgs = platform::names(value)?,
-            "variables" => self.platform.signs.choose_variables(platform::names(value)?),
-            "crates" => self.platform.set_crates(value)?,
+            "cfgs" => self.defines.cfgs = names(value)?,
+            "variables" => {
+                // One that the site sets too keeps its value.
+                let sites = std::mem::take(&mut self.defines.variables);
+                let with_value =
+                    |name: String| (name.clone(), *sites.get(&name).unwrap_or(&"true"));
+                self.defines.variables = names(value)?.into_iter().map(with_value).collect();
+            }
+            "crates" => self.add_crates(value)?,
             _ => return Err(format!("is unknown; use {NAMES}")),
+        }
+        Ok(())
+    }
+
+    /// The site's other crates stay, and so do its features for these.
+    fn add_crates(&mut self, table: &Json) -> Result<()> {
+        const ADVICE: &str = "must be a table of whole versions, such as { proconio = \"0.5.0\" }";
+        let Json::Object(crates) = table else { return Err(ADVICE.into()) };
+        for (package, version) in crates {
+            let is_name = is_word(&package.replace('-', "_"));
+            let version = version.text().filter(|it| is_name && numbers(it).len() == 3);
+            self.crates.entry(package.clone()).or_default().version = version.ok_or(ADVICE)?.into();
         }
         Ok(())
     }
@@ -190,6 +258,34 @@ impl Settings {
             None
         }
     }
+}
+
+fn site_named(setting: &Json) -> Result<Site> {
+    let is_meant =
+        |site: &Site| setting.text().is_some_and(|it| it.eq_ignore_ascii_case(site.name));
+    let names = || sites::SITES.map(|site| format!("{:?}", site.name)).join(", ");
+    match sites::SITES.into_iter().find(is_meant) {
+        Some(site) => Ok(site),
+        None if *setting == Json::Null => Ok(sites::UNKNOWN),
+        None => Err(format!("site must be one of {}; leave it out for any other", names())),
+    }
+}
+
+pub fn is_edition(text: &str) -> bool {
+    text.len() == 4 && text.parse::<u16>().is_ok()
+}
+
+/// The value of the setting `cfgs` or `variables`.
+fn names(list: &Json) -> Result<Vec<String>> {
+    const ADVICE: &str = "must be a list of names, such as [\"ONLINE_JUDGE\"] or []";
+    let Json::List(items) = list else { return Err(ADVICE.into()) };
+    let name = |item: &Json| item.text().filter(|it| is_word(it)).map(String::from);
+    items.iter().map(|item| name(item).ok_or(ADVICE.into())).collect()
+}
+
+fn is_word(text: &str) -> bool {
+    text.starts_with(|c: char| !c.is_ascii_digit())
+        && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
 }
 
 /// A number in quotes counts too.

@@ -1,8 +1,10 @@
 //! What is known of each judge. A problem starts from its judge's row, and its own settings win.
 
+use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 
 /// A fact that is unknown is `None` or empty, and the problem then keeps the default.
+#[derive(Clone, Copy, Default)]
 pub struct Site {
     /// The value of the setting `site`.
     pub name: &'static str,
@@ -42,9 +44,14 @@ pub struct Release {
     pub features: Vec<String>,
 }
 
+/// By the names of their packages.
+pub type Crates = BTreeMap<String, Release>;
+
 /// The names by which a program can tell that it is being judged.
-pub const ONLINE_JUDGE: &str = "ONLINE_JUDGE";
-pub const ATCODER: &str = "ATCODER";
+const ONLINE_JUDGE: &str = "ONLINE_JUDGE";
+const ATCODER: &str = "ATCODER";
+/// All the variables that any judge is known to set.
+pub const KNOWN_VARIABLES: [&str; 2] = [ONLINE_JUDGE, ATCODER];
 /// It takes no Rust, and so has no row.
 pub const USACO: &str = "usaco.org";
 
@@ -177,10 +184,6 @@ const ATCODER_CRATES: &str = "\
     statrs@0.18.0 superslice@1.0.0 tap@1.0.1 text_io@0.1.13 thiserror@2.0.16 varisat@0.2.2";
 
 impl Site {
-    pub fn named(name: &str) -> Option<&'static Site> {
-        SITES.iter().find(|site| site.name.eq_ignore_ascii_case(name))
-    }
-
     pub fn of_link(url: &str) -> Option<&'static Site> {
         SITES.iter().find(|site| site.domains.iter().any(|domain| is_on(url, domain)))
     }
@@ -202,6 +205,16 @@ pub fn library_name(package: &str) -> String {
         "ac-library-rs" => "ac_library".into(),
         _ => package.replace('-', "_"),
     }
+}
+
+/// The parts of a version such as `1.89`. There are none if the text is anything else.
+pub fn numbers(version: &str) -> Vec<u32> {
+    version.split('.').map(|part| part.parse().ok()).collect::<Option<_>>().unwrap_or_default()
+}
+
+/// The 75 of `1.75`, `1.75.0` or `1.75.0-nightly`. Versions that share it take the same programs.
+pub fn minor(version: &str) -> Option<u32> {
+    numbers(version.split('-').next()?).get(1).copied()
 }
 
 /// Whether the link leads to this domain or to one below it. It may lack its `https://`.

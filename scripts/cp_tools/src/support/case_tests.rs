@@ -50,7 +50,7 @@ pub fn check_test_build(crate_dir: &str, locate: fn(&str) -> PathBuf, runner: Ru
     let problem = load(crate_dir);
     let recipe = Recipe::of(&problem);
     let program = if recipe.is_unlike_test_build() {
-        must(Recipe { profile: Profile::Debug, ..recipe }.build())
+        must(Recipe { profile: Profile::Debug, ..recipe }.build_program())
     } else {
         Program::at(locate(&problem.binary.name))
     };
@@ -64,9 +64,9 @@ pub fn check_test_build(crate_dir: &str, locate: fn(&str) -> PathBuf, runner: Ru
 pub fn check_bundle(crate_dir: &str) {
     let problem = load(crate_dir);
     let recipe = Recipe::of(&problem);
-    let (_, program) = must(recipe.compile());
-    must(program.check_submittable());
-    program.print_notes();
+    let (_, program) = must(recipe.compile_bundle());
+    must(program.review.check_submittable());
+    program.review.print();
     let mut session = start(recipe, program);
     let results = Results::of(&session.judge.stored.clone(), |case| session.judge(case));
     must(session.follow_up(&|| false, |follow_up| {

@@ -120,6 +120,18 @@ pub fn replace(path: &Path, contents: &[u8]) -> Result<()> {
     })
 }
 
+/// The text of a file in the cache. If it is not there yet, it is made. An error is not kept.
+pub fn read_or_make<E: From<String>>(
+    path: &Path,
+    make: impl FnOnce() -> std::result::Result<String, E>,
+) -> std::result::Result<String, E> {
+    read_text(path).or_else(|_| {
+        let text = make()?;
+        replace(path, text.as_bytes())?;
+        Ok(text)
+    })
+}
+
 /// Where the scripts keep what they can do without. `launch.sh` names the same folder.
 pub fn cache_dir(root: &Path) -> PathBuf {
     let target = std::env::var_os("CARGO_TARGET_DIR").filter(|dir| !dir.is_empty());

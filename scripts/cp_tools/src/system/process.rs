@@ -16,7 +16,7 @@ const BLOCK_BYTES: usize = 16 << 10;
 const STDOUT: &str = "standard output";
 const STDERR: &str = "standard error";
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Limits {
     pub time: Duration,
     pub memory_mib: u64,

@@ -89,19 +89,19 @@ impl Graph<'_> {
 
     /// A crate without a path can be used only if the judge has it, and only under its own name.
     fn judges_name_for(&self, dependency: &Dependency, name: &str) -> Result<String> {
-        let (platform, package) = (&self.problem.settings.platform, &dependency.package);
+        let (settings, package) = (&self.problem.settings, &dependency.package);
         let theirs = sites::library_name(package);
-        if !platform.crates.contains_key(package) {
+        if !settings.crates.contains_key(package) {
             let known_as = if package == name { String::new() } else { format!(" ({package})") };
             let mut cause = format!("`{name}` is an outside crate{known_as}; use std, or save its source in a folder and depend on it by path");
-            if platform.site.crates.is_some() || !platform.crates.is_empty() {
+            if settings.site.crates.is_some() || !settings.crates.is_empty() {
                 let place = self.problem.settings_place();
                 cause +=
                     &format!("; if the judge has it, put crates.{package} = \"VERSION\" {place}");
             }
             Err(cause)
         } else if dependency.rename.is_some() && name != theirs {
-            let title = platform.site.title;
+            let title = settings.site.title;
             Err(format!("`{name}` is renamed in Cargo.toml, but {title} calls it `{theirs}`"))
         } else {
             Ok(theirs)

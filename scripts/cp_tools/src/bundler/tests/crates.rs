@@ -210,7 +210,7 @@ fn only_a_helper_may_use_what_the_tests_use() {
 fn the_program_itself_may_be_built_in_another_edition() {
     let project = Project::new("fn main() { [1].into_iter(); }", "");
     let problem = Problem::load(project.dir.path(), &project.dir.path().join("app")).unwrap();
-    assert!(Recipe { edition: "2018", ..Recipe::of(&problem) }.bundle().is_ok());
+    assert!(Recipe { edition: "2018", ..Recipe::of(&problem) }.review_bundle().is_ok());
 }
 
 #[test]

@@ -86,7 +86,12 @@ impl Project {
 
     fn bundle_with(&self, libraries: Libraries) -> Result<Bundle> {
         let problem = Problem::load(self.dir.path(), &self.dir.path().join("app"))?;
-        Recipe { libraries, ..Recipe::of(&problem) }.bundle().map_err(|failure| {
+        let reviewed = Recipe { libraries, ..Recipe::of(&problem) }.review_bundle();
+        let with_warnings = |(bundle, review): (Bundle, crate::build::Review)| {
+            let warnings = review.notes.iter().map(|it| it.replacen("warning: ", "", 1));
+            Bundle { warnings: warnings.collect(), ..bundle }
+        };
+        reviewed.map(with_warnings).map_err(|failure| {
             // The bundler's own cause, which the recipe may have replaced with rustc's.
             let own = Bundle::of(&problem, &problem.binary.source, libraries).err();
             own.map_or(failure.into(), |error| error.cause)

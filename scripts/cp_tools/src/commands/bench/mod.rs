@@ -68,8 +68,8 @@ fn run(arguments: &Arguments) -> Result<()> {
         named => named.iter().map(PathBuf::from).collect(),
     };
     let (recipe, judge) = (Recipe::of(&problem), Judge::new(&problem, Vec::new())?);
-    let (_, program) = recipe.compile()?;
-    program.print_notes();
+    let (_, program) = recipe.compile_bundle()?;
+    program.review.print();
     let contender = |name, launch| Contender { name, launch, problem: &problem };
     let ours = contender("the bundle", Launch::Built(program));
     let against = arguments.value("--against");

@@ -7,8 +7,8 @@ use crate::build::{Program, Recipe};
 use crate::bundler::{Libraries, USUAL_LIMIT_BYTES};
 use crate::judge::report::{self, Detail};
 use crate::judge::{session::Session, Judge, Tally};
-use crate::project::cases;
-use crate::project::platform::{self, Platform};
+use crate::project::settings::{self, Settings};
+use crate::project::{cases, sites};
 use crate::system::clipboard;
 use crate::system::console::{note, print, warn};
 use crate::Result;
@@ -68,20 +68,21 @@ fn run(arguments: &Arguments) -> Result<()> {
 fn hand_out(arguments: &Arguments, mode: Mode) -> Result<()> {
     let problem = arguments.problem()?;
     let edition = arguments.value("--edition").unwrap_or(Recipe::of(&problem).edition);
-    if !platform::is_edition(edition) {
+    if !settings::is_edition(edition) {
         return Err(format!("--edition takes a year such as 2021, not {edition:?}"));
     }
     let libraries = if arguments.has("--no-prune") { Libraries::Whole } else { Libraries::Pruned };
     let recipe = Recipe { edition, libraries, ..Recipe::of(&problem) };
     let (bundle, rustc_minor, mut summary) = if mode == Mode::NoVerify {
-        let bundle = recipe.bundle()?;
-        bundle.warnings.iter().for_each(|warning| warn(warning));
+        let (bundle, review) = recipe.review_bundle()?;
+        review.check_submittable()?;
+        review.print();
         (bundle, None, "not verified".into())
     } else {
-        let (bundle, program) = recipe.compile()?;
+        let (bundle, program) = recipe.compile_bundle()?;
         (bundle, program.rustc_minor, verify(recipe, program, mode)?)
     };
-    let Platform { site, source_limit, ref rustc_version, .. } = problem.settings.platform;
+    let Settings { site, source_limit, ref rustc_version, .. } = problem.settings;
     if !site.name.is_empty() {
         summary += &format!(" ({}, edition {edition})", site.title);
     }
@@ -97,7 +98,7 @@ fn hand_out(arguments: &Arguments, mode: Mode) -> Result<()> {
         print(&bundle.text)?;
     }
     if let (Some(ours), Some(judges)) = (rustc_minor, rustc_version) {
-        summary += &if platform::minor(judges) == Some(ours) {
+        summary += &if sites::minor(judges) == Some(ours) {
             format!("; built with rustc 1.{ours}, as on the judge")
         } else {
             format!("; built with rustc 1.{ours}; the judge has {judges}")
@@ -119,13 +120,13 @@ fn hand_out(arguments: &Arguments, mode: Mode) -> Result<()> {
 
 /// Returns what the summary says of the cases.
 fn verify(recipe: Recipe, program: Program, mode: Mode) -> Result<String> {
-    let is_refused = match program.check_submittable() {
+    let is_refused = match program.review.check_submittable() {
         Err(objections) if mode == Mode::Verify => {
             return Err(format!("{objections}; {TRY_FORCE}"))
         }
         checked => checked.is_err(),
     };
-    program.print_notes();
+    program.review.print();
     let judge = match cases::find(recipe.problem).and_then(|it| Judge::new(recipe.problem, it)) {
         Ok(judge) => judge,
         Err(cause) if mode == Mode::Force => {

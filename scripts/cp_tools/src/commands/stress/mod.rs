@@ -52,7 +52,7 @@ fn run(arguments: &Arguments) -> Result<()> {
         (Err(first), Err(second)) => return Err(format!("{first}\nerror: {second}")),
         (generator, reference) => (generator?, reference?),
     };
-    let solution = Recipe::of(&problem).build()?;
+    let solution = Recipe::of(&problem).build_program()?;
     solution.print_warnings_and_notes();
     let judge = Judge::new(&problem, cases::find(&problem)?)?;
     let reference = reference.map(|program| Reference::tried(program, &judge)).transpose()?;

@@ -81,7 +81,7 @@ impl Request<'_> {
             _ => (Profile::Optimised, Detail::Output),
         };
         let recipe = Recipe { profile, ..Recipe::of(problem) };
-        let solution = recipe.build()?;
+        let solution = recipe.build_program()?;
         solution.print_warnings_and_notes();
         let judge = judge.map_or_else(|| Judge::new(problem, stored), Ok)?;
         let mut session = Session::new(recipe, solution, judge);

@@ -123,7 +123,7 @@ impl<'a> OverflowSearch<'a> {
             Profile::Unoptimised => judge.settings.limits,
             _ => judge.settings.helper_limits(),
         };
-        let build = || Recipe { profile, ..self.recipe }.build().ok();
+        let build = || Recipe { profile, ..self.recipe }.build_program().ok();
         let program = self.builds.entry(profile).or_insert_with(build).as_ref();
         let ran = program.and_then(|program| judge.run_once(program, case, limits).ok());
         let Some(outcome) = ran.filter(|it| it.verdict != Verdict::HelperFailed) else {

@@ -8,32 +8,26 @@ const GUARDS: [[&str; 2]; 3] = [["borrow", "borrow_mut"], ["lock", "lock"], ["re
 
 /// The first path through `std::os::unix` or `std::os::fd` that no `cfg` guards.
 pub fn unix_path(tokens: &[Token]) -> Option<&Token> {
-    let mut found = None;
-    walk_unless(tokens, |attribute| attribute.text(0) == "cfg", &mut |list, index| {
+    walk_unless(tokens, |attribute| attribute.text(0) == "cfg").find_map(|(list, index)| {
         // What follows is one segment, or a list of imports.
         let is_unix =
             || words(&list[index + 2..=index + 2]).iter().any(|it| ["unix", "fd"].contains(it));
-        if [list.text(index), list.text(index + 1)] == ["os", "::"] && is_unix() {
-            found.get_or_insert(&list[index]);
-        }
-    });
-    found
+        let is_in_os = [list.text(index), list.text(index + 1)] == ["os", "::"];
+        (is_in_os && is_unix()).then_some(&list[index])
+    })
 }
 
 /// The first `if let` whose condition and `else` take guards that exclude each other. Edition 2024
 /// drops the first guard before `else`. Older ones hold it, and so panic or hang.
 pub fn guard_held_in_else(tokens: &[Token]) -> Option<&Token> {
-    let mut found = None;
-    walk_live(tokens, &mut |list, index| {
-        let Some((condition, otherwise)) = parts_of_if_let(&list[index..]) else { return };
+    walk_live(tokens).find_map(|(list, index)| {
+        let (condition, otherwise) = parts_of_if_let(&list[index..])?;
         // A closure's guards end with its call, as in `MEMO.with(|memo| memo.borrow().len())`.
         let (held, taken) = (calls(condition, false), calls(otherwise, true));
-        let are = |first, second| held.contains(first) && taken.contains(second);
-        if GUARDS.iter().any(|[any, sole]| are(any, sole) || are(sole, any) || are(sole, sole)) {
-            found.get_or_insert(&list[index]);
-        }
-    });
-    found
+        let are = |first: &str, second: &str| held.contains(&first) && taken.contains(&second);
+        let clash = |[any, sole]: [&str; 2]| are(any, sole) || are(sole, any) || are(sole, sole);
+        GUARDS.into_iter().any(clash).then_some(&list[index])
+    })
 }
 
 /// The condition of the `if let` that the tokens start with, and all that follows its `else`.

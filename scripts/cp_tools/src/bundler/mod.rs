@@ -77,15 +77,14 @@ pub struct Bundle {
 
 /// The files that a bundle of this program is made from, without making it.
 pub fn sources(problem: &Problem, main: &Path) -> Result<Vec<PathBuf>, Error> {
-    Ok(read::load(problem, main)?.sources)
+    Ok(read::load(problem, main)?.1)
 }
 
 impl Bundle {
     /// `main` is the problem's solution, or another program that may use its libraries.
     pub fn of(problem: &Problem, main: &Path, libraries: Libraries) -> Result<Self, Error> {
-        let read::Loaded { mut crates, sources, folders } = read::load(problem, main)?;
-        let is_own = |(_, folder): &(_, &PathBuf)| **folder == problem.package.dir;
-        let own_crates = crates.iter().zip(&folders).filter(is_own).map(|(each, _)| each);
+        let (mut crates, sources) = read::load(problem, main)?;
+        let own_crates = crates.iter().filter(|each| each.dir == problem.package.dir);
         let mut warnings = Vec::from_iter(own_crates.flat_map(link::leftover_debugging));
         let lacking = Vec::from_iter(crates[0].unavailable.values());
         warnings.extend(lacking.iter().map(|cause| format!("left out of the bundle: {cause}")));
@@ -94,7 +93,6 @@ impl Bundle {
             Libraries::Pruned => prune::prune(&mut crates),
             Libraries::Whole => Pruned::default(),
         };
-        prune::namesakes::find_unhidden_crates(&mut crates);
         let mut linked = link::link(crates)?;
         let needed = linked.with_needs(&linked.roots);
         let limit = problem.settings.source_limit;
@@ -119,10 +117,8 @@ impl Bundle {
         let carried = || needed.iter().map(|&index| &linked.crates[index]);
         let site = problem.settings.site;
         if site.builds_on_windows {
-            let cause = format!(
-                "{} seems to build on Windows, which has no `std::os::unix` or `std::os::fd`",
-                site.title
-            );
+            let lack = "which has no `std::os::unix` or `std::os::fd`";
+            let cause = format!("{} seems to build on Windows, {lack}", site.title);
             let paths = carried().filter_map(|it| hazards::unix_path(&it.tokens));
             warnings.extend(paths.map(|path| path.error(&cause)));
         }

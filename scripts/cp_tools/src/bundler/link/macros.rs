@@ -6,7 +6,7 @@
 
 use super::paths::Home;
 use crate::bundler::read::Crate;
-use crate::bundler::syntax::imports::{declared_at, Import, Name};
+use crate::bundler::syntax::imports::{declared_in, Import, Name};
 use crate::bundler::syntax::items;
 use crate::bundler::syntax::token::{render, walk, words, Token, Tokens};
 use crate::bundler::syntax::{
@@ -34,14 +34,10 @@ pub fn take_exports(
     for_each_export(root, "", &mut |name, rules, conditions| {
         let namesake = exports.iter().find(|export| export.name.text == name.text);
         let new_name = namesake.map_or_else(|| rename(name.name()), |it| it.new_name.clone());
-        exports.push(Export {
-            author,
-            name: name.clone(),
-            new_name: new_name.clone(),
-            conditions: conditions.into(),
-            rules: std::mem::take(rules),
-        });
-        name.text = new_name;
+        let old_name = name.clone();
+        name.text = new_name.clone();
+        let (conditions, rules) = (conditions.into(), std::mem::take(rules));
+        exports.push(Export { author, name: old_name, new_name, conditions, rules });
     });
     exports
 }
@@ -54,10 +50,8 @@ pub fn restore_exports<'a>(root: &mut Vec<Token>, mut exports: impl Iterator<Ite
             return;
         };
         *rules = linked.clone();
-        offers.extend(lexer::invent(
-            &format!("\n{conditions}pub use crate::{new_name} as {};", name.text),
-            name,
-        ));
+        let offer = format!("\n{conditions}pub use crate::{new_name} as {};", name.text);
+        offers.extend(lexer::invent(&offer, name));
     });
     lexer::append(root, offers);
 }
@@ -91,32 +85,22 @@ pub fn callers(crates: &[Crate], exports: &[Export]) -> Vec<Vec<usize>> {
         exports.iter().any(|it| it.name.text == name) || private.iter().any(|it| it.contains(name))
     };
     let called_in = |tokens: &[Token], own: &BTreeSet<String>| {
-        let mut called =
-            BTreeSet::from_iter(passed_words(tokens, &is_ours).into_iter().map(String::from));
-        walk(tokens, &mut |list, index| {
+        let passed = passed_words(tokens, &is_ours).into_iter();
+        let calls = walk(tokens).filter(|&(list, index)| {
             let is_own = calls_bare_macro(list, index) && own.contains(list.text(index));
-            if calls_macro(list, index) && !is_own {
-                called.insert(list.text(index).into());
-            }
+            calls_macro(list, index) && !is_own
         });
-        called
+        let named = calls.map(|(list, index)| list.text(index));
+        BTreeSet::from_iter(passed.chain(named).map(String::from))
     };
     let mut leads_to = BTreeMap::<String, Vec<String>>::new();
-    for export in exports {
-        leads_to
-            .entry(export.name.text.clone())
-            .or_default()
-            .extend(called_in(&export.rules, &BTreeSet::new()));
+    for Export { name, rules, .. } in exports {
+        leads_to.entry(name.text.clone()).or_default().extend(called_in(rules, &BTreeSet::new()));
     }
-    for each in crates {
-        walk(&each.tokens, &mut |list, index| {
-            if list.text(index) == "as" {
-                leads_to
-                    .entry(list.text(index + 1).into())
-                    .or_default()
-                    .push(list.text_before(index, 1).into());
-            }
-        });
+    let all = crates.iter().flat_map(|each| walk(&each.tokens));
+    for (list, index) in all.filter(|&(list, index)| list.text(index) == "as") {
+        let (new_name, old_name) = (list.text(index + 1), list.text_before(index, 1));
+        leads_to.entry(new_name.into()).or_default().push(old_name.into());
     }
     let called = Vec::from_iter(crates.iter().zip(&private).map(|(each, own)| {
         let mut direct = called_in(&each.tokens, own);
@@ -159,11 +143,8 @@ impl MacroPaths {
             let is_imported = |it: &&Export| {
                 it.name.text == name && user.externs.values().any(|&library| library == it.author)
             };
-            let (name, path) = exports
-                .iter()
-                .find(is_imported)
-                .map_or((name.clone(), format!("::std::{name}")), path_of);
-            paths.insert(name, path);
+            let imported = exports.iter().find(is_imported).map(path_of);
+            paths.extend([imported.unwrap_or((name.clone(), format!("::std::{name}")))]);
         }
         let own = exports.iter().filter(|export| export.author == index);
         paths.extend(macro_use(user, crates, exports).into_iter().chain(own).map(path_of));
@@ -205,27 +186,19 @@ impl MacroPaths {
 fn macro_use<'a>(user: &Crate, crates: &[Crate], exports: &'a [Export]) -> Vec<&'a Export> {
     let (root, mut found) = (&user.tokens, Vec::new());
     for index in (0..root.len()).filter(|&index| root.text(index) == "extern") {
-        let attribute = find_attribute(root, index, "macro_use");
-        let (Some(hash), Some(&library)) = (attribute, user.externs.get(root.text(index + 2)))
-        else {
-            continue;
-        };
+        let Some(hash) = find_attribute(root, index, "macro_use") else { continue };
+        let Some(&library) = user.externs.get(root.text(index + 2)) else { continue };
         let listed = &words(&root[hash + 1].inner)[1..];
         // A library also passes on the macros that its root imports, even privately.
         let Crate { tokens, externs, .. } = &crates[library];
-        let imports = Vec::from_iter((0..tokens.len()).flat_map(|at| declared_at(tokens, at)));
+        let imports = Vec::from_iter(declared_in(tokens));
         let is_passed_on = |export: &&Export| {
-            let is_from_author =
-                |import: &&Import| externs.get(import.origin()) == Some(&export.author);
-            imports
-                .iter()
-                .filter(is_from_author)
-                .any(|it| it.is_glob() || it.name() == Name::Word(&export.name.text))
+            let is_from_author = |it: &&Import| externs.get(it.origin()) == Some(&export.author);
+            let takes_it = |it: &Import| it.is_glob() || it.name() == Name::Word(&export.name.text);
+            imports.iter().filter(is_from_author).any(takes_it)
         };
-        let offered = exports
-            .iter()
-            .filter(is_passed_on)
-            .chain(exports.iter().filter(|it| it.author == library));
+        let own = exports.iter().filter(|export| export.author == library);
+        let offered = exports.iter().filter(is_passed_on).chain(own);
         found.extend(offered.filter(|it| listed.is_empty() || listed.contains(&&*it.name.text)));
     }
     found

@@ -16,6 +16,7 @@
 //! had written it. So it is linked as each crate that calls it, and they must all agree.
 
 mod macros;
+mod namesakes;
 mod paths;
 mod provided;
 mod refusals;
@@ -28,7 +29,7 @@ use super::syntax::token::{render, words, Token, Tokens};
 use super::syntax::{cfg, has_global_attribute, items, lexer, macro_definitions, reachable};
 use crate::Result;
 use macros::{Export, MacroPaths};
-use paths::Home;
+use paths::{point_at_own_module, Home, Spelling, ROOT};
 pub use refusals::leftover_debugging;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -69,14 +70,13 @@ struct Context {
 /// The program is the first of `crates`.
 pub fn link(mut crates: Vec<Crate>) -> Result<Linked> {
     crates.iter().try_for_each(refusals::check)?;
+    namesakes::find_unhidden_crates(&mut crates);
     import_passed_crates(&mut crates);
     let mut taken = BTreeSet::from_iter(words(&crates[0].tokens).into_iter().map(String::from));
     let modules = module_names(&crates);
     let wrapper = is_root_crowded(&crates[0], &modules).then(|| fresh_name("bundled", &mut taken));
-    let prefix = wrapper.as_ref().map_or(String::new(), |wrapper| format!("{wrapper}::"));
-    let roots = (0..crates.len())
-        .filter(|&it| it == 0 || has_global_attribute(&crates[it].tokens))
-        .collect();
+    let is_root = |&index: &usize| index == 0 || has_global_attribute(&crates[index].tokens);
+    let roots = (0..crates.len()).filter(is_root).collect();
 
     let mut exports = Vec::new();
     for (author, module) in modules.iter().enumerate().skip(1) {
@@ -84,12 +84,10 @@ pub fn link(mut crates: Vec<Crate>) -> Result<Linked> {
         exports.extend(macros::take_exports(&mut crates[author].tokens, author, new_name));
     }
     let callers = macros::callers(&crates, &exports);
-    let home = |index: usize| Home {
-        index,
-        parent: format!("crate::{prefix}"),
-        module: modules[index].clone(),
-    };
-    let context = |index: usize| Context::of(index, &crates, &exports, &prefix, &home);
+    let parent = wrapper.as_ref().map_or(ROOT.into(), |wrapper| format!("{ROOT}{wrapper}::"));
+    let home =
+        |index: usize| Home { index, parent: parent.clone(), module: modules[index].clone() };
+    let context = |index: usize| Context::of(index, &crates, &exports, &home);
     let contexts = Vec::from_iter((0..crates.len()).map(context));
 
     let mut needs = Vec::new();
@@ -106,10 +104,8 @@ pub fn link(mut crates: Vec<Crate>) -> Result<Linked> {
     let mut root_items = BTreeMap::new();
     for (author, library) in crates.iter_mut().enumerate().skip(1) {
         root_items.insert(author, provided::take_macro_uses(library));
-        macros::restore_exports(
-            &mut library.tokens,
-            exports.iter().filter(|it| it.author == author),
-        );
+        let own = exports.iter().filter(|export| export.author == author);
+        macros::restore_exports(&mut library.tokens, own);
     }
     Ok(Linked { crates, modules, wrapper, roots, root_items, needs })
 }
@@ -122,19 +118,12 @@ fn link_export(
 ) -> Result<Vec<usize>> {
     let mut definition = lexer::invent("macro_rules! m {}", &export.name);
     definition[3].inner = export.rules.clone();
-    paths::point_at_own_module(
-        &mut definition,
-        author.module.as_deref(),
-        paths::Spelling::DollarCrate,
-    );
+    point_at_own_module(&mut definition, author.module.as_deref(), Spelling::DollarCrate);
     let as_called_from = |caller: &Context| {
-        let mut context = caller.clone();
-        for (name, home) in &author.homes {
-            context.homes.entry(name.clone()).or_insert(home.clone());
-        }
-        context
-            .homes
-            .retain(|name, _| !caller.shadowed.contains(name) || caller.unhidden.contains(name));
+        let mut homes = author.homes.clone();
+        homes.extend(caller.homes.clone());
+        homes.retain(|name, _| !caller.shadowed.contains(name) || caller.unhidden.contains(name));
+        let mut context = Context { homes, ..caller.clone() };
         if callers.len() > 1 {
             // One caller's import and another's path may lead to the same macro.
             context.macros.fall_back_on(&author.macros, &caller.shadowed);
@@ -164,15 +153,13 @@ impl Context {
         index: usize,
         crates: &[Crate],
         exports: &[Export],
-        prefix: &str,
         home: &impl Fn(usize) -> Home,
     ) -> Self {
-        let each = &crates[index];
-        let module = (index > 0).then(|| format!("{prefix}{}", home(index).module));
+        let (each, own) = (&crates[index], home(index));
+        let module = (index > 0).then(|| format!("{}{}", &own.parent[ROOT.len()..], own.module));
         let mut homes =
             BTreeMap::from_iter(each.externs.iter().map(|(name, &it)| (name.clone(), home(it))));
-        let own_path =
-            module.as_ref().map_or("crate::".into(), |module| format!("crate::{module}::"));
+        let own_path = module.as_ref().map_or(ROOT.into(), |module| format!("{ROOT}{module}::"));
         let mut shadowed = all_bindings(&each.tokens);
         for (alias, index) in each.aliases(index) {
             shadowed.remove(&alias);
@@ -189,7 +176,7 @@ impl Context {
 
     /// Returns the crates that the tokens name.
     fn apply(&self, tokens: &mut Vec<Token>) -> Vec<usize> {
-        paths::point_at_own_module(tokens, self.module.as_deref(), paths::Spelling::Any);
+        point_at_own_module(tokens, self.module.as_deref(), Spelling::Any);
         self.macros.apply(tokens, &self.homes);
         paths::point_at_libraries(tokens, &self.homes, &self.unhidden, self.module.as_deref())
     }
@@ -211,10 +198,9 @@ fn import_passed_crates(crates: &mut [Crate]) {
 fn module_names(crates: &[Crate]) -> Vec<String> {
     let direct = &crates[0].externs;
     let mut taken = BTreeSet::from_iter(direct.keys().cloned());
-    let name = |(index, each): (usize, &Crate)| match direct.iter().find(|entry| *entry.1 == index)
-    {
-        Some((name, _)) => name.clone(),
-        None => fresh_name(&each.name, &mut taken),
+    let name = |(index, each): (usize, &Crate)| {
+        let given = direct.iter().find(|(_, &library)| library == index);
+        given.map_or_else(|| fresh_name(&each.name, &mut taken), |(name, _)| name.clone())
     };
     crates.iter().enumerate().map(name).collect()
 }

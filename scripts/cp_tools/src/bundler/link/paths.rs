@@ -1,6 +1,6 @@
 //! Points a crate's paths at its libraries, which are now modules and not crates.
 
-use crate::bundler::syntax::imports::{bindings, declared_at, Binding, Source};
+use crate::bundler::syntax::imports::{bindings, declared_in, Binding, Source};
 use crate::bundler::syntax::token::{remove, render, Token, Tokens};
 use crate::bundler::syntax::{
     enclosing_macro, find_attribute, has_next_segment, is_first_segment, item_start, items, lexer,
@@ -8,7 +8,7 @@ use crate::bundler::syntax::{
 };
 use std::collections::{BTreeMap, BTreeSet};
 
-const ROOT: &str = "crate::";
+pub const ROOT: &str = "crate::";
 
 /// The place in the bundle where a library has become a module.
 #[derive(Clone)]
@@ -89,10 +89,8 @@ pub fn import_passed(
     }
     for name in passed {
         if !bindings(module).iter().any(|binding| binding.name == name) {
-            let import = lexer::invent(
-                &format!("\n#[allow(unused_imports)]\nuse ::{name};"),
-                &module[module.len() - 1],
-            );
+            let import = format!("\n#[allow(unused_imports)]\nuse ::{name};");
+            let import = lexer::invent(&import, &module[module.len() - 1]);
             lexer::append(module, import);
         }
     }
@@ -108,10 +106,8 @@ pub fn point_at_libraries(
     let scope = Scope { is_bundles_root: own_module.is_none(), ..Scope::default() };
     let mut rewriter = Rewriter { homes, unhidden, own_module, used: BTreeSet::new() };
     for index in (0..root.len()).rev() {
-        let ["extern", "crate", name, ";"] = [0, 1, 2, 3].map(|offset| root.text(index + offset))
-        else {
-            continue;
-        };
+        let item = [0, 1, 2, 3].map(|offset| root.text(index + offset));
+        let ["extern", "crate", name, ";"] = item else { continue };
         if let Some(home) = homes.get(name).filter(|home| scope.sees(name, home)) {
             // The module itself takes this item's place.
             rewriter.used.insert(home.index);
@@ -148,8 +144,7 @@ impl Rewriter<'_> {
     fn rewrite(&mut self, tokens: &mut [Token], mut scope: Scope) {
         self.replace_extern_crates(tokens);
         let local = bindings(tokens);
-        let mut imports = (0..tokens.len()).flat_map(|index| declared_at(tokens, index));
-        if imports.any(|import| import.is_glob() && import.origin() == "super") {
+        if declared_in(tokens).any(|import| import.is_glob() && import.origin() == "super") {
             scope.bindings.extend(scope.parent.clone());
         }
         let matters = |it: &Binding| {
@@ -204,10 +199,8 @@ impl Rewriter<'_> {
     /// Turns `extern crate library` into `use ::library`, which is then rewritten like any import.
     fn replace_extern_crates(&self, tokens: &mut [Token]) {
         for index in 0..tokens.len() {
-            let ["extern", "crate", name] = [0, 1, 2].map(|offset| tokens.text(index + offset))
-            else {
-                continue;
-            };
+            let item = [0, 1, 2].map(|offset| tokens.text(index + offset));
+            let ["extern", "crate", name] = item else { continue };
             let [colons, name] = match self.own_module {
                 Some(module) if name == "self" => [ROOT.into(), module.into()],
                 _ if self.homes.contains_key(name) => ["::".into(), name.into()],

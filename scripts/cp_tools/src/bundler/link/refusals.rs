@@ -36,11 +36,8 @@ pub fn leftover_debugging(each: &Crate) -> Vec<String> {
 
 /// The name and the input of each call of a macro that the crate does not define.
 fn foreign_macro_calls(tokens: &[Token]) -> Vec<(&Token, &[Token])> {
-    let (own, mut calls) = (macro_definitions(tokens), Vec::new());
-    walk_live(tokens, &mut |list, index| {
-        if calls_macro(list, index) && !own.iter().any(|it| it.name.text == list[index].text) {
-            calls.push((&list[index], &*list[index + 2].inner));
-        }
-    });
-    calls
+    let own = macro_definitions(tokens);
+    let calls = walk_live(tokens).filter(|&(list, index)| calls_macro(list, index));
+    let calls = calls.map(|(list, index)| (&list[index], &*list[index + 2].inner));
+    calls.filter(|(call, _)| !own.iter().any(|it| it.name.text == call.text)).collect()
 }

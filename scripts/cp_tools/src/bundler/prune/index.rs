@@ -8,19 +8,22 @@ use crate::bundler::syntax::items::{self, item_at, Item};
 use crate::bundler::syntax::token::{edit_lists, words, Kind, Token, Tokens};
 use crate::bundler::syntax::{
     calls_macro, cfg, enclosing_macro, find_attribute, has_global_attribute, lexer,
-    macro_definitions,
+    macro_definitions, reachable, with_angles, MacroDefinition,
 };
 use std::collections::HashMap;
 use std::rc::Rc;
 
 /// Bounds the work on a macro that calls itself without end.
 const MAX_EXPANSIONS_PER_CALL: usize = 256;
+/// The keywords of the items that matter to pruning even inside a function.
+const MATTER_INSIDE: [&str; 6] = ["use", "extern", "impl", "struct", "enum", "trait"];
 
 pub type EntryId = usize;
 /// The roots of the crates come first, so a crate's index is that of its root.
 pub type ScopeId = usize;
 
 /// A module, or the inside of an item that has items of its own.
+#[derive(Default)]
 pub struct Scope {
     pub parent: Option<ScopeId>,
     pub root: ScopeId,
@@ -29,6 +32,7 @@ pub struct Scope {
     pub names: HashMap<String, Vec<EntryId>>,
 }
 
+#[derive(Default)]
 pub enum Role {
     Value,
     Type,
@@ -52,11 +56,13 @@ pub enum Role {
     /// A call of a macro, whose children are what it gives.
     Call,
     /// Code that is not understood.
+    #[default]
     Unknown,
     /// It has an effect though nothing names it.
     Active,
 }
 
+#[derive(Default)]
 pub struct Entry {
     pub role: Role,
     /// A trait's `impl` has the name of the trait.
@@ -80,19 +86,7 @@ pub struct Entry {
 
 impl Entry {
     fn new(role: Role, name: Option<&str>, scope: ScopeId) -> Self {
-        Entry {
-            role,
-            name: name.map(String::from),
-            is_public: false,
-            scope,
-            inside: scope,
-            mentions: Mentions::default(),
-            owner: None,
-            children: Vec::new(),
-            is_fixed: false,
-            removable: None,
-            keyword: None,
-        }
+        Entry { role, name: name.map(String::from), scope, inside: scope, ..Entry::default() }
     }
 
     pub fn is_named(&self, name: &str) -> bool {
@@ -121,7 +115,7 @@ struct Definition {
 }
 
 /// Where an item stands.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Place {
     scope: ScopeId,
     owner: EntryId,
@@ -136,59 +130,34 @@ impl Index {
         let mut index = Index::default();
         for (root, each) in crates.iter().enumerate() {
             index.entries.push(Entry::new(Role::Module(root), Some(&each.name), root));
-            index.scopes.push(Scope {
-                parent: None,
-                root,
-                entry: root,
-                is_module: true,
-                names: HashMap::new(),
-            });
-            for found in macro_definitions(&each.tokens) {
-                let definition = Definition {
-                    root,
-                    file: found.name.file.clone(),
-                    rules: with_crate(found.rules, root),
-                };
-                index.macros.entry(found.name.name().into()).or_default().push(definition);
+            index.scopes.push(Scope { root, entry: root, is_module: true, ..Scope::default() });
+            for MacroDefinition { name, rules } in macro_definitions(&each.tokens) {
+                let definitions = index.macros.entry(name.name().into()).or_default();
+                let (file, rules) = (name.file.clone(), with_crate(rules, root));
+                definitions.push(Definition { root, file, rules });
             }
         }
         for (root, each) in crates.iter().enumerate() {
-            let place = Place {
-                scope: root,
-                owner: root,
-                holder: None,
-                is_fixed: root == 0,
-                is_expanded: false,
-            };
+            let place = Place { scope: root, owner: root, is_fixed: root == 0, ..Place::default() };
             index.add_items(&each.tokens, place);
         }
         index
     }
 
-    pub fn bind(&mut self, scope: ScopeId, name: &str, id: EntryId) {
+    fn bind(&mut self, scope: ScopeId, name: &str, id: EntryId) {
         self.scopes[scope].names.entry(name.into()).or_default().push(id);
     }
 
     fn push(&mut self, role: Role, name: Option<&str>, place: Place) -> EntryId {
-        let id = self.entries.len();
-        self.entries.push(Entry {
-            owner: Some(place.owner),
-            is_fixed: place.is_fixed,
-            ..Entry::new(role, name, place.scope)
-        });
+        let (id, entry) = (self.entries.len(), Entry::new(role, name, place.scope));
+        self.entries.push(Entry { owner: Some(place.owner), is_fixed: place.is_fixed, ..entry });
         self.entries[place.owner].children.push(id);
         id
     }
 
     fn push_scope(&mut self, parent: ScopeId, entry: EntryId, is_module: bool) -> ScopeId {
-        let root = self.scopes[parent].root;
-        self.scopes.push(Scope {
-            parent: Some(parent),
-            root,
-            entry,
-            is_module,
-            names: HashMap::new(),
-        });
+        let (root, parent) = (self.scopes[parent].root, Some(parent));
+        self.scopes.push(Scope { parent, root, entry, is_module, names: HashMap::new() });
         self.scopes.len() - 1
     }
 
@@ -205,87 +174,84 @@ impl Index {
     }
 
     fn add_item(&mut self, tokens: &[Token], item: Item, mut place: Place) {
-        let (keyword, body) = (tokens.text(item.keyword), item.body(tokens));
+        let keyword = tokens.text(item.keyword);
         // Only a function can be left out of a trait, and then out of its `impl`s.
         let is_inherent =
             |it: EntryId| matches!(self.entries[it].role, Role::Impl { is_of_trait: false, .. });
         place.is_fixed |= keyword != "fn" && place.holder.is_some_and(|it| !is_inherent(it));
         let (role, name) = self.role_of(tokens, &item, place);
-        let is_named = matches!(
-            role,
-            Role::Value
-                | Role::Type
-                | Role::Trait
-                | Role::Alias { .. }
-                | Role::Macro
-                | Role::Module(_)
-        );
+        // No path leads to these by their name.
+        let is_unbound = matches!(role, Role::Use | Role::Impl { .. } | Role::Member { .. });
         let id = self.push(role, name, place);
-        if let Some(name) = name.filter(|_| is_named) {
+        if let Some(name) = name.filter(|_| !is_unbound) {
             self.bind(place.scope, name, id);
         }
         self.entries[id].is_public = item.is_public;
         let within = Place { owner: id, ..place };
-        let mut text = &tokens[item.range.clone()];
-        if has_global_attribute(text) && !matches!(keyword, "mod" | "macro_rules") {
+        let can_act = !matches!(keyword, "mod" | "macro_rules");
+        if can_act && has_global_attribute(&tokens[item.range.clone()]) {
             self.push(Role::Active, None, within);
         }
+        self.entries[id].mentions = self.add_contents(tokens, &item, within);
+        if keyword == "fn" {
+            // An `impl` inside it has an entry of its own.
+            self.entries[id].mentions.defined.clear();
+        }
+        self.entries[id].removable = if place.is_fixed { None } else { Some(item) };
+    }
+
+    /// Adds the children of an item, whose entry is the owner in `within`. Returns what the item
+    /// mentions itself, and not just through them.
+    fn add_contents(&mut self, tokens: &[Token], item: &Item, within: Place) -> Mentions {
+        let (id, body) = (within.owner, item.body(tokens));
+        let (whole, inner) = (&tokens[item.range.clone()], &tokens[body].inner);
         match self.entries[id].role {
             Role::Module(scope) => {
-                self.add_items(&tokens[body].inner, Place { scope, ..within });
-                text = &[];
+                self.add_items(inner, Place { scope, ..within });
+                return Mentions::default();
             }
             Role::Use => {
-                for import in declared_at(tokens, item.keyword) {
-                    let name = match import.name() {
-                        Name::Word(name) => Some(name.to_string()),
-                        Name::Glob => None,
-                    };
-                    // What `extern crate` says holds beyond its module, and cannot be split.
-                    let child = self.push(
-                        Role::Import(import),
-                        name.as_deref(),
-                        Place { is_fixed: place.is_fixed || keyword == "extern", ..within },
-                    );
-                    self.entries[child].is_public = item.is_public;
-                    self.entries[child].keyword = Some(tokens[item.keyword].clone());
-                    if let Some(name) = name {
-                        self.bind(place.scope, &name, child);
-                    }
-                }
-                text = &[];
+                self.add_imports(tokens, item, within);
+                return Mentions::default();
             }
             Role::Macro => {
-                let root = self.scopes[place.scope].root;
+                let root = self.scopes[within.scope].root;
                 if find_attribute(tokens, item.keyword, "macro_export").is_some() {
                     self.entries[id].is_public = true;
                     self.bind(root, item.name(tokens), id);
                 }
-                self.entries[id].mentions = Mentions::of(&with_crate(&tokens[body].inner, root));
-                text = &[];
+                return Mentions::of(&with_crate(inner, root));
             }
             // This `impl` cannot be split, so its trait must keep every function that it defines.
-            Role::Impl { is_of_trait: true, .. }
-                if place.is_fixed || !has_only_plain_items(&tokens[body].inner) =>
-            {
-                self.add_nested(&tokens[body].inner, id, place.is_expanded);
+            Role::Impl { is_of_trait: true, .. } if within.is_fixed || !is_plain_body(inner) => {
+                self.add_nested(inner, id, within.is_expanded)
             }
             Role::Trait | Role::Impl { .. } => {
-                self.add_items(&tokens[body].inner, Place { holder: Some(id), ..within });
-                text = &tokens[item.range.start..body];
+                self.add_items(inner, Place { holder: Some(id), ..within });
+                return Mentions::of(&tokens[item.range.start..body]);
             }
-            Role::Call => self.add_call(tokens, &item, Place { is_fixed: true, ..within }),
-            Role::Value if keyword == "extern" => self.add_unknown(text, false, within),
-            _ => self.add_nested(&tokens[item.keyword + 1..item.range.end], id, place.is_expanded),
-        }
-        if !text.is_empty() {
-            self.entries[id].mentions = Mentions::of(text);
-            if keyword == "fn" {
-                // An `impl` inside it has an entry of its own.
-                self.entries[id].mentions.defined.clear();
+            Role::Call => self.add_call(tokens, item, Place { is_fixed: true, ..within }),
+            Role::Value if tokens.text(item.keyword) == "extern" => {
+                self.add_unknown(whole, false, within)
             }
+            _ => self.add_nested(&tokens[item.keyword + 1..item.range.end], id, within.is_expanded),
         }
-        self.entries[id].removable = Some(item).filter(|_| !place.is_fixed);
+        Mentions::of(whole)
+    }
+
+    fn add_imports(&mut self, tokens: &[Token], item: &Item, mut within: Place) {
+        // What `extern crate` says holds beyond its module, and cannot be split.
+        within.is_fixed |= tokens.text(item.keyword) == "extern";
+        for import in declared_at(tokens, item.keyword) {
+            let name = match import.name() {
+                Name::Word(name) => Some(name.to_string()),
+                Name::Glob => None,
+            };
+            let id = self.push(Role::Import(import), name.as_deref(), within);
+            self.entries[id].is_public = item.is_public;
+            self.entries[id].keyword = Some(tokens[item.keyword].clone());
+            name.iter().for_each(|name| self.bind(within.scope, name, id));
+        }
     }
 
     /// The role and the name of the next entry. A module gets its scope here.
@@ -347,17 +313,10 @@ impl Index {
         let mut index = 0;
         while index < tokens.len() {
             let starts_statement = index == 0 || matches!(tokens.text_before(index, 1), ";" | "{");
-            let matters = |item: &Item| {
-                matches!(
-                    tokens.text(item.keyword),
-                    "use" | "extern" | "impl" | "struct" | "enum" | "trait"
-                )
-            };
+            let item = if starts_statement { item_at(tokens, index) } else { None };
             let Entry { scope, inside, .. } = self.entries[owner];
             let place = Place { scope: inside, owner, holder: None, is_fixed: true, is_expanded };
-            if let Some(item) =
-                starts_statement.then(|| item_at(tokens, index)).flatten().filter(matters)
-            {
+            if let Some(item) = item.filter(|it| MATTER_INSIDE.contains(&tokens.text(it.keyword))) {
                 if inside == scope {
                     self.entries[owner].inside = self.push_scope(scope, owner, false);
                 }
@@ -379,15 +338,13 @@ impl Index {
 
     /// Whether a macro, or one that it calls, holds an `impl` or a `use`.
     fn may_give_items(&self, name: &str) -> bool {
+        let is_keyword = |word: &str| matches!(word, "impl" | "use");
         let words_of = |name: &&str| {
             let definitions = self.macros.get(*name).into_iter().flatten();
             let all = definitions.flat_map(|definition| words(&definition.rules));
-            all.filter(|it| matches!(*it, "impl" | "use") || self.macros.contains_key(*it))
-                .collect()
+            all.filter(|word| is_keyword(word) || self.macros.contains_key(*word)).collect()
         };
-        crate::bundler::syntax::reachable(&[name], words_of)
-            .iter()
-            .any(|it| matches!(*it, "impl" | "use"))
+        reachable(&[name], words_of).into_iter().any(is_keyword)
     }
 
     /// Expands the call whose name is at the index `name`, once for each macro that it may refer
@@ -411,41 +368,31 @@ impl Index {
         };
         let all = self.macros.get(called.name()).map_or(&[][..], |all| all);
         let nearest = all.iter().map(nearness).max();
-        all.iter()
-            .filter(|it| Some(nearness(it)) == nearest)
-            .filter_map(|it| expand(&it.rules, input))
-            .collect()
+        let meant = all.iter().filter(|it| Some(nearness(it)) == nearest);
+        meant.filter_map(|it| expand(&it.rules, input)).collect()
     }
 }
 
-fn has_only_plain_items(body: &[Token]) -> bool {
+/// Whether it has only items that are understood, and no call of a macro.
+fn is_plain_body(body: &[Token]) -> bool {
     let (items, unknown) = items::split(body);
     unknown.is_empty() && !items.iter().any(|item| item.is_macro_call)
 }
 
 /// The last name before `for`, outside angle brackets.
 fn implemented_trait(header: &[Token]) -> Option<&str> {
-    let (mut angles, mut name) = (0, None);
-    for token in header {
-        match token.name() {
-            "<" => angles += 1,
-            ">" => angles -= 1,
-            _ if angles > 0 => {}
-            "where" | "dyn" => return None,
-            "for" => return name,
-            word => name = Some(word),
-        }
-    }
-    None
+    let outside = with_angles(header).filter(|(token, open)| *open <= 0 && token.text != ">");
+    let names = Vec::from_iter(outside.map(|(token, _)| token.name()));
+    let end = names.iter().position(|name| matches!(*name, "for" | "where" | "dyn"))?;
+    names[..end].last().copied().filter(|_| names[end] == "for")
 }
 
 /// A macro's rules, with each `$crate` as one token that says which crate it is.
 fn with_crate(rules: &[Token], root: ScopeId) -> Vec<Token> {
+    let is_dollar_crate = |pair: &[Token]| pair.text(0) == "$" && pair.text(1) == "crate";
     let mut rules = rules.to_vec();
     edit_lists(&mut rules, &mut |list| {
-        while let Some(at) =
-            list.windows(2).position(|it| it.text(0) == "$" && it.text(1) == "crate")
-        {
+        while let Some(at) = list.windows(2).position(is_dollar_crate) {
             list.remove(at);
             (list[at].kind, list[at].text) = (Kind::DollarCrate(root), "$crate".into());
         }

@@ -2,7 +2,7 @@
 
 use crate::bundler::syntax::imports::Segment;
 use crate::bundler::syntax::token::{walk, Kind, Token, Tokens};
-use crate::bundler::syntax::{calls_macro, is_first_segment, is_name};
+use crate::bundler::syntax::{angles_length, calls_macro, is_first_segment, is_name, with_angles};
 use std::collections::BTreeSet;
 
 pub type Path = Vec<Segment>;
@@ -26,7 +26,7 @@ pub struct Call {
 impl Mentions {
     pub fn of(tokens: &[Token]) -> Self {
         let mut found = Mentions::default();
-        walk(tokens, &mut |list, index| {
+        for (list, index) in walk(tokens) {
             let token = &list[index];
             if token.kind == Kind::Literal {
                 let names = format_arguments(&token.text);
@@ -40,22 +40,20 @@ impl Mentions {
                     _ => false,
                 };
             }
-            let Some(path) = path_at(list, index) else { return };
+            let Some(path) = path_at(list, index) else { continue };
             let last = index + 2 * (path.len() - 1);
             if calls_macro(list, last) {
                 found.calls.push(Call { path, passed: paths_in(&list[last + 2].inner) });
             } else {
                 found.paths.insert(path);
             }
-        });
+        }
         found
     }
 }
 
 pub fn paths_in(tokens: &[Token]) -> BTreeSet<Path> {
-    let mut paths = BTreeSet::new();
-    walk(tokens, &mut |list, index| paths.extend(path_at(list, index)));
-    paths
+    walk(tokens).filter_map(|(list, index)| path_at(list, index)).collect()
 }
 
 /// The path that starts at `index`. In a macro's `$module::name`, one starts at the name.
@@ -83,29 +81,19 @@ fn format_arguments(literal: &str) -> impl Iterator<Item = &str> {
 /// out. So are a type's arguments, except in a trait's `impl`, because a call such as
 /// `Graph::new()` can use them without naming them.
 pub fn subjects(tokens: &[Token]) -> Vec<Path> {
-    let (mut angles, mut start, mut parameters) = (0, 0, Vec::new());
-    while tokens.text(0) == "<" && start < tokens.len() && (start == 0 || angles > 0) {
-        match tokens.text(start) {
-            "<" => angles += 1,
-            ">" => angles -= 1,
-            name if angles == 1 && matches!(tokens.text_before(start, 1), "<" | ",") => {
-                parameters.push(name)
-            }
-            _ => {}
-        }
-        start += 1;
-    }
+    let is_generic = tokens.text(0) == "<";
+    let start = if is_generic { angles_length(tokens).unwrap_or(tokens.len()) } else { 0 };
+    let generics = with_angles(&tokens[..start]).zip(tokens.iter().skip(1));
+    let firsts = generics.filter(|((it, open), _)| *open == 1 && matches!(&*it.text, "<" | ","));
+    let parameters = Vec::from_iter(firsts.map(|(_, parameter)| &*parameter.text));
     let tokens = tokens[start..].split(|token| token.text == "where").next().unwrap_or_default();
     let is_of_trait = tokens.iter().any(|token| token.text == "for");
     let mut paths = Vec::new();
     for side in tokens.split(|token| matches!(&*token.text, "for" | "=" | ";")) {
         // A projection such as `<A as Trait>::Output`, or a macro, may stand for any type.
-        let mut is_plain = is_of_trait;
-        walk(side, &mut |list, index| is_plain &= !matches!(list.text(index), "as" | "!"));
-        let head = side
-            .split(|token| token.text == "<")
-            .next()
-            .filter(|head| head.iter().all(|it| is_name(it) || it.text == "::"));
+        let is_plain = is_of_trait && !walk(side).any(|(it, at)| matches!(it.text(at), "as" | "!"));
+        let head = side.split(|token| token.text == "<").next();
+        let head = head.filter(|head| head.iter().all(|it| is_name(it) || it.text == "::"));
         paths.extend(paths_in(if is_plain { side } else { head.unwrap_or_default() }));
     }
     paths.retain(|path| !parameters.contains(&path[0].name()));

@@ -28,10 +28,9 @@
 //! - A *route* is the list of modules and imports that a path passes on its way to an item.
 //!   They stay with the item, or the path would no longer lead there.
 
-mod index;
+pub mod index;
 mod mentions;
-pub mod namesakes;
-mod resolve;
+pub mod resolve;
 mod search;
 #[cfg(test)]
 mod tests;

@@ -1,7 +1,7 @@
 //! Follows a path through modules and imports. It knows no shadowing, so where rustc picks
 //! one meaning it may give several.
 
-use super::index::{EntryId, Index, Role, ScopeId};
+use super::index::{Entry, EntryId, Index, Role, Scope, ScopeId};
 use crate::bundler::read::Crate;
 use crate::bundler::syntax::imports::{Name, Segment};
 use std::cell::RefCell;
@@ -25,8 +25,10 @@ struct Glob {
     route: Route,
 }
 
+#[derive(Default)]
 pub struct Resolver<'a> {
-    index: &'a Index,
+    entries: &'a [Entry],
+    scopes: &'a [Scope],
     /// For each crate, the crates that it can name anywhere.
     externs: Vec<BTreeMap<String, ScopeId>>,
     /// For each name, the scopes that offer it to a glob.
@@ -42,27 +44,17 @@ pub struct Resolver<'a> {
 }
 
 impl<'a> Resolver<'a> {
-    pub fn new(index: &'a Index, crates: &[Crate]) -> Self {
-        let mut resolver = Resolver {
-            index,
-            externs: crates.iter().map(|each| each.externs.clone()).collect(),
-            offers: HashMap::new(),
-            macros: HashMap::new(),
-            globs_from: HashMap::new(),
-            globs_to: HashMap::new(),
-            other_globs: HashMap::new(),
-            seen_from: RefCell::default(),
-            following: RefCell::default(),
-        };
-        for (id, scope) in index.scopes.iter().enumerate() {
-            for (name, entries) in &scope.names {
-                if entries.iter().any(|&entry| index.entries[entry].is_public) {
+    pub fn new(Index { entries, scopes, .. }: &'a Index, crates: &[Crate]) -> Self {
+        let mut resolver = Resolver { entries, scopes, ..Resolver::default() };
+        for (id, scope) in scopes.iter().enumerate() {
+            for (name, bound) in &scope.names {
+                if bound.iter().any(|&entry| entries[entry].is_public) {
                     resolver.offers.entry(Name::Word(name)).or_default().push(id);
                 }
             }
         }
         let mut globs = Vec::new();
-        for (id, entry) in index.entries.iter().enumerate() {
+        for (id, entry) in entries.iter().enumerate() {
             match (&entry.role, &entry.name) {
                 (Role::Macro, Some(name)) => resolver.macros.entry(name).or_default().push(id),
                 (Role::Import(import), _) if import.is_glob() => globs.push(id),
@@ -70,7 +62,9 @@ impl<'a> Resolver<'a> {
             }
         }
         for (root, each) in crates.iter().enumerate() {
-            resolver.externs[root].extend(each.aliases(root));
+            resolver
+                .externs
+                .push(each.externs.clone().into_iter().chain(each.aliases(root)).collect());
         }
         resolver.settle(globs);
         resolver
@@ -82,12 +76,11 @@ impl<'a> Resolver<'a> {
         let mut has_grown = true;
         while std::mem::take(&mut has_grown) {
             for (&id, known) in globs.iter().zip(&mut targets) {
-                let entry = &self.index.entries[id];
+                let entry = &self.entries[id];
                 for meaning in self.follow(id) {
-                    let Some(to) = self.module(&meaning).filter(|to| !known.contains(to)) else {
-                        continue;
-                    };
-                    let route = [meaning.route, vec![self.index.scopes[to].entry]].concat();
+                    let module = self.module(&meaning).filter(|to| !known.contains(to));
+                    let Some(to) = module else { continue };
+                    let route = [meaning.route, vec![self.scopes[to].entry]].concat();
                     let glob =
                         Rc::new(Glob { from: entry.scope, to, is_public: entry.is_public, route });
                     self.globs_from.entry(entry.scope).or_default().push(glob.clone());
@@ -99,14 +92,14 @@ impl<'a> Resolver<'a> {
             self.seen_from.get_mut().clear();
         }
         for (id, _) in globs.into_iter().zip(targets).filter(|(_, known)| known.is_empty()) {
-            let scope = self.index.entries[id].scope;
+            let scope = self.entries[id].scope;
             self.other_globs.entry(scope).or_default().push(id);
             self.offers.entry(Name::Glob).or_default().push(scope);
         }
     }
 
     pub fn module(&self, meaning: &Meaning) -> Option<ScopeId> {
-        let Role::Module(scope) = self.index.entries[meaning.entry?].role else { return None };
+        let Role::Module(scope) = self.entries[meaning.entry?].role else { return None };
         Some(scope)
     }
 
@@ -118,13 +111,13 @@ impl<'a> Resolver<'a> {
         let mut path = path.into_iter().peekable();
         let Some(first) = path.next() else { return Vec::new() };
         let mut meanings = self.look_up(scope, Name::Word(first.name()));
-        let root = self.index.scopes[scope].root;
+        let root = self.scopes[scope].root;
         let as_crate = match (first, first.name()) {
             (Segment::DollarCrate(author), _) => Some(*author),
             (_, "crate") => Some(root),
             (_, name) => self.externs[root].get(name).copied(),
         };
-        meanings.extend(as_crate.map(|root| self.directly(self.index.scopes[root].entry)));
+        meanings.extend(as_crate.map(|root| self.directly(self.scopes[root].entry)));
         if path.peek().is_none() {
             meanings.extend(self.macros_without_import(scope, first.name()));
         }
@@ -136,7 +129,7 @@ impl<'a> Resolver<'a> {
 
     /// What an import imports.
     pub fn follow(&self, id: EntryId) -> Vec<Meaning> {
-        let entry = &self.index.entries[id];
+        let entry = &self.entries[id];
         let Some(import) = entry.import() else { return vec![self.directly(id)] };
         if self.following.borrow().contains(&id) {
             return Vec::new();
@@ -157,7 +150,7 @@ impl<'a> Resolver<'a> {
 
     /// Whether it is a function, a constant or a macro, from which no path goes on.
     fn is_value(&self, meaning: &Meaning) -> bool {
-        let role = meaning.entry.map(|id| &self.index.entries[id].role);
+        let role = meaning.entry.map(|id| &self.entries[id].role);
         matches!(role, Some(Role::Value | Role::Macro))
     }
 
@@ -182,7 +175,7 @@ impl<'a> Resolver<'a> {
 
     /// The crate's nearest macro of that name, or else those that `#[macro_use]` may bring in.
     fn macros_without_import(&self, scope: ScopeId, name: &str) -> Vec<Meaning> {
-        let (entries, scopes) = (&self.index.entries, &self.index.scopes);
+        let Resolver { entries, scopes, .. } = self;
         let root = scopes[scope].root;
         let Some(all) = self.macros.get(name) else { return Vec::new() };
         let mut own =
@@ -191,9 +184,8 @@ impl<'a> Resolver<'a> {
         if own.iter().any(is_near) {
             own.retain(is_near);
         } else if own.is_empty() {
-            let offered = self.externs[root]
-                .values()
-                .flat_map(|&library| self.look_up(library, Name::Word(name)));
+            let libraries = self.externs[root].values();
+            let offered = libraries.flat_map(|&library| self.look_up(library, Name::Word(name)));
             return offered.filter(|it| it.entry.is_some_and(|id| all.contains(&id))).collect();
         }
         own.into_iter().map(|&id| self.directly(id)).collect()
@@ -201,7 +193,7 @@ impl<'a> Resolver<'a> {
 
     /// What a name means in a scope, by the items and imports there.
     pub fn look_up(&self, scope: ScopeId, name: Name) -> Vec<Meaning> {
-        let here = &self.index.scopes[scope];
+        let here = &self.scopes[scope];
         let mut meanings = match here.parent {
             Some(parent) if !here.is_module => self.look_up(parent, name),
             _ => Vec::new(),
@@ -210,20 +202,19 @@ impl<'a> Resolver<'a> {
             // The inside of an item may hold a module that is not indexed, in which `super` means
             // the module around the item.
             let module = if name == "super" || !here.is_module { here.parent } else { Some(scope) };
-            meanings.extend(module.map(|module| self.directly(self.index.scopes[module].entry)));
+            meanings.extend(module.map(|module| self.directly(self.scopes[module].entry)));
             return meanings;
         }
         let seen = self.seen_from(scope);
         let mut add = |holder: ScopeId, route: &[EntryId]| {
             let bound = match name {
                 Name::Glob => self.other_globs.get(&holder),
-                Name::Word(name) => self.index.scopes[holder].names.get(name),
+                Name::Word(name) => self.scopes[holder].names.get(name),
             };
             let is_visible =
-                |id: &&EntryId| self.index.entries[**id].is_public || self.is_within(scope, holder);
-            for mut meaning in
-                bound.into_iter().flatten().filter(is_visible).flat_map(|&id| self.follow(id))
-            {
+                |id: &&EntryId| self.entries[**id].is_public || self.is_within(scope, holder);
+            let visible = bound.into_iter().flatten().filter(is_visible);
+            for mut meaning in visible.flat_map(|&id| self.follow(id)) {
                 meaning.route.extend(route);
                 meanings.push(meaning);
             }
@@ -233,14 +224,12 @@ impl<'a> Resolver<'a> {
         self.outwards(scope).filter(is_seen_outside).for_each(|holder| add(holder, &seen[&holder]));
         // This works backwards from the few modules that have the name, which is much faster than
         // following every glob forwards.
-        for &holder in
-            self.offers.get(&name).into_iter().flatten().filter(|it| !is_seen_outside(it))
-        {
-            let passers =
-                spread(holder, &self.globs_to, |glob| glob.is_public.then_some(glob.from));
-            let routes = passers
-                .iter()
-                .filter_map(|(passer, route)| Some([seen.get(passer)?, &route[..]].concat()));
+        let holders = self.offers.get(&name).into_iter().flatten();
+        for &holder in holders.filter(|it| !is_seen_outside(it)) {
+            let passers = spread(holder, &self.globs_to, |it| it.is_public.then_some(it.from));
+            let joined =
+                |(passer, route): (_, &Route)| Some([seen.get(passer)?, &route[..]].concat());
+            let routes = passers.iter().filter_map(joined);
             if let Some(route) = routes.min_by_key(|route| (route.len(), route.clone())) {
                 add(holder, &route);
             }
@@ -260,7 +249,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn outwards(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> + '_ {
-        std::iter::successors(Some(scope), |&scope| self.index.scopes[scope].parent)
+        std::iter::successors(Some(scope), |&scope| self.scopes[scope].parent)
     }
 
     fn is_within(&self, scope: ScopeId, outer: ScopeId) -> bool {

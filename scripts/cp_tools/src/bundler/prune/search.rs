@@ -1,10 +1,10 @@
 //! Finds the entries that the program needs.
 
-use super::index::{EntryId, Index, Role, ScopeId};
+use super::index::{Entry, EntryId, Index, Role, Scope, ScopeId};
 use super::mentions::{Call, Mentions, Path};
 use super::resolve::{Meaning, Resolver};
 use crate::bundler::read::Crate;
-use crate::bundler::syntax::imports::{Import, Name};
+use crate::bundler::syntax::imports::{Import, Name, Segment};
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 /// `write!` and `writeln!` call this method on their first argument, whatever its type. It
@@ -25,8 +25,10 @@ enum Event<'a> {
 /// It is met when any of the events has happened.
 type Condition<'a> = Vec<Event<'a>>;
 
+#[derive(Default)]
 struct Search<'a> {
-    index: &'a Index,
+    entries: &'a [Entry],
+    scopes: &'a [Scope],
     resolver: Resolver<'a>,
     /// For each member's name, the traits that have it.
     traits: HashMap<&'a str, Vec<EntryId>>,
@@ -58,32 +60,18 @@ pub struct Reached {
 }
 
 pub fn reached(index: &Index, crates: &[Crate]) -> Reached {
-    let mut search = Search {
-        index,
-        resolver: Resolver::new(index, crates),
-        traits: HashMap::new(),
-        renames: HashMap::new(),
-        foreign_imports: BTreeSet::new(),
-        refusals: HashMap::new(),
-        withheld: BTreeSet::new(),
-        happened: HashSet::new(),
-        pending: Vec::new(),
-        waiting: HashMap::new(),
-        entered: HashSet::new(),
-        said: HashSet::new(),
-        called: HashSet::new(),
-    };
-    for id in 0..index.entries.len() {
+    let Index { entries, scopes, .. } = index;
+    let resolver = Resolver::new(index, crates);
+    let mut search = Search { entries, scopes, resolver, ..Search::default() };
+    for id in 0..entries.len() {
         search.survey(id, crates);
         search.keep_if_due(id);
     }
-    search.keep(index.scopes[0].entry);
+    search.keep(scopes[0].entry);
     // The entry point may come from a library, through a glob.
-    search
-        .resolver
-        .look_up(0, Name::Word("main"))
-        .into_iter()
-        .for_each(|it| search.keep_meaning(it));
+    for meaning in search.resolver.look_up(0, Name::Word("main")) {
+        search.keep_meaning(meaning);
+    }
     while let Some(event) = search.pending.pop() {
         if let Event::Kept(id) = event {
             search.keep_needs_of(id);
@@ -94,36 +82,33 @@ pub fn reached(index: &Index, crates: &[Crate]) -> Reached {
     }
     let is_kept = |id: EntryId| search.happened.contains(&Event::Kept(id));
     Reached {
-        is_kept: (0..index.entries.len()).map(is_kept).collect(),
+        is_kept: (0..entries.len()).map(is_kept).collect(),
         withheld: search.withheld.iter().map(|id| search.refusals[id].clone()).collect(),
     }
 }
 
 impl<'a> Search<'a> {
     fn survey(&mut self, id: EntryId, crates: &[Crate]) {
-        let entry = &self.index.entries[id];
+        let entry = &self.entries[id];
+        let is_trait = |id: EntryId| matches!(self.entries[id].role, Role::Trait);
         match (&entry.role, &entry.name) {
-            (Role::Member { holder }, Some(name))
-                if matches!(self.index.entries[*holder].role, Role::Trait) =>
-            {
-                self.traits.entry(name).or_default().push(*holder);
+            (&Role::Member { holder }, Some(name)) if is_trait(holder) => {
+                self.traits.entry(name).or_default().push(holder);
             }
             (Role::Import(import), _) => {
                 self.renames.entry(import.target()).or_default().insert(import.name());
                 let is_foreign = || self.resolver.follow(id).iter().any(|it| it.entry.is_none());
-                let unavailable = &crates[self.index.scopes[entry.scope].root].unavailable;
+                let unavailable = &crates[self.scopes[entry.scope].root].unavailable;
                 if let Some(cause) = unavailable.get(import.origin()).filter(|_| is_foreign()) {
                     self.refusals.extend(entry.keyword.iter().map(|it| (id, it.error(cause))));
                 }
-                if import.is_glob()
-                    || import.target().starts_with(char::is_uppercase) && is_foreign()
-                {
+                let may_be_trait = import.target().starts_with(char::is_uppercase);
+                if import.is_glob() || may_be_trait && is_foreign() {
                     self.foreign_imports.insert(id);
                 }
                 // This finds the import of an `extern crate`, the only kind that is fixed while its
                 // declaration is not. It has an effect in other modules too, so it always stays.
-                if entry.is_fixed && entry.owner.is_some_and(|it| !self.index.entries[it].is_fixed)
-                {
+                if entry.is_fixed && entry.owner.is_some_and(|it| !self.entries[it].is_fixed) {
                     self.keep_in_case(Meaning { entry: None, route: vec![id] });
                 }
             }
@@ -142,7 +127,7 @@ impl<'a> Search<'a> {
     }
 
     fn keep_meaning(&mut self, meaning: Meaning) {
-        let is_glob = |id: &EntryId| self.index.entries[*id].import().is_some_and(Import::is_glob);
+        let is_glob = |id: &EntryId| self.entries[*id].import().is_some_and(Import::is_glob);
         match self.refused_in(&meaning).filter(is_glob) {
             // The name may as well come from another glob.
             Some(id) => self.withheld.extend([id]),
@@ -175,25 +160,22 @@ impl<'a> Search<'a> {
 
     /// `None` if only a path can lead to it.
     fn conditions(&self, id: EntryId) -> Option<Vec<Condition<'a>>> {
-        let entry = &self.index.entries[id];
+        let entry = &self.entries[id];
         match &entry.role {
             Role::Active => Some(Vec::new()),
-            Role::Unknown => Some(vec![vec![Event::Kept(self.index.scopes[entry.scope].entry)]]),
+            Role::Unknown => Some(vec![vec![Event::Kept(self.scopes[entry.scope].entry)]]),
             Role::Impl { subjects, is_of_trait: true } => {
                 Some(self.all_exist(entry.scope, subjects, 0))
             }
             Role::Member { holder } => {
                 let name = entry.name.as_deref()?;
                 let said = Event::MemberSaid(name);
-                Some(match &self.index.entries[*holder].role {
+                Some(match &self.entries[*holder].role {
                     Role::Impl { subjects, is_of_trait: true } => {
-                        let is_trait = |path: &&Path| {
-                            path.last()
-                                .is_some_and(|it| self.index.entries[*holder].is_named(it.name()))
-                        };
-                        let trait_path = subjects.iter().find(is_trait);
-                        let declared =
-                            trait_path.and_then(|path| self.declarations(entry.scope, path, name));
+                        let trait_name = self.entries[*holder].name.as_deref();
+                        let path =
+                            subjects.iter().find(|it| it.last().map(Segment::name) == trait_name);
+                        let declared = path.and_then(|it| self.declarations(entry.scope, it, name));
                         [vec![Event::Kept(*holder)]].into_iter().chain(declared).collect()
                     }
                     Role::Impl { subjects, .. } => {
@@ -210,11 +192,8 @@ impl<'a> Search<'a> {
     /// may come from outside the bundle.
     fn declarations(&self, scope: ScopeId, trait_path: &Path, name: &str) -> Option<Condition<'a>> {
         let declaration = |meaning: Meaning| {
-            let members = &self.index.entries[meaning.entry?].children;
-            members
-                .iter()
-                .find(|&&it| self.index.entries[it].is_named(name))
-                .map(|&it| Event::Kept(it))
+            let members = &self.entries[meaning.entry?].children;
+            members.iter().copied().find(|&it| self.entries[it].is_named(name)).map(Event::Kept)
         };
         let found: Option<Condition> =
             self.resolver.resolve(scope, trait_path).into_iter().map(declaration).collect();
@@ -222,47 +201,32 @@ impl<'a> Search<'a> {
     }
 
     /// An `impl` cannot apply without every type and trait of ours that its header names.
-    fn all_exist(
-        &self,
-        scope: ScopeId,
-        paths: &[Path],
-        aliases_passed: usize,
-    ) -> Vec<Condition<'a>> {
+    /// `aliases` counts the type aliases that have been passed on the way.
+    fn all_exist(&self, scope: ScopeId, paths: &[Path], aliases: usize) -> Vec<Condition<'a>> {
         // Valid code has no circle of aliases, but our guess at what a name means could make one.
         const MAX_ALIASES: usize = 16;
+        let role = |id: &Option<EntryId>| id.map(|id| &self.entries[id].role);
+        let is_no_type =
+            |id: &_| matches!(role(id), Some(Role::Value | Role::Macro | Role::Module(_)));
+        let is_defined = |id: &_| matches!(role(id), Some(Role::Type | Role::Trait));
         let mut conditions = Vec::new();
         for path in paths {
-            let role = |id: &Option<EntryId>| id.map(|id| &self.index.entries[id].role);
             let meanings = self.resolver.resolve(scope, path).into_iter().map(|it| it.entry);
-            let is_no_type =
-                |id: &_| matches!(role(id), Some(Role::Value | Role::Macro | Role::Module(_)));
             let types = BTreeSet::from_iter(meanings.filter(|id| !is_no_type(id)));
-            match types.first().map(|id| (id, role(id))) {
-                Some((&Some(alias), Some(Role::Alias { subjects })))
-                    if types.len() == 1 && aliases_passed < MAX_ALIASES =>
-                {
-                    conditions.extend(self.all_exist(
-                        self.index.entries[alias].scope,
-                        subjects,
-                        aliases_passed + 1,
-                    ));
-                }
-                Some(_)
-                    if types
-                        .iter()
-                        .all(|id| matches!(role(id), Some(Role::Type | Role::Trait))) =>
-                {
-                    conditions.push(types.into_iter().flatten().map(Event::Kept).collect());
-                }
-                _ => {}
+            let only = types.first().filter(|_| types.len() == 1 && aliases < MAX_ALIASES);
+            let only = only.and_then(|&id| Some(&self.entries[id?]));
+            if let Some(Entry { role: Role::Alias { subjects }, scope, .. }) = only {
+                conditions.extend(self.all_exist(*scope, subjects, aliases + 1));
+            } else if !types.is_empty() && types.iter().all(is_defined) {
+                conditions.push(types.into_iter().flatten().map(Event::Kept).collect());
             }
         }
         conditions
     }
 
     fn keep_needs_of(&mut self, id: EntryId) {
-        let entry = &self.index.entries[id];
-        let fixed = entry.children.iter().filter(|&&child| self.index.entries[child].is_fixed);
+        let entry = &self.entries[id];
+        let fixed = entry.children.iter().filter(|&&child| self.entries[child].is_fixed);
         for &other in fixed.chain(&entry.owner) {
             self.keep(other);
         }
@@ -296,11 +260,11 @@ impl<'a> Search<'a> {
     }
 
     fn is_macro(&self, meaning: &Meaning) -> bool {
-        meaning.entry.is_some_and(|id| matches!(self.index.entries[id].role, Role::Macro))
+        meaning.entry.is_some_and(|id| matches!(self.entries[id].role, Role::Macro))
     }
 
     fn keep_foreign_imports(&mut self, scope: ScopeId) {
-        let name_of = |id: &EntryId| Some(self.index.entries[*id].import()?.name());
+        let name_of = |id: &EntryId| Some(self.entries[*id].import()?.name());
         for name in BTreeSet::from_iter(self.foreign_imports.iter().filter_map(name_of)) {
             for meaning in self.resolver.look_up(scope, name) {
                 let is_foreign = name == Name::Glob || meaning.entry.is_none();
@@ -320,15 +284,13 @@ impl<'a> Search<'a> {
         }
         self.happen(Event::MemberSaid(member));
         for id in self.traits.get(member).cloned().unwrap_or_default() {
-            let Some(name) = self.index.entries[id].name.as_deref() else { continue };
+            let Some(name) = self.entries[id].name.as_deref() else { continue };
             let mut names = self.renames.get(name).cloned().unwrap_or_default();
             names.insert(Name::Word(name));
-            let meanings =
-                Vec::from_iter(names.iter().flat_map(|&name| self.resolver.look_up(scope, name)));
-            meanings
-                .into_iter()
-                .filter(|it| it.entry == Some(id))
-                .for_each(|it| self.keep_meaning(it));
+            let meanings = names.iter().flat_map(|&name| self.resolver.look_up(scope, name));
+            for meaning in Vec::from_iter(meanings.filter(|it| it.entry == Some(id))) {
+                self.keep_meaning(meaning);
+            }
         }
     }
 
@@ -339,9 +301,8 @@ impl<'a> Search<'a> {
         let mut scopes = vec![scope];
         if called.iter().any(|it| self.is_macro(it)) {
             call.passed.iter().flatten().for_each(|word| self.say_member(word.name(), scope));
-            let passed = Vec::from_iter(
-                call.passed.iter().flat_map(|path| self.resolver.resolve(scope, path)),
-            );
+            let passed = call.passed.iter().flat_map(|path| self.resolver.resolve(scope, path));
+            let passed = Vec::from_iter(passed);
             scopes.extend(passed.iter().filter_map(|it| self.resolver.module(it)));
             called.extend(passed);
         }
@@ -349,7 +310,7 @@ impl<'a> Search<'a> {
             if let Some(id) = meaning.entry.filter(|_| self.is_macro(&meaning)) {
                 for &scope in &scopes {
                     if self.called.insert((scope, id)) {
-                        self.read(&self.index.entries[id].mentions, scope);
+                        self.read(&self.entries[id].mentions, scope);
                     }
                 }
             }

@@ -1,5 +1,6 @@
 //! The packages that a program depends on, with the features that cargo would give them.
 
+use super::Crate;
 use crate::bundler::syntax::reachable;
 use crate::project::metadata::{Dependency, Package, Target, TargetKind};
 use crate::project::problem::Problem;
@@ -9,14 +10,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 pub struct Node {
-    pub dir: PathBuf,
-    pub description: Option<String>,
-    pub target: Target,
-    pub features: BTreeSet<String>,
+    /// What its manifest tells of it. Nothing has been read from its source yet.
+    pub unread: Crate,
+    pub source: PathBuf,
     /// For each name that its code may use: another node, or why that cannot be bundled.
     pub dependencies: BTreeMap<String, Result<usize>>,
-    /// The packages that the judge provides, by their names in code.
-    pub provided: BTreeMap<String, String>,
 }
 
 /// The program comes first. A library that no code names counts too, for the features
@@ -42,23 +40,23 @@ impl Graph<'_> {
     /// Adds each crate once, but looks at its dependencies again if it gains a feature.
     fn add(&mut self, package: &Package, target: &Target, requested: &[String]) -> usize {
         let mut features = with_implied(package, requested);
-        let known = self.nodes.iter().position(|node| node.target.source == target.source);
+        let known = self.nodes.iter().position(|node| node.source == target.source);
         let index = known.unwrap_or(self.nodes.len());
         if known.is_none() {
-            let (dir, target) = (package.dir.clone(), target.clone());
-            self.nodes.push(Node {
-                dir,
+            let unread = Crate {
+                name: target.name.replace('-', "_"),
+                dir: package.dir.clone(),
                 description: package.description.clone(),
-                target,
-                features: BTreeSet::new(),
-                dependencies: BTreeMap::new(),
-                provided: BTreeMap::new(),
-            });
-        } else if features.is_subset(&self.nodes[index].features) {
+                edition: target.edition.clone(),
+                ..Crate::default()
+            };
+            let source = target.source.clone();
+            self.nodes.push(Node { unread, source, dependencies: BTreeMap::new() });
+        } else if features.is_subset(&self.nodes[index].unread.features) {
             return index;
         }
-        features.extend(self.nodes[index].features.clone());
-        self.nodes[index].features = features.clone();
+        features.extend(self.nodes[index].unread.features.clone());
+        self.nodes[index].unread.features = features.clone();
 
         let mut found = Vec::new();
         if target.kind != TargetKind::Library {
@@ -68,16 +66,15 @@ impl Graph<'_> {
         for dependency in package.dependencies.iter().filter(is_usable) {
             let Some(wanted) = features_for(dependency, &features) else { continue };
             let name = dependency.key().replace('-', "_");
+            let rename = dependency.rename.as_deref();
             match dependency.dir.as_ref().map(|dir| self.package_in(dir, dependency.key())) {
-                Some(Ok(library)) => {
-                    found.extend(self.library_of(&library, dependency.rename.as_deref(), &wanted))
-                }
+                Some(Ok(library)) => found.extend(self.library_of(&library, rename, &wanted)),
                 Some(Err(cause)) => {
                     found.push((name.clone(), Err(format!("`{name}` cannot be loaded: {cause}"))))
                 }
                 None => match self.judges_name_for(dependency, &name) {
                     Ok(name) => {
-                        self.nodes[index].provided.insert(name, dependency.package.clone());
+                        self.nodes[index].unread.provided.insert(name, dependency.package.clone());
                     }
                     Err(cause) => found.push((name, Err(cause))),
                 },

@@ -59,11 +59,6 @@ fn ends_with_an_item(tokens: &[Token]) -> bool {
 }
 
 fn variables(tokens: &[Token]) -> BTreeSet<&str> {
-    let mut names = BTreeSet::new();
-    walk(tokens, &mut |list, index| {
-        if list.text_before(index, 1) == "$" && !matches!(list.text(index), "(" | "crate") {
-            names.insert(list.text(index));
-        }
-    });
-    names
+    let marked = walk(tokens).filter(|&(list, index)| list.text_before(index, 1) == "$");
+    marked.map(|(list, index)| list.text(index)).filter(|it| !["(", "crate"].contains(it)).collect()
 }

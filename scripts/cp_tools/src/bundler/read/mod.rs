@@ -8,7 +8,6 @@ mod tests;
 mod tidy;
 
 use crate::bundler::syntax::expand::expand;
-use crate::bundler::syntax::imports::crate_aliases;
 use crate::bundler::syntax::token::{walk, words, Token, Tokens};
 use crate::bundler::syntax::{
     is_exported_macro_body, items, macro_definitions, passed_words, path_starts,
@@ -24,6 +23,8 @@ pub use tidy::is_licence;
 #[derive(Clone, Default)]
 pub struct Crate {
     pub name: String,
+    /// The folder of its package.
+    pub dir: PathBuf,
     /// What its package's manifest says of it.
     pub description: Option<String>,
     pub edition: String,
@@ -33,7 +34,7 @@ pub struct Crate {
     pub externs: BTreeMap<String, usize>,
     /// The dependencies that cannot be part of one file, each with the reason.
     pub unavailable: BTreeMap<String, String>,
-    /// The dependencies that stay out of the file, because the judge has them, as in `Node`.
+    /// The packages that stay out of the file because the judge has them, by their names in code.
     pub provided: BTreeMap<String, String>,
     /// The names that a dependency shares with an imported function, constant or macro. Such an
     /// import does not hide the crate, though the import of a module or a type would.
@@ -44,102 +45,76 @@ impl Crate {
     /// The names that `extern crate .. as alias` at its root gives to itself or to a library,
     /// each with that crate's index. They hold in every module.
     pub fn aliases(&self, own_index: usize) -> Vec<(String, usize)> {
-        let index_of = |name: &str| match name {
-            "self" => Some(own_index),
-            _ => self.externs.get(name).copied(),
+        let alias_in = |list: &[Token]| match [0, 1, 2, 3, 4].map(|index| list.text(index)) {
+            ["extern", "crate", "self", "as", alias] => Some((alias.into(), own_index)),
+            ["extern", "crate", name, "as", alias] if alias != name => {
+                Some((alias.into(), *self.externs.get(name)?))
+            }
+            _ => None,
         };
-        let aliases = crate_aliases(&self.tokens).into_iter();
-        aliases.filter_map(|(alias, name)| Some((alias, index_of(&name)?))).collect()
+        self.tokens.windows(5).filter_map(alias_in).collect()
     }
 }
 
-#[derive(Default)]
-pub struct Loaded {
-    /// The program comes first.
-    pub crates: Vec<Crate>,
-    /// The folder of each crate's package.
-    pub folders: Vec<PathBuf>,
-    pub sources: Vec<PathBuf>,
-}
-
-pub fn load(problem: &Problem, main: &Path) -> Result<Loaded, Error> {
-    let nodes = graph::resolve(problem, main)?;
-    let mut reader = Reader {
-        root: &problem.root,
-        nodes: &nodes,
-        loaded: Loaded::default(),
-        crate_of_node: BTreeMap::new(),
-        named_by_macros: BTreeSet::new(),
-    };
-    reader.load(0)?;
-    let mut loaded = reader.loaded;
-    for index in 0..loaded.crates.len() {
-        let mut tokens = loaded.crates[index].tokens.clone();
-        spell_out_imports(&mut tokens, &loaded.crates[index], &loaded.crates);
+/// The crates, with the program first, and the files that they were read from.
+pub fn load(problem: &Problem, main: &Path) -> Result<(Vec<Crate>, Vec<PathBuf>), Error> {
+    let nodes = &graph::resolve(problem, main)?;
+    let mut reader = Reader { nodes, ..Reader::default() };
+    reader.load(&problem.root, 0)?;
+    let Reader { mut crates, sources, .. } = reader;
+    for index in 0..crates.len() {
+        let mut tokens = crates[index].tokens.clone();
+        spell_out_imports(&mut tokens, &crates[index], &crates);
         if index > 0 {
             tidy::tidy(&mut tokens);
         }
-        loaded.crates[index].tokens = tokens;
+        crates[index].tokens = tokens;
     }
-    Ok(loaded)
+    Ok((crates, sources))
 }
 
+#[derive(Default)]
 struct Reader<'a> {
-    root: &'a Path,
     nodes: &'a [Node],
-    loaded: Loaded,
+    crates: Vec<Crate>,
+    sources: Vec<PathBuf>,
     crate_of_node: BTreeMap<usize, usize>,
     /// A path in an exported macro may start with a crate that only the caller depends on.
     named_by_macros: BTreeSet<String>,
 }
 
 impl Reader<'_> {
-    fn load(&mut self, node: usize) -> Result<usize, Error> {
+    fn load(&mut self, root: &Path, node: usize) -> Result<usize, Error> {
         if let Some(&index) = self.crate_of_node.get(&node) {
             return Ok(index);
         }
-        let index = self.loaded.crates.len();
+        let index = self.crates.len();
         self.crate_of_node.insert(node, index);
-        let Node { dir, description, target, features, dependencies, provided } = &self.nodes[node];
-        let loader = Loader {
-            root: self.root,
-            features,
-            is_library: index > 0,
-            sources: &mut self.loaded.sources,
-            open: Vec::new(),
-        };
-        let tokens = loader.load_crate(&target.source)?;
+        let Node { unread, source, dependencies } = &self.nodes[node];
+        let (features, sources) = (&unread.features, &mut self.sources);
+        let loader = Loader { root, features, is_library: index > 0, sources, open: Vec::new() };
+        let tokens = loader.load_crate(source)?;
         let mut named = BTreeSet::from_iter(path_starts(&tokens).into_keys());
         named.extend(passed_words(&tokens, &|_| true).into_iter().map(String::from));
-        walk(&tokens, &mut |list, at| {
-            if is_exported_macro_body(list, at) {
-                self.named_by_macros.extend(path_starts(&list[at].inner).into_keys());
+        for (list, at) in walk(&tokens).filter(|&(list, at)| is_exported_macro_body(list, at)) {
+            self.named_by_macros.extend(path_starts(&list[at].inner).into_keys());
+        }
+        let (mut unavailable, mut unloaded) = (BTreeMap::new(), Vec::new());
+        for (name, dependency) in dependencies.clone() {
+            match dependency {
+                Ok(node) => unloaded.push((name, node)),
+                Err(cause) => unavailable.extend([(name, cause)]),
             }
-        });
-        let unavailable =
-            dependencies.iter().filter_map(|(name, it)| Some((name.clone(), it.clone().err()?)));
-        self.loaded.folders.push(dir.clone());
-        self.loaded.crates.push(Crate {
-            name: target.name.replace('-', "_"),
-            description: description.clone(),
-            edition: target.edition.clone(),
-            features: features.clone(),
-            tokens,
-            externs: BTreeMap::new(),
-            unavailable: unavailable.collect(),
-            provided: provided.clone(),
-            unhidden: BTreeSet::new(),
-        });
-        let mut unloaded = Vec::from_iter(
-            dependencies.iter().filter_map(|(name, it)| Some((name, *it.as_ref().ok()?))),
-        );
+        }
+        self.crates.push(Crate { tokens, unavailable, ..unread.clone() });
+        // Loading one library can make another one needed.
         while let Some(position) = unloaded
             .iter()
-            .position(|(name, _)| named.contains(*name) || self.named_by_macros.contains(*name))
+            .position(|(name, _)| named.contains(name) || self.named_by_macros.contains(name))
         {
             let (name, dependency) = unloaded.remove(position);
-            let library = self.load(dependency)?;
-            self.loaded.crates[index].externs.insert(name.clone(), library);
+            let library = self.load(root, dependency)?;
+            self.crates[index].externs.insert(name, library);
         }
         Ok(index)
     }
@@ -149,19 +124,15 @@ impl Reader<'_> {
 /// that each can be pruned and linked like any other.
 fn spell_out_imports(module: &mut Vec<Token>, user: &Crate, crates: &[Crate]) {
     for item in items::split(module).0.into_iter().rev() {
-        let body = item.body(module);
-        let names_a_crate =
-            || words(&module[body].inner).iter().any(|it| user.externs.contains_key(*it));
-        if module.text(item.keyword) == "mod" {
+        let (keyword, body) = (module.text(item.keyword), item.body(module));
+        let is_plain_call = item.is_macro_call && item.attributes(module).next().is_none();
+        let is_crate = |word: &&str| user.externs.contains_key(*word);
+        if keyword == "mod" {
             spell_out_imports(&mut module[body].inner, user, crates);
-        } else if item.is_macro_call && item.attributes(module).next().is_none() && names_a_crate()
-        {
+        } else if is_plain_call && words(&module[body].inner).iter().any(is_crate) {
             let all = crates.iter().flat_map(|each| macro_definitions(&each.tokens));
-            let [definition] =
-                &Vec::from_iter(all.filter(|it| it.name.text == module.text(item.keyword)))[..]
-            else {
-                continue;
-            };
+            let namesakes = Vec::from_iter(all.filter(|it| it.name.text == keyword));
+            let [definition] = &namesakes[..] else { continue };
             let Some(mut imports) = expand(definition.rules, &module[body].inner) else { continue };
             let (items, unknown) = items::split(&imports);
             // `$crate` would mean nothing outside the macro.

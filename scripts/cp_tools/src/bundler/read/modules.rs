@@ -40,13 +40,9 @@ impl Loader<'_> {
         cfg::strip(tokens, if self.is_library { Unwanted::AllThatIsOff } else { Unwanted::Tests });
     }
 
-    fn shown(&self, file: &Path) -> String {
-        files::shown(file, self.root)
-    }
-
     /// The file's own modules are in `children`, or else beside it.
     fn load_file(&mut self, file: &Path, children: Option<PathBuf>) -> Result<Vec<Token>, Error> {
-        let mut tokens = lex(&files::read_text(file)?, &self.shown(file))
+        let mut tokens = lex(&files::read_text(file)?, &files::shown(file, self.root))
             .map_err(|cause| Error { cause, malformed_file: Some(file.into()) })?;
         if self.is_library {
             cfg::fix_features(&mut tokens, self.features)?;
@@ -112,7 +108,7 @@ impl Loader<'_> {
             None => (vec![dir.with_extension("rs"), dir.join("mod.rs")], Some(dir)),
         };
         let refuse = |cause: &str| {
-            let names = Vec::from_iter(candidates.iter().map(|file| self.shown(file)));
+            let names = Vec::from_iter(candidates.iter().map(|file| files::shown(file, self.root)));
             Err(body.error(&format!("module `{name}` {cause}: {}", names.join(" or "))).into())
         };
         let file = match Vec::from_iter(candidates.iter().filter(|file| file.is_file()))[..] {
@@ -142,19 +138,15 @@ fn is_switched_off(tokens: &[Token], keyword: usize) -> bool {
 
 /// Which file a macro's `mod` means depends on where and how the macro expands.
 fn refuse_module_files(macro_input: &[Token]) -> crate::Result<()> {
-    let mut outcome = Ok(());
-    walk(macro_input, &mut |list, index| {
-        if let ["mod", "$", _, ";"] | ["mod", _, ";", _] =
-            [0, 1, 2, 3].map(|offset| list.text(index + offset))
-        {
-            if list.text_before(index, 1) != "$" && !is_switched_off(list, index) {
-                outcome = Err(list[index].error(
-                    "cannot tell which file a `mod` inside a macro means; declare it outside",
-                ));
-            }
+    for (list, index) in walk(macro_input) {
+        let start = [0, 1, 2, 3].map(|offset| list.text(index + offset));
+        let is_file = matches!(start, ["mod", "$", _, ";"] | ["mod", _, ";", _]);
+        if is_file && list.text_before(index, 1) != "$" && !is_switched_off(list, index) {
+            let cause = "cannot tell which file a `mod` inside a macro means; declare it outside";
+            return Err(list[index].error(cause));
         }
-    });
-    outcome
+    }
+    Ok(())
 }
 
 /// Removes the `#[path]` of the `mod` at `keyword`, which moves with it.
@@ -171,9 +163,8 @@ fn take_path_attribute(
     if outer.clone().filter_map(|index| attribute(tokens, index)).any(is_conditional)
         || inner_attributes(body).any(|inside| inside.text(0) == "path" || is_conditional(inside))
     {
-        return Err(
-            tokens[*keyword].error("cannot choose a module file by `cfg_attr` or `#![path]`")
-        );
+        let cause = "cannot choose a module file by `cfg_attr` or `#![path]`";
+        return Err(tokens[*keyword].error(cause));
     }
     let Some(index) = find_attribute(tokens, *keyword, "path") else { return Ok(None) };
     let quoted = tokens[index + 1].inner.text(2).trim_start_matches('r').trim_matches('#');

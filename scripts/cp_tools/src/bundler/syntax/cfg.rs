@@ -1,7 +1,7 @@
 //! Conditional compilation: test code, code that is switched off, and cargo features.
 
 use super::items::{after_preamble, inner_attributes, item_at, Item};
-use super::token::{remove, words, Kind, Token, Tokens};
+use super::token::{remove, walk_skipping, words, Kind, Token, Tokens};
 use super::{attribute, enclosing_macro, inner_attribute, is_exported_macro_body};
 use crate::Result;
 use std::collections::BTreeSet;
@@ -25,29 +25,25 @@ fn strip_from(tokens: &mut Vec<Token>, is_module: bool, unwanted: Unwanted) {
         let may_start_item = index == first || matches!(tokens.text_before(index, 1), ";" | "{");
         let item = if may_start_item { item_at(tokens, index) } else { None };
         // Within a function, a macro call may be an expression.
-        match item.filter(|item| {
-            (is_module || !item.is_macro_call) && is_unwanted(tokens, item, unwanted)
-        }) {
-            Some(item) => remove(tokens, item.range),
-            None => {
-                // A macro may give its input any meaning.
-                if tokens[index].kind == Kind::Group && enclosing_macro(tokens, index).is_none() {
-                    let is_module = tokens.text_before(index, 2) == "mod";
-                    strip_from(&mut tokens[index].inner, is_module, unwanted);
-                }
-                index += 1;
-            }
+        let item = item.filter(|item| is_module || !item.is_macro_call);
+        if let Some(item) = item.filter(|item| is_unwanted(tokens, item, unwanted)) {
+            remove(tokens, item.range);
+            continue;
         }
+        // A macro may give its input any meaning.
+        if tokens[index].kind == Kind::Group && enclosing_macro(tokens, index).is_none() {
+            let is_module = tokens.text_before(index, 2) == "mod";
+            strip_from(&mut tokens[index].inner, is_module, unwanted);
+        }
+        index += 1;
     }
 }
 
 fn is_unwanted(tokens: &[Token], item: &Item, unwanted: Unwanted) -> bool {
     let says_so = |attribute: &[Token]| match words(attribute)[..] {
         ["test"] => true,
-        ref words => {
-            (unwanted == Unwanted::AllThatIsOff || words.contains(&"test"))
-                && is_off(attribute, "cfg")
-        }
+        ref words if unwanted == Unwanted::Tests && !words.contains(&"test") => false,
+        _ => is_off(attribute, "cfg"),
     };
     let body = &tokens[item.body(tokens)].inner;
     let mut inner = inner_attributes(body);
@@ -62,31 +58,25 @@ pub fn is_off(attribute: &[Token], name: &str) -> bool {
 }
 
 /// Like `walk`, but skips code that a `cfg` switches off.
-pub fn walk_live<'a>(tokens: &'a [Token], visit: &mut impl FnMut(&'a [Token], usize)) {
-    walk_unless(tokens, |attribute| is_off(attribute, "cfg"), visit);
+pub fn walk_live(tokens: &[Token]) -> impl Iterator<Item = (&[Token], usize)> {
+    walk_unless(tokens, |attribute| is_off(attribute, "cfg"))
 }
 
 /// Like `walk`, but skips the code under each attribute that `hides` it. If it cannot tell where
 /// that code ends, it skips too much. At worst the compiler then reports a problem instead of us.
-pub fn walk_unless<'a>(
-    tokens: &'a [Token],
+pub fn walk_unless(
+    tokens: &[Token],
     hides: fn(&[Token]) -> bool,
-    visit: &mut impl FnMut(&'a [Token], usize),
-) {
-    let mut index = 0;
-    while index < tokens.len() && !inner_attribute(tokens, index).is_some_and(hides) {
-        if attribute(tokens, index).is_some_and(hides) {
-            let end = (index..tokens.len()).find(|&at| matches!(tokens.text(at), ";" | "," | "{"));
-            index = item_at(tokens, index)
-                .map(|item| item.range.end)
-                .or(end.map(|end| end + 1))
-                .unwrap_or(tokens.len());
-            continue;
+) -> impl Iterator<Item = (&[Token], usize)> {
+    walk_skipping(tokens, move |list, index| {
+        if inner_attribute(list, index).is_some_and(hides) {
+            return Some(list.len());
         }
-        visit(tokens, index);
-        walk_unless(&tokens[index].inner, hides, visit);
-        index += 1;
-    }
+        attribute(list, index).filter(|inside| hides(inside))?;
+        let last = (index..list.len()).find(|&at| matches!(list.text(at), ";" | "," | "{"));
+        let end = item_at(list, index).map(|item| item.range.end).or(last.map(|last| last + 1));
+        Some(end.unwrap_or(list.len()))
+    })
 }
 
 /// The value that a `cfg` predicate has on a judge, or `None` if that depends on the judge.

@@ -1,9 +1,9 @@
 //! Expands one call of a `macro_rules!` macro, to see which items it gives. Fragments are
 //! told apart by their look and not parsed, so a call that is not understood gives `None`.
 
-use super::is_name;
 use super::items::item_at;
 use super::token::{walk, Kind, Token, Tokens};
+use super::{angles_length, is_name};
 
 /// Operators that the lexer leaves in pieces, and that are one `tt`.
 const OPERATORS: &str = "<<= >>= ..= == != <= >= && || << >> += -= *= /= %= ^= &= |=";
@@ -105,20 +105,17 @@ impl<'a> Repetition<'a> {
 
     /// How often the variables in its body were matched.
     fn count(&self, outer_turns: &[usize], captures: &[Capture]) -> usize {
-        let mut count = 0;
-        walk(self.body, &mut |list, index| {
-            if list.text(index) == "$" {
-                let named = captures.iter().filter(|capture| capture.name == list.text(index + 1));
-                let turns = named.filter_map(|it| it.turns.strip_prefix(outer_turns)?.first());
-                count = turns.fold(count, |count, turn| count.max(turn + 1));
-            }
-        });
-        count
+        let variables = walk(self.body).filter(|&(list, index)| list.text(index) == "$");
+        let names = Vec::from_iter(variables.map(|(list, index)| list.text(index + 1)));
+        let named = captures.iter().filter(|capture| names.contains(&capture.name));
+        let turns = named.filter_map(|it| it.turns.strip_prefix(outer_turns)?.first());
+        turns.max().map_or(0, |last| last + 1)
     }
 }
 
 fn fragment_length(kind: &str, input: &[Token]) -> Option<usize> {
     let first = &input[0];
+    let is_literal = first.kind == Kind::Literal || matches!(&*first.text, "-" | "true" | "false");
     match kind {
         "vis" if first.text != "pub" => Some(0),
         "vis" => Some(if input.text(1) == "(" { 2 } else { 1 }),
@@ -128,11 +125,7 @@ fn fragment_length(kind: &str, input: &[Token]) -> Option<usize> {
         "block" => (first.text == "{").then_some(1),
         "item" => Some(item_at(input, 0)?.range.end),
         "tt" => Some(tt_length(input)),
-        "literal"
-            if first.kind != Kind::Literal && !matches!(&*first.text, "-" | "true" | "false") =>
-        {
-            None
-        }
+        "literal" if !is_literal => None,
         _ => phrase_length(kind, input).filter(|&length| length > 0),
     }
 }
@@ -179,16 +172,6 @@ fn phrase_length(kind: &str, input: &[Token]) -> Option<usize> {
     }
 }
 
-/// From a `<` to the `>` that closes it.
-fn angles_length(input: &[Token]) -> Option<usize> {
-    let mut depth = 0;
-    let last = input.iter().position(|token| {
-        depth += i32::from(token.text == "<") - i32::from(token.text == ">");
-        depth == 0
-    });
-    Some(last? + 1)
-}
-
 fn transcribe(mut template: &[Token], turns: &[usize], captures: &[Capture]) -> Vec<Token> {
     let mut output = Vec::new();
     while let Some(token) = template.first() {
@@ -201,13 +184,11 @@ fn transcribe(mut template: &[Token], turns: &[usize], captures: &[Capture]) -> 
             }
             template = rest;
         } else if let Some(capture) = captures.iter().filter(|_| token.text == "$").find(is_meant) {
-            output.extend(
-                capture.tokens.iter().map(|token| Token { before: " ".into(), ..token.clone() }),
-            );
+            let spaced = |token: &Token| Token { before: " ".into(), ..token.clone() };
+            output.extend(capture.tokens.iter().map(spaced));
             template = &template[2..];
         } else {
-            output
-                .push(Token { inner: transcribe(&token.inner, turns, captures), ..token.alone() });
+            output.push(token.around(transcribe(&token.inner, turns, captures)));
             template = &template[1..];
         }
     }

@@ -89,13 +89,7 @@ impl Import {
     }
 }
 
-/// `tokens` start after `use` or `extern crate`, and may go on past the declaration.
-pub fn read(tokens: &[Token]) -> Vec<Import> {
-    let mut found = Vec::new();
-    read_tree(tokens, &[], &mut found);
-    found
-}
-
+/// `tokens` may go on past the declaration.
 fn read_tree(tokens: &[Token], prefix: &[Segment], found: &mut Vec<Import>) {
     let start = || Import { segments: prefix.to_vec(), rename: None };
     let mut import = start();
@@ -155,11 +149,18 @@ fn write_from(start: usize, imports: &[&Import], has_namesake: &impl Fn(&str) ->
 
 /// The imports of the `use` or `extern crate` whose keyword is at `index`, if there is one.
 pub fn declared_at(tokens: &[Token], index: usize) -> Vec<Import> {
+    let mut found = Vec::new();
     match [tokens.text(index), tokens.text(index + 1)] {
-        ["use", _] => read(&tokens[index + 1..]),
-        ["extern", "crate"] => read(&tokens[index + 2..]),
-        _ => Vec::new(),
+        ["use", _] => read_tree(&tokens[index + 1..], &[], &mut found),
+        ["extern", "crate"] => read_tree(&tokens[index + 2..], &[], &mut found),
+        _ => {}
     }
+    found
+}
+
+/// The imports of the declarations directly in this list.
+pub fn declared_in(tokens: &[Token]) -> impl Iterator<Item = Import> + '_ {
+    (0..tokens.len()).flat_map(|index| declared_at(tokens, index))
 }
 
 /// A name that could start a path.
@@ -197,23 +198,6 @@ pub fn bindings(tokens: &[Token]) -> Vec<Binding> {
 
 /// The names that an item, or an import from elsewhere, has in any module or block.
 pub fn all_bindings(tokens: &[Token]) -> BTreeSet<String> {
-    let mut names = BTreeSet::new();
-    walk(tokens, &mut |list, index| {
-        if index == 0 {
-            let all = bindings(list).into_iter();
-            names.extend(all.filter(|it| it.source != Source::Namesake).map(|it| it.name));
-        }
-    });
-    names
-}
-
-/// The alias and the name of each `extern crate name as alias` at a crate's root.
-pub fn crate_aliases(root: &[Token]) -> Vec<(String, String)> {
-    let alias_in = |list: &[Token]| match [0, 1, 2, 3, 4].map(|index| list.text(index)) {
-        ["extern", "crate", name, "as", alias] if alias != name => {
-            Some((alias.into(), name.into()))
-        }
-        _ => None,
-    };
-    root.windows(5).filter_map(alias_in).collect()
+    let lists = walk(tokens).filter(|&(_, index)| index == 0).map(|(list, _)| list);
+    lists.flat_map(bindings).filter(|it| it.source != Source::Namesake).map(|it| it.name).collect()
 }

@@ -1,7 +1,7 @@
 //! Finds where items begin and end.
 
 use super::token::{Kind, Token, Tokens};
-use super::{attribute, enclosing_macro, inner_attribute, is_name};
+use super::{attribute, enclosing_macro, inner_attribute, is_name, with_angles};
 use std::ops::Range;
 
 pub struct Item {
@@ -101,16 +101,8 @@ pub fn item_at(tokens: &[Token], start: usize) -> Option<Item> {
 }
 
 /// The index of the body or the semicolon.
-pub fn end_of_header(tokens: &[Token], start: usize) -> Option<usize> {
+fn end_of_header(tokens: &[Token], start: usize) -> Option<usize> {
     // Braces inside angle brackets are const arguments, not the body.
-    let mut angles = 0;
-    for index in start..tokens.len() {
-        match tokens.text(index) {
-            "<" => angles += 1,
-            ">" => angles -= 1,
-            ";" | "{" if angles == 0 => return Some(index),
-            _ => {}
-        }
-    }
-    None
+    let is_end = |(token, open): (&Token, i32)| open == 0 && matches!(&*token.text, ";" | "{");
+    Some(start + with_angles(&tokens[start..]).position(is_end)?)
 }

@@ -46,9 +46,8 @@ impl Lexer<'_> {
                 }
                 token.inner = self.list(Some(&token), depth + 1)?;
                 // What `stringify!` is given is text, and no pass must take it for code.
-                if [2, 1].map(|distance| tokens.text_before(tokens.len(), distance))
-                    == ["stringify", "!"]
-                {
+                let call = [2, 1].map(|distance| tokens.text_before(tokens.len(), distance));
+                if call == ["stringify", "!"] {
                     token.text += &render(&std::mem::take(&mut token.inner));
                     token.kind = Kind::Literal;
                 }

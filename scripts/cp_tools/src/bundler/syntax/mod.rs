@@ -97,52 +97,55 @@ pub struct MacroDefinition<'a> {
 }
 
 pub fn macro_definitions(tokens: &[Token]) -> Vec<MacroDefinition<'_>> {
-    let mut found = Vec::new();
-    walk(tokens, &mut |list, index| {
-        if list.text_before(index, 3) == "macro_rules" && list[index].kind == Kind::Group {
-            found.push(MacroDefinition { name: &list[index - 1], rules: &list[index].inner });
-        }
-    });
-    found
+    let is_body = |&(list, index): &(&[Token], usize)| {
+        list.text_before(index, 3) == "macro_rules" && list[index].kind == Kind::Group
+    };
+    let bodies = walk(tokens).filter(is_body);
+    bodies
+        .map(|(list, at)| MacroDefinition { name: &list[at - 1], rules: &list[at].inner })
+        .collect()
 }
 
 /// The words that stand alone in the input of the macros that `is_wanted`.
 pub fn passed_words<'a>(tokens: &'a [Token], is_wanted: &impl Fn(&str) -> bool) -> Vec<&'a str> {
-    let mut passed = Vec::new();
-    walk(tokens, &mut |list, index| {
-        if calls_macro(list, index) && is_wanted(list.text(index)) {
-            walk(&list[index + 2].inner, &mut |input, at| {
-                if is_first_segment(input, at) && input.text(at + 1) != "::" {
-                    passed.push(input[at].name());
-                }
-            });
-        }
-    });
-    passed
+    let calls =
+        walk(tokens).filter(|&(list, at)| calls_macro(list, at) && is_wanted(list.text(at)));
+    let passed = calls.flat_map(|(list, at)| walk(&list[at + 2].inner));
+    let alone =
+        passed.filter(|&(list, at)| is_first_segment(list, at) && list.text(at + 1) != "::");
+    alone.map(|(list, at)| list[at].name()).collect()
 }
 
 /// The names that paths and imports start with, each with the first place where one does.
 pub fn path_starts(tokens: &[Token]) -> BTreeMap<String, &Token> {
     let mut found = BTreeMap::new();
-    cfg::walk_live(tokens, &mut |list, index| {
-        let imports = imports::declared_at(list, index);
-        let starts_path = has_next_segment(list, index) && is_first_segment(list, index);
-        for name in
-            imports.iter().map(|it| it.origin()).chain(starts_path.then(|| list[index].name()))
-        {
-            found.entry(name.into()).or_insert(&list[index]);
+    for (list, index) in cfg::walk_live(tokens) {
+        for import in imports::declared_at(list, index) {
+            found.entry(import.origin().into()).or_insert(&list[index]);
         }
-    });
+        if has_next_segment(list, index) && is_first_segment(list, index) {
+            found.entry(list[index].name().into()).or_insert(&list[index]);
+        }
+    }
     found
 }
 
 pub fn has_global_attribute(tokens: &[Token]) -> bool {
-    let mut found = false;
-    walk(tokens, &mut |list, index| {
-        let inside = attribute(list, index).unwrap_or_default();
-        found |= words(inside).iter().any(|word| GLOBAL_ATTRIBUTES.contains(word));
-    });
-    found
+    let attributes = walk(tokens).filter_map(|(list, index)| attribute(list, index));
+    attributes.flat_map(words).any(|word| GLOBAL_ATTRIBUTES.contains(&word))
+}
+
+/// Each token with the number of angle brackets that are open after it.
+pub fn with_angles(tokens: &[Token]) -> impl Iterator<Item = (&Token, i32)> {
+    tokens.iter().scan(0, |open, token| {
+        *open += i32::from(token.text == "<") - i32::from(token.text == ">");
+        Some((token, *open))
+    })
+}
+
+/// From a `<` to the `>` that closes it.
+pub fn angles_length(tokens: &[Token]) -> Option<usize> {
+    Some(with_angles(tokens).position(|(_, open)| open == 0)? + 1)
 }
 
 /// `starts` and all that can be reached from them, each once.

@@ -158,8 +158,7 @@ fn code_that_is_switched_off_is_not_walked() {
     let list = tokens(
         "a; #[cfg(test)] fn b<B, C>() {} c; #[cfg(test)] d, e #[cfg(test)] if f {} g #[cfg(test)] h",
     );
-    let mut seen = String::new();
-    cfg::walk_live(&list, &mut |list, index| seen += list.text(index));
+    let seen = String::from_iter(cfg::walk_live(&list).map(|(list, index)| list.text(index)));
     assert_eq!(seen, "a;c;eg");
 }
 
@@ -234,6 +233,10 @@ fn the_opposite_of_a_feature_that_is_on_is_off() {
     assert!(cfg::is_off(&attribute, "cfg"));
 }
 
+fn imports_in(tree: &str) -> Vec<imports::Import> {
+    imports::declared_at(&tokens(&format!("use {tree}")), 0)
+}
+
 #[test]
 fn an_import_has_a_path_and_a_name() {
     let list =
@@ -244,7 +247,7 @@ fn an_import_has_a_path_and_a_name() {
     };
     let found = Vec::from_iter(imports::declared_at(&list, 0).iter().map(described));
     assert_eq!(found, ["b=a", "*=a/c", "d=self/d", "f=crate/e"]);
-    let is_from_std = |source| imports::read(&tokens(source))[0].is_from_std();
+    let is_from_std = |source| imports_in(source)[0].is_from_std();
     assert_eq!(["::core::a;", "a::std;"].map(is_from_std), [true, false]);
 }
 
@@ -261,7 +264,7 @@ fn imports_are_written_with_their_shared_start_once() {
         "{a::c, b::c}",
         "a::{b, c::{self, d}, e::f}",
     ] {
-        assert_eq!(imports::write(&Vec::from_iter(&imports::read(&tokens(tree))), &|_| true), tree);
+        assert_eq!(imports::write(&Vec::from_iter(&imports_in(tree)), &|_| true), tree);
     }
 }
 
@@ -272,7 +275,7 @@ fn imports_are_written_without_needless_braces() {
         ("a::{selfish}", "a::selfish"),
         ("a::{self, c::{self as d}}", "a::{self, c as d}"),
     ] {
-        let imports = imports::read(&tokens(tree));
+        let imports = imports_in(tree);
         assert_eq!(imports::write(&Vec::from_iter(&imports), &|_| false), plain);
     }
 }

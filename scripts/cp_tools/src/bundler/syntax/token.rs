@@ -40,17 +40,10 @@ impl Token {
         format!("{}:{}: {cause}", self.file, self.line)
     }
 
-    /// A copy without what it encloses.
-    pub fn alone(&self) -> Token {
-        let Token { kind, before, text, file, line, .. } = self;
-        Token {
-            kind: *kind,
-            before: before.clone(),
-            text: text.clone(),
-            inner: Vec::new(),
-            file: file.clone(),
-            line: *line,
-        }
+    /// A copy that encloses other tokens.
+    pub fn around(&self, inner: Vec<Token>) -> Token {
+        let (before, text) = (self.before.clone(), self.text.clone());
+        Token { before, text, inner, file: self.file.clone(), ..*self }
     }
 
     /// Whether it is a word, or stands where one can.
@@ -79,12 +72,27 @@ impl Tokens for [Token] {
     }
 }
 
-/// Calls `visit` with every token, as its list and its index there.
-pub fn walk<'a>(tokens: &'a [Token], visit: &mut impl FnMut(&'a [Token], usize)) {
-    for (index, token) in tokens.iter().enumerate() {
-        visit(tokens, index);
-        walk(&token.inner, visit);
-    }
+/// Every token, as its list and its index there. A group comes before the tokens in it.
+pub fn walk(tokens: &[Token]) -> impl Iterator<Item = (&[Token], usize)> {
+    walk_skipping(tokens, |_, _| None)
+}
+
+/// Like `walk`, but where `skip` gives a later index of the list, it goes on from there.
+pub fn walk_skipping(
+    tokens: &[Token],
+    skip: impl Fn(&[Token], usize) -> Option<usize>,
+) -> impl Iterator<Item = (&[Token], usize)> {
+    let mut pending = vec![(tokens, 0)];
+    std::iter::from_fn(move || loop {
+        let (list, index) = pending.pop()?;
+        if let Some(later) = skip(list, index) {
+            pending.push((list, later));
+        } else if index < list.len() {
+            pending.push((list, index + 1));
+            pending.push((&list[index].inner, 0));
+            return Some((list, index));
+        }
+    })
 }
 
 /// Calls `edit` with every list of tokens, outer ones first.
@@ -96,19 +104,12 @@ pub fn edit_lists(tokens: &mut Vec<Token>, edit: &mut impl FnMut(&mut Vec<Token>
 }
 
 pub fn words(tokens: &[Token]) -> Vec<&str> {
-    let mut words = Vec::new();
-    walk(tokens, &mut |list, index| {
-        if list[index].kind == Kind::Word {
-            words.push(list[index].name());
-        }
-    });
-    words
+    let all = walk(tokens).map(|(list, index)| &list[index]);
+    all.filter(|token| token.kind == Kind::Word).map(Token::name).collect()
 }
 
 pub fn render(tokens: &[Token]) -> String {
-    let mut text = String::new();
-    walk(tokens, &mut |list, index| text.extend([&*list[index].before, &list[index].text]));
-    text
+    walk(tokens).flat_map(|(list, index)| [&*list[index].before, &list[index].text]).collect()
 }
 
 /// Removes tokens and closes the gap, keeping the comments around them.

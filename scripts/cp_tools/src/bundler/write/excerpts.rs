@@ -1,9 +1,9 @@
 //! The texts in which rustc checks the libraries of one edition. They are never handed out.
 
 use super::{text, Text};
-use crate::bundler::link::Linked;
 use crate::bundler::syntax::token::{edit_lists, Token, Tokens};
 use crate::bundler::syntax::{lexer, macro_definitions};
+use crate::bundler::{link::Linked, read::Crate};
 
 pub struct Excerpts {
     /// Those libraries and what they need. An error in the program cannot hide anything here.
@@ -21,9 +21,8 @@ impl Excerpts {
         suspects.first()?;
         let mut linked = linked.clone();
         // The crates around a library of 2018 are compiled in 2018 with it.
-        for newer in
-            linked.crates.iter_mut().filter(|it| edition == "2018" && it.edition != edition)
-        {
+        let is_newer = |it: &&mut Crate| edition == "2018" && it.edition != edition;
+        for newer in linked.crates.iter_mut().filter(is_newer) {
             import_newer_prelude(&mut newer.tokens);
         }
         let has_macros = |&it: &usize| !macro_definitions(&linked.crates[it].tokens).is_empty();

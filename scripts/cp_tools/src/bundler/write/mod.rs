@@ -65,10 +65,8 @@ pub fn text(linked: &Linked, crates: &[usize], indent: usize) -> Text {
     // Only at the root does this make `alloc` known in every module.
     let declares_alloc = |&index: &usize| {
         let root = &linked.crates[index].tokens;
-        (0..root.len()).any(|at| {
-            root.text(at) == "extern"
-                && declared_at(root, at).iter().any(|it| it.name() == Name::Word("alloc"))
-        })
+        let keywords = (0..root.len()).filter(|&at| root.text(at) == "extern");
+        keywords.flat_map(|at| declared_at(root, at)).any(|it| it.name() == Name::Word("alloc"))
     };
     if libraries.iter().any(declares_alloc) && !(crates.contains(&0) && declares_alloc(&0)) {
         text.push("\nextern crate alloc;\n");

@@ -1,8 +1,7 @@
-//! Tells the linker which imports share a name with a crate and yet do not hide it, as in
-//! `use gcd::gcd`. That takes following each to its end, which only the resolver can.
+//! Finds the imports that share a name with a crate and yet do not hide it, as in `use gcd::gcd`.
+//! That takes following each to its end, for which this borrows the pruner's resolver.
 
-use super::index::Index;
-use super::resolve::Resolver;
+use crate::bundler::prune::{index::Index, resolve::Resolver};
 use crate::bundler::read::Crate;
 use crate::bundler::syntax::imports::{declared_at, Import, Name};
 use crate::bundler::syntax::token::walk;
@@ -28,11 +27,8 @@ pub fn find_unhidden_crates(crates: &mut [Crate]) {
 }
 
 fn has_one(user: &Crate) -> bool {
-    let mut found = false;
-    walk(&user.tokens, &mut |list, index| {
-        found |= declared_at(list, index).iter().any(|it| crate_named_like(it, user).is_some());
-    });
-    found
+    let mut imports = walk(&user.tokens).flat_map(|(list, index)| declared_at(list, index));
+    imports.any(|import| crate_named_like(&import, user).is_some())
 }
 
 /// The dependency that has the import's name, unless it is that very crate which is imported.

@@ -8,6 +8,11 @@ here=$(CDPATH='' cd -- "${0%/*}" && pwd)
 # The whole folder of scripts may have been linked under another name.
 [[ $here = */scripts/cp_tools ]] || here=$(cd "$here" && pwd -P)
 root=${here%/scripts/cp_tools}
+# Like cargo, this takes a relative path from the working directory. The tool gets the result.
+case ${CARGO_TARGET_DIR:-} in
+    '' | /* | [A-Za-z]:* | \\*) ;;
+    *) export CARGO_TARGET_DIR=$PWD/$CARGO_TARGET_DIR ;;
+esac
 cache=${CARGO_TARGET_DIR:-$root/target}/cp_tools
 # Named for its source, as clones of other versions may share the folder.
 checksum=$(find "$here/src" -name '*.rs' | sort | tr '\n' '\0' | xargs -0 cat | cksum)

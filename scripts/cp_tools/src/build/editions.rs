@@ -3,7 +3,7 @@
 //! because every script judges the bundle itself.
 
 use super::messages::Message;
-use super::rustc::{self, Toolchain};
+use super::rustc::{self, Linted, Toolchain};
 use super::{compiler, Failure, Recipe};
 use crate::bundler::{Bundle, Excerpts, Place, Text};
 use std::collections::{BTreeMap, BTreeSet};
@@ -125,9 +125,9 @@ impl Comparison<'_> {
         for step in ["2021", "2024"].into_iter().filter(|&step| edition < step && step <= newer) {
             rustc.arg(format!("--force-warn=rust-{step}-compatibility"));
         }
-        let (messages, status) = rustc::lint(&mut rustc, &text.text)?;
-        match status {
-            Err(cause) if !messages.iter().any(|it| it.is_error && !it.spans.is_empty()) => {
+        let Linted { messages, failure } = rustc::lint(&mut rustc, &text.text)?;
+        match failure {
+            Some(cause) if !messages.iter().any(|it| it.is_error && !it.spans.is_empty()) => {
                 Err(format!("rustc cannot check the libraries in edition {}: {cause}", self.theirs))
             }
             _ => Ok(messages),

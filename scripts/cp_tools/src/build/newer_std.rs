@@ -2,7 +2,7 @@
 
 use super::diagnostics::FILE;
 use super::messages::Message;
-use super::rustc::{self, Toolchain};
+use super::rustc::{self, Linted, Toolchain};
 use super::{compiler, Recipe};
 use crate::project::sites::{minor, numbers};
 use crate::system::files::{self, Scratch};
@@ -26,11 +26,12 @@ pub fn uses(recipe: &Recipe, toolchain: &Toolchain, bundle: &str, dir: &Path) ->
         let mut clippy = compiler::command("clippy-driver", recipe);
         clippy.env("CARGO_PKG_RUST_VERSION", judges).env("CLIPPY_CONF_DIR", scratch.path());
         clippy.args(toolchain.arguments(recipe, recipe.edition)).args(recipe.profile.flags());
-        let (messages, status) = rustc::lint(clippy.args(["--force-warn", LINT]), bundle)?;
+        let Linted { messages, failure } =
+            rustc::lint(clippy.args(["--force-warn", LINT]), bundle)?;
         let mut uses = Vec::from_iter(messages.iter().filter_map(describe));
         // A macro's text is reported for each of its calls.
         uses.dedup();
-        status.map(|()| uses.join(", "))
+        failure.map_or(Ok(uses.join(", ")), Err)
     })
 }
 

@@ -40,13 +40,13 @@ impl Review {
     fn apply_judges_rules(
         &mut self,
         recipe: &Recipe,
-        tools: &Toolchain,
+        toolchain: &Toolchain,
         bundle: &Bundle,
         dir: &Path,
     ) {
         let (problem, settings) = (recipe.problem, &recipe.problem.settings);
         let (judge, version) = (settings.site.title, recipe.judges_version().unwrap_or_default());
-        match newer_std::uses(recipe, tools, &bundle.text, dir) {
+        match newer_std::uses(recipe, toolchain, &bundle.text, dir) {
             Ok(uses) if uses.is_empty() => {}
             Ok(uses) => self.objections.push(format!(
                 "{judge} has Rust {version}, which is too old for {}; {}",

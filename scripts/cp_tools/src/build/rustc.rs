@@ -52,7 +52,8 @@ pub fn compile(
     // The source may read these variables with `option_env!`, so a new value needs a new build.
     let is_named = |(name, _): &(OsString, OsString)| source.contains(&format!("{name:?}"));
     let variables = Vec::from_iter(std::env::vars_os().filter(is_named));
-    let words = format!("{:?} {:?}", rustc.get_program(), rustc.get_args());
+    let words = [rustc.get_program()].into_iter().chain(rustc.get_args());
+    let words = Vec::from_iter(words.map(OsString::from));
     // The review names each library's edition, file and line, which can change while the
     // bundle's text stays the same.
     let libraries = (bundle.editions(), bundle.origins.of_libraries());
@@ -80,9 +81,14 @@ pub fn compile(
     Ok(Program { review, origins, rustc_minor, ..Program::cached(entry, recipe) })
 }
 
-/// Has rustc or clippy look at a text without building it. Beside the messages comes an error with
-/// the cause, if it has failed.
-pub fn lint(linter: &mut Command, text: &str) -> crate::Result<(Vec<Message>, crate::Result<()>)> {
+pub struct Linted {
+    pub messages: Vec<Message>,
+    /// The cause, if the linter has not ended well.
+    pub failure: Option<String>,
+}
+
+/// Has rustc or clippy look at a text without building it.
+pub fn lint(linter: &mut Command, text: &str) -> crate::Result<Linted> {
     let dir = Scratch::new()?;
     let file = dir.path().join(FILE);
     files::create(&file, text.as_bytes())?;
@@ -92,7 +98,7 @@ pub fn lint(linter: &mut Command, text: &str) -> crate::Result<(Vec<Message>, cr
     let messages = messages::read(&output.stderr);
     let cause = messages.iter().find(|it| it.is_error).or(messages.first());
     let cause = cause.map_or(output.status.to_string(), |it| it.headline.clone());
-    Ok((messages, if output.status.success() { Ok(()) } else { Err(cause) }))
+    Ok(Linted { messages, failure: (!output.status.success()).then_some(cause) })
 }
 
 /// What rustc says of unbalanced brackets, strings and comments in a file. To find the

@@ -117,8 +117,10 @@ impl Bundle {
         let carried = || needed.iter().map(|&index| &linked.crates[index]);
         let site = problem.settings.site;
         if site.builds_on_windows {
-            let lack = "which has no `std::os::unix` or `std::os::fd`";
-            let cause = format!("{} seems to build on Windows, {lack}", site.title);
+            let cause = format!(
+                "{} seems to build on Windows, which has no `std::os::unix` or `std::os::fd`",
+                site.title
+            );
             let paths = carried().filter_map(|it| hazards::unix_path(&it.tokens));
             warnings.extend(paths.map(|path| path.error(&cause)));
         }

@@ -202,8 +202,9 @@ fn reasons(outcome: &Outcome) -> Vec<String> {
         }
     }
     if outcome.is_second_run {
-        let cause = "the first was over the limit, but little of that was CPU time";
-        reasons.push(format!("this is a second run; {cause}"));
+        let reason =
+            "this is a second run; the first was over the limit, but little of that was CPU time";
+        reasons.push(reason.into());
     }
     if outcome.verdict.is_failure() && outcome.input.starts_with(BOM) {
         reasons.push("the input starts with a BOM, which no judge sends".into());

@@ -41,6 +41,7 @@ impl<'a> Judge<'a> {
         Ok(Judge { limits, settings, stored, root, checker, interactor, needs_answers })
     }
 
+    /// Runs the solution on the case, and checks what it has printed.
     pub fn judge(&self, solution: &Program, case: &Case) -> Result<Outcome> {
         let outcome = self.run_fairly(solution, case, self.limits)?;
         self.give_verdict(solution, case, outcome)
@@ -148,8 +149,13 @@ impl<'a> Judge<'a> {
 
     /// A case without an answer gives its checker or its interactor an empty one. If that helper
     /// needs an answer, its objection must not count against the solution.
-    fn is_missing_answer_to_blame(&self, solution: &Program, case: &Case, it: &Outcome) -> bool {
-        if case.has_answer() || it.objection().is_none() {
+    fn is_missing_answer_to_blame(
+        &self,
+        solution: &Program,
+        case: &Case,
+        outcome: &Outcome,
+    ) -> bool {
+        if case.has_answer() || outcome.objection().is_none() {
             return false;
         }
         let needs_answer = |other: &Case| {
@@ -158,7 +164,7 @@ impl<'a> Judge<'a> {
         // One case of any size is added, in case none is small.
         let any_size = self.stored.iter().find(|other| other.has_answer());
         let mut trials = cases::small_ones(&self.stored).chain(any_size);
-        self.is_accepted_as_own_answer(case, &it.run.stdout)
+        self.is_accepted_as_own_answer(case, &outcome.run.stdout)
             || *self.needs_answers.get_or_init(|| trials.any(needs_answer))
     }
 
@@ -217,10 +223,11 @@ pub(super) fn caveats(problem: &Problem, linker: Linker) -> Result<Vec<String>> 
             caveats.push(format!("{name} is not used until you {advice}"));
         }
     }
-    let most = linker.largest_stack() >> 20;
-    if most < settings.limits.stack_mib {
-        let cause = "the most that this system allows";
-        caveats.push(format!("the stack is lowered to {most} MiB, {cause}"));
+    let largest_mib = linker.largest_stack() >> 20;
+    if largest_mib < settings.limits.stack_mib {
+        caveats.push(format!(
+            "the stack is lowered to {largest_mib} MiB, the most that this system allows"
+        ));
     }
     if !os::WATCHES_MEMORY {
         let caveat = "on this system a program's memory is checked only when its run is over";

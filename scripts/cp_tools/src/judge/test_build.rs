@@ -38,13 +38,19 @@ pub fn judge(session: &mut Session, runner: Runner, case: &Case) -> Result<Outco
     Ok(outcome)
 }
 
-fn judge_and_replay(judge: &Judge, runner: Runner, it: &Program, case: &Case) -> Result<Outcome> {
-    let outcome = judge.judge(it, case)?;
+fn judge_and_replay(
+    judge: &Judge,
+    runner: Runner,
+    program: &Program,
+    case: &Case,
+) -> Result<Outcome> {
+    let outcome = judge.judge(program, case)?;
     // `assert_cmd` cannot hold a dialogue, or stop a program that floods it or hoards memory.
     if outcome.verdict.is_failure() || outcome.dialogue.is_some() {
         return Ok(outcome);
     }
-    judge.give_verdict(it, case, judge.outcome_of(case, replay(judge, runner, it, case)?)?)
+    let replayed = judge.outcome_of(case, replay(judge, runner, program, case)?)?;
+    judge.give_verdict(program, case, replayed)
 }
 
 fn replay(judge: &Judge, runner: Runner, program: &Program, case: &Case) -> Result<Run> {

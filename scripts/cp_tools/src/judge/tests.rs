@@ -440,6 +440,18 @@ fn a_checker_judges_the_log_of_a_dialogue_that_was_accepted() {
     }
 }
 
+#[test]
+fn a_log_that_is_compared_is_measured_as_the_output() {
+    let bench = Bench::new(r#""interactor": "i", "checker": "tokens""#, "", Some("1\n2\n"));
+    let report = |log: &str| {
+        let judge = bench.judge(None, Some(&format!("printf '{log}' > \"$2\"")));
+        reported(&judge.judge(&bench.script("solution", ":"), &bench.case), Detail::Brief)
+    };
+    assert_eq!(report("1 2"), "AC\n");
+    assert!(report("3").contains("the output has 1 line fewer"));
+    assert!(!report("1\n3").contains("fewer"));
+}
+
 /// The report of a dialogue, within a limit of one second.
 fn dialogue(interactor: &str, solution: &str) -> String {
     let bench = Bench::new(r#""interactor": "i", "time-limit": 1"#, "", None);

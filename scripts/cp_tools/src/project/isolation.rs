@@ -27,12 +27,8 @@ pub fn without_neighbours(dir: &Path) -> Result<Vec<Package>> {
     // Cargo finds targets by the names of their files.
     let mut sources = files::list(dir)?;
     // The root may be a package too.
-    sources.extend(
-        ["src/lib.rs", "src/main.rs"]
-            .map(|file| root.join(file))
-            .into_iter()
-            .filter(|it| root != dir && it.exists()),
-    );
+    let of_root = ["src/lib.rs", "src/main.rs"].map(|file| root.join(file));
+    sources.extend(of_root.into_iter().filter(|file| root != dir && file.exists()));
     for folder in ["src", "examples", "tests", "benches"] {
         sources.extend(files::list_deeply(&dir.join(folder))?);
     }
@@ -71,10 +67,8 @@ fn with_stand_ins(dir: &Path, scratch: &Path) -> Result<Vec<Package>> {
         let Some(manifest) = missing.filter(is_ours) else { return Err(error) };
         count += 1;
         files::create_dir(&manifest.with_file_name(""))?;
-        files::create(
-            manifest,
-            format!("package.name = 'stand-in-{count}'\nlib.path = 'none.rs'").as_bytes(),
-        )?;
+        let stand_in = format!("package.name = 'stand-in-{count}'\nlib.path = 'none.rs'");
+        files::create(manifest, stand_in.as_bytes())?;
     }
 }
 

@@ -84,6 +84,7 @@ impl Package {
 
     fn read(json: &Json) -> Self {
         let is_linked = |dependency: &&Json| dependency["kind"].text() != Some("build");
+        let linked = json["dependencies"].items().iter().filter(is_linked);
         let feature = |(name, list): &(String, Json)| (name.clone(), texts(list));
         Package {
             name: text(&json["name"]),
@@ -91,12 +92,7 @@ impl Package {
             dir: Path::new(&text(&json["manifest_path"])).parent().unwrap_or("".as_ref()).into(),
             default_run: json["default_run"].text().map(String::from),
             targets: json["targets"].items().iter().map(Target::read).collect(),
-            dependencies: json["dependencies"]
-                .items()
-                .iter()
-                .filter(is_linked)
-                .map(Dependency::read)
-                .collect(),
+            dependencies: linked.map(Dependency::read).collect(),
             features: json["features"].fields().iter().map(feature).collect(),
             judge: json["metadata"]["judge"].clone(),
         }

@@ -205,9 +205,7 @@ fn with_settings(manifest: &str, settings: &[(&str, String)]) -> String {
         lines.push(TABLE.into());
         lines.len() - 1
     });
-    lines.splice(
-        table + 1..table + 1,
-        settings.iter().map(|(name, value)| format!("{name} = {value}")),
-    );
+    let added = settings.iter().map(|(name, value)| format!("{name} = {value}"));
+    lines.splice(table + 1..table + 1, added);
     lines.join("\n") + "\n"
 }

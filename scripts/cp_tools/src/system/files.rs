@@ -45,9 +45,7 @@ pub fn shown(path: &Path, base: &Path) -> String {
 
 /// Whether both paths exist and lead to one place.
 pub fn is_same(first: &Path, second: &Path) -> bool {
-    first
-        .canonicalize()
-        .is_ok_and(|first| second.canonicalize().is_ok_and(|second| first == second))
+    matches!([first, second].map(Path::canonicalize), [Ok(first), Ok(second)] if first == second)
 }
 
 /// Whether a name stays inside the folder that it is joined to, on every platform.
@@ -132,7 +130,9 @@ pub fn read_or_make<E: From<String>>(
     })
 }
 
-/// Where the scripts keep what they can do without. `launch.sh` names the same folder.
+/// Where the scripts keep what they can do without. `launch.sh` has made a relative
+/// `CARGO_TARGET_DIR` absolute. Cargo does not tell a test where it was called, so under
+/// `cargo test` such a path starts at the root.
 pub fn cache_dir(root: &Path) -> PathBuf {
     let target = std::env::var_os("CARGO_TARGET_DIR").filter(|dir| !dir.is_empty());
     root.join(target.unwrap_or("target".into())).join("cp_tools")

@@ -77,8 +77,12 @@ struct Refusal {
     cause: String,
 }
 
+fn refusal(status: &'static str, cause: impl ToString) -> Refusal {
+    Refusal { status, cause: cause.to_string() }
+}
+
 fn malformed(cause: impl ToString) -> Refusal {
-    Refusal { status: "400 Bad Request", cause: cause.to_string() }
+    refusal("400 Bad Request", cause)
 }
 
 impl From<io::Error> for Refusal {
@@ -86,10 +90,7 @@ impl From<io::Error> for Refusal {
         if !matches!(error.kind(), ErrorKind::TimedOut | ErrorKind::WouldBlock) {
             return malformed(error);
         }
-        Refusal {
-            status: "408 Request Timeout",
-            cause: format!("it took more than {MAX_REQUEST_TIME:?}"),
-        }
+        refusal("408 Request Timeout", format!("it took more than {MAX_REQUEST_TIME:?}"))
     }
 }
 
@@ -99,9 +100,8 @@ fn body_of(request: &mut impl BufRead) -> std::result::Result<String, Refusal> {
         let mut line = Vec::new();
         head.read_until(b'\n', &mut line)?;
         if !line.ends_with(b"\n") {
-            return Err(malformed(format!(
-                "its headers are cut short, or over {MAX_HEAD_BYTES} bytes"
-            )));
+            let cause = format!("its headers are cut short, or over {MAX_HEAD_BYTES} bytes");
+            return Err(malformed(cause));
         }
         Ok(String::from_utf8_lossy(&line).trim().to_ascii_lowercase())
     };
@@ -114,20 +114,14 @@ fn body_of(request: &mut impl BufRead) -> std::result::Result<String, Refusal> {
         let is_extension =
             value.split_once("://").is_some_and(|(scheme, _)| scheme.ends_with("-extension"));
         if name == "origin" && !is_extension {
-            return Err(Refusal {
-                status: "403 Forbidden",
-                cause: "its Origin is a web page".into(),
-            });
+            return Err(refusal("403 Forbidden", "its Origin is a web page"));
         } else if name == "content-length" {
             length = value.trim().parse::<u64>().ok();
         }
     }
     let length = length.ok_or(malformed("it has no Content-Length"))?;
     if length > MAX_BODY_BYTES {
-        return Err(Refusal {
-            status: "413 Content Too Large",
-            cause: format!("it is over {MAX_BODY_BYTES} bytes"),
-        });
+        return Err(refusal("413 Content Too Large", format!("it is over {MAX_BODY_BYTES} bytes")));
     }
     let mut body = vec![0; length as usize];
     request.read_exact(&mut body)?;

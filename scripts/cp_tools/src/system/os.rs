@@ -100,11 +100,8 @@ pub fn is_awaiting_input(process_id: u32) -> Option<bool> {
 pub fn time_without_core(process_id: u32) -> Option<Duration> {
     // The nanoseconds on a core, and then those in the queue for one.
     let waited = |times: &String| times.split(' ').nth(1)?.parse().ok();
-    of_each_thread(process_id, "schedstat")?
-        .iter()
-        .filter_map(waited)
-        .max()
-        .map(Duration::from_nanos)
+    let threads = of_each_thread(process_id, "schedstat")?;
+    threads.iter().filter_map(waited).max().map(Duration::from_nanos)
 }
 
 fn of_each_thread(process_id: u32, file: &str) -> Option<Vec<String>> {
@@ -196,11 +193,8 @@ mod platform {
 
     pub fn set_stack(command: &mut Command, bytes: u64) {
         let ceiling = stack_ceiling();
-        set_limit(
-            command,
-            RLIMIT_STACK,
-            Limit { soft: bytes.min(ceiling) as _, hard: ceiling as _ },
-        );
+        let limit = Limit { soft: bytes.min(ceiling) as _, hard: ceiling as _ };
+        set_limit(command, RLIMIT_STACK, limit);
     }
 
     pub fn cap_address_space(command: &mut Command, bytes: u64) {

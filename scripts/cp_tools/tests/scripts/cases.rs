@@ -108,3 +108,19 @@ fn a_named_file_is_an_input_even_in_a_folder_called_out() {
     workspace.write("out/lone.out", "20 22");
     workspace.on_problem("test", &["out/lone.out"]).fails(&["has no input"]);
 }
+
+#[test]
+fn inside_a_problem_a_subfolders_name_means_cases() {
+    let workspace = Workspace::with_sum("subfolder");
+    workspace.case("tests/1", "1 1", "2");
+    let run = |dir: &str, word: &str| workspace.run_in(dir, "test", &[word]);
+    for word in ["tests", "tests/"] {
+        assert_eq!(run("subfolder", word).verdicts(), "tests/1=AC");
+    }
+    run("subfolder", "src").refuses(&["no case \"src\""]);
+    for (dir, word) in
+        [("subfolder/src", "."), ("subfolder", "../subfolder/src"), ("", "subfolder/src")]
+    {
+        run(dir, word).passes(&["2 of 2"]);
+    }
+}

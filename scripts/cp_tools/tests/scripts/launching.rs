@@ -51,6 +51,17 @@ fn an_emptied_tool_is_built_again() {
     assert_eq!(run().stdout, "the tool");
 }
 
+#[test]
+fn a_relative_target_folder_starts_at_the_working_directory() {
+    let workspace = Workspace::with_sum("relative");
+    // From the problem's folder, this is the folder that the tests share, which has the tool.
+    let mut script = workspace.script("test", &["--debug"]);
+    script.current_dir(workspace.root.join("relative")).env("CARGO_TARGET_DIR", "../../target");
+    workspace.source("main.rs", r#"fn main() { eprint!("{:?}", std::env::current_exe()) }"#);
+    let said = Outcome::of(&mut script).fails(&[]).stdout;
+    assert!(said.contains("/work spaces/target/cp_tools/programs/"), "{said}");
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn a_signal_to_the_script_alone_ends_all_that_it_started() {

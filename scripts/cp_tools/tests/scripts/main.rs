@@ -11,14 +11,14 @@ mod import;
 mod launching;
 mod libraries;
 mod neighbours;
-mod penalties;
-mod practice;
+mod overflows;
 mod provided;
 #[cfg(target_os = "linux")]
 mod second_runs;
 mod sites;
 mod starting;
 mod stress;
+mod test_options;
 #[cfg(unix)]
 mod toolchains;
 mod verdicts;

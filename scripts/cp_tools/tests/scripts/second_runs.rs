@@ -166,3 +166,26 @@ fn output_that_the_disk_cannot_hold_gives_no_verdict() {
     let outcome = Outcome::of(workspace.command("bash").args(["-c", script]));
     assert_eq!(outcome.fails(&["??? long: cannot keep", "temporary folder"]).verdicts(), "");
 }
+
+#[test]
+fn memory_that_is_reserved_and_never_touched_gets_a_warning() {
+    let workspace = Workspace::new("reserving");
+    workspace.settings("memory-limit = 100");
+    // A run without a pause ends between two readings. In the others, the thread makes the C
+    // library reserve 128 MiB that it can do without.
+    let main = "fn main() { cp_io::input! { mebibytes: usize, pause: u64 }
+        if pause > 0 { std::thread::spawn(|| std::hint::black_box(vec![1])).join().unwrap(); }
+        std::hint::black_box(vec![0_u8; mebibytes << 20]);
+        std::thread::sleep(std::time::Duration::from_millis(pause)) }";
+    workspace.source("main.rs", main);
+    for (input, is_too_much) in
+        [("101 0", true), ("101 50", true), ("20 0", false), ("20 50", false)]
+    {
+        workspace.case("only", input, "");
+        for script in ["test", "bundle"] {
+            let said = workspace.on_problem(script, &[]).passes(&["1 of 1"]).stderr;
+            let warns = said.contains("address space limited to 100 MiB, only ends in");
+            assert_eq!(warns, is_too_much, "{input}: {said}");
+        }
+    }
+}

@@ -98,6 +98,15 @@ fn without_clippy_a_note_says_so_and_the_check_is_made_once_it_is_there() {
 
 #[cfg(unix)]
 #[test]
+fn a_clippy_that_fails_is_asked_once_for_a_new_build() {
+    let workspace = on_site("asked_once", "cses");
+    workspace.source("main.rs", &unchecked("9u32.isqrt()"));
+    with_clippy(&workspace, "echo >> ../checks; exit 1").passes(&["not checked against"]);
+    assert_eq!(workspace.read("checks").len(), 1);
+}
+
+#[cfg(unix)]
+#[test]
 fn a_compiler_that_is_no_newer_than_the_judges_needs_no_clippy() {
     let workspace = Workspace::with_sum("exact");
     let version = Outcome::of(workspace.command("rustc").arg("-V")).stdout;

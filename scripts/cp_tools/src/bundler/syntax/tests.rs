@@ -284,8 +284,13 @@ fn imports_are_written_without_needless_braces() {
 fn a_binding_is_a_name_that_could_start_a_path() {
     let list = tokens("x; mod a { struct B; use c; use d::e; } fn f() {} extern crate g as h;");
     assert_eq!(Vec::from_iter(imports::all_bindings(&list)), ["B", "a", "e", "h"]);
-    let aliases = imports::crate_aliases(&tokens("extern crate a as a; extern crate b as c;"));
-    assert_eq!(aliases, [("c".into(), "b".into())]);
+}
+
+#[test]
+fn an_alias_is_another_name_for_a_crate() {
+    let main = "extern crate a as a; extern crate b as c; extern crate self as d;";
+    let crates = crate::bundler::tests::crates_of(main, &["", ""]);
+    assert_eq!(crates[0].aliases(0), [("c".into(), 2), ("d".into(), 0)]);
 }
 
 #[test]

@@ -14,7 +14,6 @@ use crate::system::files::{self, cannot, Scratch};
 use crate::system::os;
 use crate::system::process::{self, Input, Limits, Run};
 use crate::Result;
-use std::ffi::OsString;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -52,7 +51,7 @@ struct Contender<'a> {
 enum Launch {
     Built(Program),
     /// A command of the user's, which may name files from the working directory.
-    Words(Vec<OsString>),
+    Words(Vec<String>),
 }
 
 fn run(arguments: &Arguments) -> Result<()> {
@@ -80,32 +79,30 @@ fn run(arguments: &Arguments) -> Result<()> {
     print(&Table::heading())?;
     let mut table = Table::default();
     for input in &inputs {
+        let name = files::name(input);
         let (answer, baseline_peak) = baseline.answer(input)?;
         let run = ours.try_out(input)?;
-        let mut sides = [run.peak_bytes, baseline_peak]
+        let [mut of_ours, mut of_baseline] = [run.peak_bytes, baseline_peak]
             .map(|peak_bytes| Measurement { times: Vec::new(), peak_bytes });
         if against.is_some() {
             let mut case =
-                Case::new(files::name(input), input.clone(), Some(answer.path().join("answer")));
+                Case::new(name.clone(), input.clone(), Some(answer.path().join("answer")));
             case.is_temporary = named.is_empty();
             let outcome = judge.judge_run(&case, run)?;
             if outcome.verdict.is_failure() {
-                let explanation = report::explanation(&outcome);
-                return Err(format!(
-                    "the bundle and the baseline differ on {}: {explanation}",
-                    case.name
-                ));
+                let difference = report::explanation(&outcome);
+                return Err(format!("the bundle and the baseline differ on {name}: {difference}"));
             }
         } else {
             // A child is slower to start from a large parent.
             drop(run);
         }
         let start = Instant::now();
-        while sides[0].times.len() < MIN_PAIRS || start.elapsed() < MIN_TIME_PER_INPUT {
-            sides[0].times.push(ours.time(input)?);
-            sides[1].times.push(baseline.time(input)?);
+        while of_ours.times.len() < MIN_PAIRS || start.elapsed() < MIN_TIME_PER_INPUT {
+            of_ours.times.push(ours.time(input)?);
+            of_baseline.times.push(baseline.time(input)?);
         }
-        print(&table.row(&files::name(input), &sides[0], &sides[1]))?;
+        print(&table.row(&name, &of_ours, &of_baseline))?;
     }
     print(&table.summary())
 }
@@ -130,7 +127,7 @@ fn generous_limits(problem: &Problem) -> Limits {
 
 /// Splits a command into words. A shell is not used, as its start-up would count as the baseline's
 /// time.
-fn split(command: &str) -> Result<Vec<OsString>> {
+fn split(command: &str) -> Result<Vec<String>> {
     let (mut words, mut quote) = (vec![String::new()], None);
     let is_one_path = Path::new(command).is_file();
     for c in command.chars() {
@@ -145,7 +142,7 @@ fn split(command: &str) -> Result<Vec<OsString>> {
     if words.is_empty() || quote.is_some() {
         return Err(format!("--against {command:?} is empty or has an unclosed quote"));
     }
-    Ok(words.into_iter().map(OsString::from).collect())
+    Ok(words)
 }
 
 impl Contender<'_> {

@@ -26,11 +26,8 @@ impl Table {
 
     pub fn summary(&self) -> String {
         let log_sum: f64 = self.speed_ups.iter().map(|speed_up| speed_up.ln()).sum();
-        format!(
-            "{:68}  {}\n",
-            "geometric mean",
-            ratio((log_sum / self.speed_ups.len() as f64).exp())
-        )
+        let mean = (log_sum / self.speed_ups.len() as f64).exp();
+        format!("{:68}  {}\n", "geometric mean", ratio(mean))
     }
 }
 

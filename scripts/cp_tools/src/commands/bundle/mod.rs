@@ -175,8 +175,9 @@ fn run_cases(mut session: Session, mode: Mode) -> Result<Tally> {
         Ok(())
     })?;
     if let Some(name) = noisy_case {
-        let cost = "which takes time on a judge too";
-        warn(&format!("the solution writes to standard error on {name}, {cost}"));
+        warn(&format!(
+            "the solution writes to standard error on {name}, which takes time on a judge too"
+        ));
     }
     match session.tally {
         tally if tally.failed == 0 || mode == Mode::Force => Ok(tally),

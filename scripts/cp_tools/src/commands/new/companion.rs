@@ -26,17 +26,15 @@ struct Delivery {
     warnings: Vec<String>,
 }
 
-pub fn import_once(root: &Path, port: Option<u16>) -> Result<()> {
-    let inbox = listen(port)?;
-    import_batch(root, first_of_batch(&inbox)?, &inbox)
-}
-
-/// A problem that cannot be created is reported, and does not end the wait for the next.
-pub fn import_forever(root: &Path, port: Option<u16>) -> Result<()> {
+/// If it stays, a problem that cannot be created is reported, and does not end the wait for the next.
+pub fn import(root: &Path, port: Option<u16>, stays: bool) -> Result<()> {
     let inbox = listen(port)?;
     loop {
-        if let Err(cause) = import_batch(root, first_of_batch(&inbox)?, &inbox) {
-            note(&format!("error: {cause}"));
+        let first = inbox.receive(Duration::MAX).ok_or("the listener has stopped")?;
+        match import_batch(root, first, &inbox) {
+            imported if !stays => return imported,
+            Err(cause) => note(&format!("error: {cause}")),
+            Ok(()) => {}
         }
         note("Still listening; Ctrl-C ends it");
     }
@@ -52,10 +50,6 @@ fn listen(port: Option<u16>) -> Result<Inbox<Delivery>> {
     };
     note(&format!("Listening on port {}; click the Competitive Companion button", inbox.port));
     Ok(inbox)
-}
-
-fn first_of_batch(inbox: &Inbox<Delivery>) -> Result<Delivery> {
-    inbox.receive(Duration::MAX).ok_or("the listener has stopped".into())
 }
 
 /// Creates this problem, and waits for the rest of its contest if it is part of one.
@@ -108,17 +102,13 @@ fn create(root: &Path, delivery: &mut Delivery) -> Result<()> {
     }
     scaffold.create(draft)?;
     let name = &draft.name;
-    if draft.is_interactive {
-        print(&format!(
-            "Created {name}, which is interactive; its samples are in {name}/README.md\n"
-        ))?;
-    } else {
-        let count = draft.samples.len();
-        print(&format!(
-            "Created {name} with {count} sample{}\n",
-            if count == 1 { "" } else { "s" }
-        ))?;
-    }
+    print(&match draft.samples.len() {
+        _ if draft.is_interactive => {
+            format!("Created {name}, which is interactive; its samples are in {name}/README.md\n")
+        }
+        1 => format!("Created {name} with 1 sample\n"),
+        count => format!("Created {name} with {count} samples\n"),
+    })?;
     warnings.iter().for_each(|warning| warn(&format!("{name}: {warning}")));
     Ok(())
 }
@@ -162,18 +152,10 @@ fn read(body: &str) -> Result<Delivery> {
 /// Returns a warning for each setting that is missing or unusable.
 fn take_settings(json: &Json, draft: &mut Draft) -> Vec<String> {
     let number = |field: &str, unit: f64| Some(json[field].number()? / unit).filter(|&it| it > 0.0);
-    let mut settings = vec![
-        (
-            "time-limit",
-            number("timeLimit", 1000.0).filter(|&it| it <= MAX_SECONDS).map(|it| it.to_string()),
-        ),
-        (
-            "memory-limit",
-            number("memoryLimit", 1.0)
-                .filter(|it| (MIN_MIB..=MAX_MIB).contains(it))
-                .map(|it| it.to_string()),
-        ),
-    ];
+    let seconds = number("timeLimit", 1000.0).filter(|&it| it <= MAX_SECONDS);
+    let mebibytes = number("memoryLimit", 1.0).filter(|it| (MIN_MIB..=MAX_MIB).contains(it));
+    let limits = [("time-limit", seconds), ("memory-limit", mebibytes)];
+    let mut settings = Vec::from(limits.map(|(name, it)| (name, it.as_ref().map(f64::to_string))));
     let mut warnings = Vec::new();
     // On such a site you download the input, and run the solution yourself.
     let is_downloaded = json["input"]["type"].text() == Some("regex");
@@ -205,9 +187,6 @@ fn take_settings(json: &Json, draft: &mut Draft) -> Vec<String> {
 
 fn as_markdown((input, output): &(String, String)) -> String {
     let indented = |text: &str| String::from_iter(text.lines().map(|line| format!("    {line}\n")));
-    format!(
-        "\n## Sample\n\nThe judge says:\n\n{}\nThe solution says:\n\n{}",
-        indented(input),
-        indented(output)
-    )
+    let (input, output) = (indented(input), indented(output));
+    format!("\n## Sample\n\nThe judge says:\n\n{input}\nThe solution says:\n\n{output}")
 }

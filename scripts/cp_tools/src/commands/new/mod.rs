@@ -31,8 +31,7 @@ fn run(arguments: &Arguments) -> Result<()> {
     let port = arguments.number("--port")?.map(u16::try_from).transpose();
     let port = port.map_err(|_| "--port takes a number up to 65535")?;
     match (arguments.has("--listen"), &arguments.operands[..]) {
-        (true, []) if arguments.has("--stay") => companion::import_forever(arguments.root, port),
-        (true, []) => companion::import_once(arguments.root, port),
+        (true, []) => companion::import(arguments.root, port, arguments.has("--stay")),
         (true, _) => Err(arguments.misuse("--listen takes the names from the browser")),
         (false, _) if port.is_some() => Err(arguments.misuse("--port goes with --listen")),
         (false, _) if arguments.has("--stay") => Err(arguments.misuse("--stay goes with --listen")),

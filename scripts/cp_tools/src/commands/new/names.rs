@@ -34,12 +34,10 @@ pub fn from_page(title: &str, url: &str) -> String {
     let is_poor = letters.is_empty() || !letters.iter().all(char::is_ascii);
     // On the page with all of a contest's problems, only the title has the problem's letter.
     let letter = title.split_once(". ").map_or("", |(letter, _)| letter);
-    let own_page = url
-        .split(['?', '#'])
-        .next()
-        .and_then(|it| it.trim_end_matches('/').strip_suffix("/problems"));
+    let page = url.split(['?', '#']).next().unwrap_or_default();
+    let contest = page.trim_end_matches('/').strip_suffix("/problems");
     let name = from_link(url)
-        .or_else(|| from_link(&format!("{}/problem/{letter}", own_page?)))
+        .or_else(|| from_link(&format!("{}/problem/{letter}", contest?)))
         .or_else(|| from_any_link(url).filter(|_| is_poor))
         .or_else(|| from_text(title));
     name.map_or("problem".into(), |name| name.chars().take(MAX_LENGTH).collect())
@@ -48,12 +46,8 @@ pub fn from_page(title: &str, url: &str) -> String {
 /// The site's name, and the last two parts of the address that tell problems apart.
 fn from_any_link(url: &str) -> Option<String> {
     let (host, address) = url.split_once("://")?.1.split_once('/')?;
-    let site = host
-        .split(':')
-        .next()?
-        .rsplit('.')
-        .skip(1)
-        .find(|label| !GENERIC_LABELS.contains(label))?;
+    let mut labels = host.split(':').next()?.rsplit('.').skip(1);
+    let site = labels.find(|label| !GENERIC_LABELS.contains(label))?;
     let parts = address.split(['/', '?', '&', '#']).filter_map(|part| part.rsplit('=').next());
     let parts = Vec::from_iter(parts.filter(|part| !part.is_empty() && !part.contains(['%', '.'])));
     let is_number = |part: &&str| part.len() == 1 || part.contains(|c: char| c.is_ascii_digit());

@@ -51,7 +51,9 @@ fn run(arguments: &Arguments) -> Result<()> {
     let mut request = Request { arguments, wanted: wanted.to_vec(), typed: None };
     let mut judge = None;
     if let Some(name) = arguments.value("--save") {
-        (request.typed, judge) = Some(save::save(&problem, name)?).unzip();
+        let (case, used_judge) = save::save(&problem, name)?;
+        request.typed = Some(case);
+        judge = Some(used_judge);
         request.wanted.push("-");
     } else if wanted.contains(&"-") {
         request.typed = Some(Case::of_text("standard input", &console::read_input()?)?);

@@ -43,9 +43,9 @@ impl<'a> OverflowSearch<'a> {
         &mut self,
         judge: &Judge,
         solution: &Program,
-        of: &Summary,
+        summary: &Summary,
     ) -> Option<OverflowCheck> {
-        let Summary { ref case, verdict, has_ended_well, ref panic, .. } = *of;
+        let Summary { ref case, verdict, has_ended_well, ref panic, .. } = *summary;
         let may_overflow = match self.recipe.profile {
             // The checks were on, and only a panic in foreign code still lacks its line.
             Profile::Debug => panic.as_ref().is_some_and(Panic::is_foreign),

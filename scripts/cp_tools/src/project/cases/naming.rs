@@ -116,10 +116,8 @@ impl Clues {
     /// Whether a judge would call this the input's answer. Polygon's `NAME` goes with `NAME.a`.
     fn is_named_for(&self, input: &Clues) -> bool {
         let Some((Role::Answer, name)) = &self.own_place else { return false };
-        input
-            .own_place
-            .as_ref()
-            .map_or(*name == input.path, |it| *it == (Role::Input, name.clone()))
+        let place = input.own_place.as_ref();
+        place.map_or(*name == input.path, |it| *it == (Role::Input, name.clone()))
     }
 
     fn is_filed_as_input(&self) -> bool {
@@ -211,9 +209,8 @@ fn is_no_case(file: &Path) -> bool {
 /// Pads every number, so that 2 sorts before 10.
 fn numeric_key(name: &str) -> Vec<u8> {
     let mut key = Vec::new();
-    for run in
-        name.as_bytes().chunk_by(|left, right| left.is_ascii_digit() == right.is_ascii_digit())
-    {
+    let is_alike = |left: &u8, right: &u8| left.is_ascii_digit() == right.is_ascii_digit();
+    for run in name.as_bytes().chunk_by(is_alike) {
         if run[0].is_ascii_digit() {
             key.extend(std::iter::repeat_n(b'0', 20_usize.saturating_sub(run.len())));
         }

@@ -81,8 +81,6 @@ fn pair_up_around(file: &Path) -> Result<HashMap<PathBuf, Case>> {
         nearby.extend(files::list(&dir)?.into_iter().filter(|file| file.is_file()));
     }
     let (cases, _) = naming::pair_up(nearby, "".as_ref());
-    Ok(cases
-        .iter()
-        .flat_map(|case| case.files().map(|file| (file.clone(), case.clone())))
-        .collect())
+    let by_file = cases.iter().flat_map(|it| it.files().map(|file| (file.clone(), it.clone())));
+    Ok(by_file.collect())
 }

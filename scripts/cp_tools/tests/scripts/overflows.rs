@@ -1,4 +1,4 @@
-//! Mistakes that pass the samples and fail on a judge are pointed out before the paste.
+//! The run with overflow checks, which finds the line of a mistake that a judge would hide.
 
 use crate::workspace::Workspace;
 
@@ -59,30 +59,6 @@ fn an_overflow_inside_std_is_placed_at_the_users_line() {
     workspace.on_problem("test", &[]).fails(&[&sum]);
     workspace.on_problem("test", &["--debug"]).fails(&[&sum, &pow]);
     workspace.cargo_test().fails(&[&sum, &pow]);
-}
-
-#[cfg(target_os = "linux")]
-#[test]
-fn memory_that_is_reserved_and_never_touched_gets_a_warning() {
-    let workspace = Workspace::new("reserving");
-    workspace.settings("memory-limit = 100");
-    // A run without a pause ends between two readings. In the others, the thread makes the C
-    // library reserve 128 MiB that it can do without.
-    let main = "fn main() { cp_io::input! { mebibytes: usize, pause: u64 }
-        if pause > 0 { std::thread::spawn(|| std::hint::black_box(vec![1])).join().unwrap(); }
-        std::hint::black_box(vec![0_u8; mebibytes << 20]);
-        std::thread::sleep(std::time::Duration::from_millis(pause)) }";
-    workspace.source("main.rs", main);
-    for (input, is_too_much) in
-        [("101 0", true), ("101 50", true), ("20 0", false), ("20 50", false)]
-    {
-        workspace.case("only", input, "");
-        for script in ["test", "bundle"] {
-            let said = workspace.on_problem(script, &[]).passes(&["1 of 1"]).stderr;
-            let warns = said.contains("address space limited to 100 MiB, only ends in");
-            assert_eq!(warns, is_too_much, "{input}: {said}");
-        }
-    }
 }
 
 #[test]

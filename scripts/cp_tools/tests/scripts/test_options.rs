@@ -132,19 +132,25 @@ fn a_saved_case_that_is_also_named_runs_once() {
 }
 
 #[test]
-fn inside_a_problem_a_subfolders_name_means_cases() {
-    let workspace = Workspace::with_sum("subfolder");
-    workspace.case("tests/1", "1 1", "2");
-    let run = |dir: &str, word: &str| workspace.run_in(dir, "test", &[word]);
-    for word in ["tests", "tests/"] {
-        assert_eq!(run("subfolder", word).verdicts(), "tests/1=AC");
+fn saving_a_case_gives_each_warning_once() {
+    let workspace = Workspace::with_sum("warned_once");
+    workspace.write("warned_once/brute.rs", SUM);
+    workspace.write("warned_once/check.py", "");
+    workspace.write("testdata/warned_once/stray.txt", "");
+    let saved = save(&workspace, "mine", "20 22").passes(&[]);
+    assert_eq!(saved.verdicts(), "mine=AC");
+    for warning in ["check.py is not used", "stray.txt"] {
+        assert_eq!(saved.stderr.matches(warning).count(), 1, "{}", saved.stderr);
     }
-    run("subfolder", "src").refuses(&["no case \"src\""]);
-    for (dir, word) in
-        [("subfolder/src", "."), ("subfolder", "../subfolder/src"), ("", "subfolder/src")]
-    {
-        run(dir, word).passes(&["2 of 2"]);
-    }
+}
+
+#[test]
+fn a_faulty_checker_does_not_lose_the_case_that_is_saved() {
+    let workspace = Workspace::with_sum("unchecked_save");
+    workspace.settings("checker = 'gone.py'");
+    let said = save(&workspace, "mine", "20 22").fails(&[]).stderr;
+    assert_eq!(said.matches("gone.py is missing").count(), 1, "{said}");
+    assert_eq!(workspace.read("testdata/unchecked_save/mine.in"), "20 22");
 }
 
 #[test]

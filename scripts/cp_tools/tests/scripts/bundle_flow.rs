@@ -73,6 +73,15 @@ fn a_failure_says_that_nothing_was_copied() {
 }
 
 #[test]
+fn only_the_first_failing_case_is_reported() {
+    let workspace = Workspace::with_sum("stopping");
+    workspace.source("main.rs", &wrong_sum());
+    workspace.case("second", "2 2", "4");
+    let said = workspace.on_problem("bundle", &[]).fails(&["fails sample-1"]).stderr;
+    assert!(!said.contains("fails second"), "{said}");
+}
+
+#[test]
 fn force_hands_out_whatever_compiles() {
     let workspace = Workspace::with_sum("forced");
     workspace.source("main.rs", &wrong_sum());

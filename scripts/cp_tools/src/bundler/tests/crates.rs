@@ -252,3 +252,11 @@ fn an_imported_function_or_macro_does_not_hide_a_crate_but_a_module_does() {
         .library("c", "b", hidden)
         .runs_as_under_cargo();
 }
+
+#[test]
+fn a_compiled_bundle_no_longer_holds_its_tokens() {
+    let project = with_algo("pub fn run() {}", "fn main() { algo::run() }");
+    let problem = Problem::load(project.dir.path(), &project.dir.path().join("app")).unwrap();
+    let (compiled, _) = Recipe::of(&problem).compile_bundle().map_err(String::from).unwrap();
+    assert!(project.try_bundle().unwrap().binds("algo") && !compiled.binds("algo"));
+}

@@ -99,7 +99,7 @@ fn end_of(judged: &Result<Outcome>) -> String {
     match judged {
         Ok(outcome) => {
             let panic = outcome.panic().map(|it| it.to_string());
-            let causes = Vec::from_iter(reasons(outcome).into_iter().take(1).chain(panic));
+            let causes = Vec::from_iter(main_reason(outcome).into_iter().chain(panic));
             format!("ends in {}: {}", outcome.verdict, causes.join("; "))
         }
         Err(cause) => format!("gets no verdict: {}", one_line(cause.as_bytes())),

@@ -48,7 +48,8 @@ impl<'a> Session<'a> {
     ) -> Result<()> {
         let pending = std::mem::take(&mut self.pending);
         for summary in pending.iter().take_while(|_| !is_outdated()) {
-            self.look_for_overflow(summary).map_or(Ok(()), &mut show)?;
+            let found = with_progress("Looking for overflows", || self.look_for_overflow(summary));
+            found.map_or(Ok(()), &mut show)?;
         }
         let passing = pending.iter().filter(|it| !it.verdict.is_failure());
         let longest = passing.max_by_key(|it| it.input_bytes).filter(|_| !is_outdated());
@@ -56,8 +57,7 @@ impl<'a> Session<'a> {
     }
 
     pub fn look_for_overflow(&mut self, summary: &Summary) -> Option<FollowUp> {
-        let search = || self.overflows.run(&self.judge, &self.solution, summary);
-        summary.with_check(with_progress("Looking for overflows", search)?)
+        summary.with_check(self.overflows.run(&self.judge, &self.solution, summary)?)
     }
 
     pub fn try_capped(&self, case: &Case) -> Option<FollowUp> {

@@ -145,6 +145,17 @@ fn saving_a_case_gives_each_warning_once() {
 }
 
 #[test]
+fn saving_a_case_asks_once_for_a_missing_interactor() {
+    let workspace = Workspace::new("talker");
+    workspace.source("main.rs", SUM);
+    workspace.settings("interactive = true");
+    for name in ["first", "second"] {
+        let said = save(&workspace, name, "1 2").passes(&[]).stderr;
+        assert_eq!(said.matches("talker is interactive").count(), 1, "{said}");
+    }
+}
+
+#[test]
 fn a_faulty_checker_does_not_lose_the_case_that_is_saved() {
     let workspace = Workspace::with_sum("unchecked_save");
     workspace.settings("checker = 'gone.py'");

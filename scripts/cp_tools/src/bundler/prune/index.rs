@@ -338,13 +338,13 @@ impl Index {
 
     /// Whether a macro, or one that it calls, holds an `impl` or a `use`.
     fn may_give_items(&self, name: &str) -> bool {
-        let is_keyword = |word: &str| matches!(word, "impl" | "use");
+        let is_impl_or_use = |word: &str| matches!(word, "impl" | "use");
         let words_of = |name: &&str| {
             let definitions = self.macros.get(*name).into_iter().flatten();
             let all = definitions.flat_map(|definition| words(&definition.rules));
-            all.filter(|word| is_keyword(word) || self.macros.contains_key(*word)).collect()
+            all.filter(|word| is_impl_or_use(word) || self.macros.contains_key(*word)).collect()
         };
-        reachable(&[name], words_of).into_iter().any(is_keyword)
+        reachable(&[name], words_of).into_iter().any(is_impl_or_use)
     }
 
     /// Expands the call whose name is at the index `name`, once for each macro that it may refer

@@ -67,11 +67,14 @@ impl Stress<'_> {
         }
         drop(input);
         let outcome = self.session.judge.judge(&self.session.solution, &case)?;
-        let (summary, has_failed) = (Summary::of(&case, &outcome), outcome.verdict.is_failure());
+        let mut panic = None;
         // A failure is followed up only once it is known to be the smallest.
-        let panic = if has_failed { None } else { self.look_for_panic(&summary)? };
-        if !has_failed && panic.is_none() {
-            return Ok(Trial::Passed(summary));
+        if !outcome.verdict.is_failure() {
+            let summary = Summary::of(&case, &outcome);
+            panic = self.look_for_panic(&summary)?;
+            if panic.is_none() {
+                return Ok(Trial::Passed(summary));
+            }
         }
         Ok(Trial::Failed(Box::new(Counterexample { seed, case, outcome, panic })))
     }

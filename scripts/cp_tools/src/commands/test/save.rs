@@ -40,6 +40,10 @@ pub fn save<'a>(problem: &'a Problem, name: &str) -> Result<(Case, Judge<'a>)> {
         console::note(&format!("Saved {}", problem.shown(&answer_file)));
     }
     let mut judge = judge?;
+    // For a problem that had cases, `cases::find` has given this warning already.
+    if judge.stored.is_empty() && problem.settings.lacks_interactor() {
+        console::warn(&cases::none_yet(problem));
+    }
     judge.stored.push(case.clone());
     Ok((case, judge))
 }

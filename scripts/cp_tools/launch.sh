@@ -66,5 +66,6 @@ if [ ! -x "$tool" ] || [ ! -s "$tool" ]; then
 fi
 
 # As a job, so that clean_up can find it. A job would otherwise ignore Ctrl-C, and get no input.
+# Apple's bash goes on ignoring it, so on Unix the tool restores that signal too.
 (trap - INT QUIT && TMPDIR=$scratch TMP=$scratch exec "$tool" "$root" "$@") <&0 &
 wait "$!"

@@ -13,8 +13,8 @@ mod system;
 
 use std::process::ExitCode;
 pub use support::{examples, rng::Rng};
-use system::console;
 pub use system::files::Scratch;
+use system::{console, os};
 
 /// Test support for problem crates. Every check panics with a readable report.
 pub mod testing {
@@ -27,5 +27,6 @@ pub type Result<T> = std::result::Result<T, String>;
 /// `launch.sh` builds this file as a program, and passes the workspace's root,
 /// the command's name and the user's arguments.
 pub fn main() -> ExitCode {
+    os::restore_interrupts();
     console::exit_code(console::arguments().and_then(|arguments| commands::dispatch(&arguments)))
 }

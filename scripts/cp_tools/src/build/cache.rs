@@ -90,11 +90,12 @@ impl Entry {
             return Ok(());
         }
         discard(&self.dir, cache)?;
-        fs::rename(&draft.dir, &self.dir).map_err(cannot("create", &self.dir))
+        files::rename(&draft.dir, &self.dir).map_err(cannot("create", &self.dir))
     }
 }
 
-/// Moves the folder first, so that half of an entry is never left under its name.
+/// Moves the folder first, so that half of an entry is never left under its name. An entry that
+/// is in use may refuse to move, and is not worth waiting for.
 fn discard(dir: &Path, cache: &Path) -> Result<()> {
     let bin = Scratch::inside(cache)?;
     let _ = fs::rename(dir, bin.path().join("old"));

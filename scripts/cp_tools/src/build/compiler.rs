@@ -1,27 +1,36 @@
-//! Chooses the compiler: the one in `RUSTC`, or else the judge's own if rustup has it, or else the
-//! one that the problem's folder gets.
+//! Chooses the compiler: the one in `RUSTC`, or else the judge's own if rustup has it for this
+//! host, or else the usual one, which the problem's folder gets.
 
 use super::Recipe;
 use crate::project::sites::minor;
-use crate::system::{console, process};
+use crate::system::process;
 use crate::Result;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+#[derive(Default)]
 pub struct Compiler {
     pub rustc: PathBuf,
     /// What `rustc -vV` says.
     pub description: String,
     /// Rustup's name for its toolchain, if it was chosen for having the judge's version.
     pub judges_toolchain: Option<String>,
+    /// If it is not the judge's, why each toolchain of the judge's version was not taken.
+    pub passed_over: Vec<String>,
 }
 
 impl Compiler {
     /// A compiler is slow enough to describe itself that other work is done meanwhile.
     pub fn choose_while<T>(recipe: &Recipe, work: impl FnOnce() -> T) -> Result<(Self, T)> {
-        let work = || (work(), Compiler::of_judge(recipe));
-        let (usual, (result, judges)) = Compiler::usual_while(recipe, work)?;
-        Ok((judges.unwrap_or(usual), result))
+        let work = || (work(), Compiler::all_of_judge(recipe));
+        let (mut usual, (result, candidates)) = Compiler::usual_while(recipe, work)?;
+        for candidate in candidates {
+            match candidate.and_then(|judges| judges.for_host_of(&usual)) {
+                Ok(judges) => return Ok((judges, result)),
+                Err(reason) => usual.passed_over.push(reason),
+            }
+        }
+        Ok((usual, result))
     }
 
     /// The compiler that is used where the judge's is not.
@@ -29,29 +38,44 @@ impl Compiler {
         let rustc = process::tool("RUSTC", "rustc");
         let (output, result) = process::output_while(command(&rustc, recipe).arg("-vV"), work)?;
         let description = String::from_utf8_lossy(&output.stdout).into_owned();
-        Ok((Compiler { rustc, description, judges_toolchain: None }, result))
+        Ok((Compiler { rustc, description, ..Compiler::default() }, result))
     }
 
-    /// Helpers are never submitted, and may need a newer Rust than the judge's, as `cp_tools` does.
-    fn of_judge(recipe: &Recipe) -> Option<Self> {
+    /// One for each of rustup's toolchains that has the judge's version.
+    fn all_of_judge(recipe: &Recipe) -> Vec<Result<Self>> {
         let is_chosen = std::env::var_os("RUSTC").is_some_and(|it| !it.is_empty());
-        let version = recipe.judges_version().filter(|_| recipe.is_solution() && !is_chosen)?;
-        let list = rustup(&["toolchain", "list"])?;
+        let Some(version) = recipe.judges_version() else { return Vec::new() };
+        // Helpers are never submitted, and may need a newer Rust than the judge's, as `cp_tools` does.
+        if is_chosen || !recipe.is_solution() {
+            return Vec::new();
+        }
+        let list = rustup(&["toolchain", "list"]).unwrap_or_default();
         // A line is such as `1.75.0-x86_64-unknown-linux-gnu (default)`.
         let names = list.lines().filter_map(|line| line.split(' ').next());
-        names.filter(|name| minor(name) == minor(version)).find_map(|name| {
-            let compiler = Compiler::of_toolchain(recipe, name);
-            if compiler.is_none() {
-                console::warn(&format!("rustup lists {name}, but its rustc does not run"));
-            }
-            compiler
-        })
+        let names = names.filter(|name| minor(name) == minor(version));
+        names.map(|name| Compiler::of_toolchain(recipe, name)).collect()
     }
 
-    fn of_toolchain(recipe: &Recipe, name: &str) -> Option<Self> {
-        let rustc = program_of(name, "rustc")?;
-        let description = answer(command(&rustc, recipe).arg("-vV"))?;
-        Some(Compiler { rustc, description, judges_toolchain: Some(name.into()) })
+    fn of_toolchain(recipe: &Recipe, name: &str) -> Result<Self> {
+        let broken = || format!("rustup lists {name}, but its rustc does not run");
+        let rustc = program_of(name, "rustc").ok_or_else(broken)?;
+        let description = answer(command(&rustc, recipe).arg("-vV")).ok_or_else(broken)?;
+        let judges_toolchain = Some(name.into());
+        Ok(Compiler { rustc, description, judges_toolchain, passed_over: Vec::new() })
+    }
+
+    /// A compiler for another host may lack its linker, as MSVC's does beside a GNU toolchain.
+    fn for_host_of(self, usual: &Compiler) -> Result<Self> {
+        let host = usual.host();
+        // The usual compiler tells no host if it does not run, and then it is no alternative.
+        if self.host() == host || host.is_empty() {
+            return Ok(self);
+        }
+        let version = self.version();
+        Err(format!(
+            "Rust {version} for {} is not used, as your usual compiler is for {host}; run `rustup toolchain install {version}-{host}`",
+            self.host()
+        ))
     }
 
     /// The cargo that belongs to it.

@@ -16,6 +16,8 @@ const MISSING_IMPL: [&str; 6] = ["E0277", "E0368", "E0369", "E0599", "E0600", "E
 const UNKNOWN_NAME: [&str; 7] = ["E0405", "E0412", "E0422", "E0425", "E0531", "E0532", "E0599"];
 /// The error for a type without any `Index`. It shows neither that trait nor the index's type.
 const MISSING_INDEX: [&str; 1] = ["E0608"];
+/// The error for `#![feature]` in stable Rust.
+const UNSTABLE_FEATURE: [&str; 1] = ["E0554"];
 
 pub enum Failure {
     /// `errors` are the compiler's own words, and the first of them lies in `file`.
@@ -76,7 +78,10 @@ impl Failure {
             None => recipe.problem.shown(&recipe.target.source),
         };
         let mut errors = diagnostics::relocate(&messages::rendered(messages), origins);
-        let notes = undeclared.map_or_else(|| differences(recipe, compiler), |note| vec![note]);
+        let notes = match undeclared {
+            Some(note) => vec![note],
+            None => differences(recipe, compiler, messages),
+        };
         errors.extend(notes.iter().map(|it| format!("note: {it}\n")));
         Failure::Compiler { file, errors, suspect, may_be_overpruned }
     }
@@ -145,9 +150,16 @@ fn undeclared_crates(recipe: &Recipe, bundle: &Bundle, messages: &[Message]) -> 
 }
 
 /// The ways in which the judge's build differs from cargo's, and which may explain an error.
-fn differences(recipe: &Recipe, compiler: &Compiler) -> Vec<String> {
-    let mut differences = Vec::new();
+fn differences(recipe: &Recipe, compiler: &Compiler, messages: &[Message]) -> Vec<String> {
+    let mut differences = compiler.passed_over.clone();
     let (settings, own) = (&recipe.problem.settings, &recipe.target.edition);
+    // A nightly rustc then says that the nightly channel takes no features, which would puzzle.
+    if recipe.needs_stable_rust() && messages.iter().any(|it| it.has_code_in(&UNSTABLE_FEATURE)) {
+        differences.push(format!(
+            "{} has stable Rust, so the solution is compiled as stable Rust, whatever your toolchain or RUSTC_BOOTSTRAP allows",
+            settings.site.title
+        ));
+    }
     if compiler.judges_toolchain.is_some() {
         differences.push(format!(
             "this is rustc {}, as on {}; {}",

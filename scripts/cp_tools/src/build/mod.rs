@@ -9,6 +9,7 @@
 //! | `compile_bundle` | yes | that file's | `bundle.sh`, `bench.sh` and `cargo test` |
 //! | `build_program` | no | that file's, or else cargo's | `test.sh`, `stress.sh` and helpers |
 
+mod artifacts;
 mod cache;
 mod cargo;
 mod compiler;
@@ -171,6 +172,11 @@ impl<'a> Recipe<'a> {
     /// Whether it is the very build that the judge makes.
     fn is_submission(&self) -> bool {
         self.is_solution() && self.profile == Profile::Optimised
+    }
+
+    /// Every judge that we know has stable Rust. Any other may not, and no judge sees a helper.
+    fn needs_stable_rust(&self) -> bool {
+        self.is_solution() && self.problem.settings.site.is_named()
     }
 
     fn judges_version(&self) -> Option<&'a str> {

@@ -13,6 +13,10 @@ use std::process::Command;
 const BACKTRACE_NOTE: &str =
     "note: run with `RUST_BACKTRACE=1` environment variable to display a backtrace\n";
 
+/// The variables that change how std behaves. No judge is known to set one. The first would give
+/// every thread a larger stack, and a backtrace can take more memory than the limit.
+const VARIABLES_OF_STD: [&str; 3] = ["RUST_MIN_STACK", "RUST_BACKTRACE", "RUST_LIB_BACKTRACE"];
+
 #[derive(Default)]
 pub struct Program {
     /// How messages name a helper, such as "the checker p/check.py".
@@ -65,10 +69,12 @@ impl Program {
             // No __pycache__ in the problem's folder, and one encoding on every platform.
             command.args(["-B", "-X", "utf8"]).arg(&self.path);
         }
-        // No judge asks for a backtrace, and printing one can take more memory than the limit.
-        command
-            .env_remove("RUST_BACKTRACE")
-            .envs(self.is_traced.then_some(("RUST_BACKTRACE", "1")));
+        for name in VARIABLES_OF_STD {
+            command.env_remove(name);
+        }
+        if self.is_traced {
+            command.env("RUST_BACKTRACE", "1");
+        }
         self.defines.set_variables(&mut command);
         command
     }

@@ -1,5 +1,6 @@
 //! Has cargo build the crates that the judge provides, once and at the judge's versions.
 
+use super::artifacts::Artifacts;
 use super::cargo::Cargo;
 use super::compiler::{self, Compiler};
 use super::{messages, Recipe};
@@ -8,15 +9,11 @@ use crate::project::metadata::one_line;
 use crate::project::settings::Settings;
 use crate::project::sites::{library_name, Crates, Release};
 use crate::system::files::{self, cannot};
-use crate::system::json::Json;
 use crate::system::{console, os, process};
 use crate::Result;
 use std::collections::BTreeSet;
-use std::env::consts::DLL_EXTENSION;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-/// The files that `--extern` takes. Newer cargo may keep the metadata only in the `rmeta`.
-const LIBRARY_EXTENSIONS: [&str; 3] = ["rlib", "rmeta", DLL_EXTENSION];
 /// Its edition is one that an old judge's cargo can read.
 const MANIFEST_START: &str = "package = { name = 'provided', version = '0.0.0', edition = '2021' }
     lib.path = 'lib.rs'\n[workspace]\n[dependencies]\n";
@@ -74,83 +71,88 @@ pub fn manifest_line(package: &str, release: &Release, operator: &str) -> String
 
 /// The arguments go into a file, as those of all the crates are too long for Windows.
 fn argument_file(cargo: &Cargo, declared: &Crates, used: &Crates) -> Result<String> {
-    // Cargo's reports are kept, as even a run with nothing to do would delay every edit.
-    let all = cargo.target.join(files::digest(declared));
-    let alone = cargo.target.join(files::digest((declared, used)));
-    let find = || [&all, &alone].into_iter().find_map(|it| Some((it, read_report(it)?)));
-    let (report, arguments) = match find() {
-        Some(found) => found,
-        None => {
-            let Settings { site, crates, .. } = &cargo.recipe.problem.settings;
-            let names = declared.iter().map(|(name, it)| format!("{name} {}", it.version));
-            let names = Vec::from_iter(names).join(", ");
-            console::note(&format!("Building {names} for {}, which is needed once", site.title));
-            // Listed among all the others, as on the judge, a crate gets the judge's features and
-            // the judge's versions of what it needs. But one that is withdrawn, or is too new for
-            // this compiler, must not stop the rest.
-            if let Err(cause) = build(cargo, crates, declared, &all) {
-                build(cargo, used, used, &alone)?;
-                console::warn(&format!("built only the crates in use, and what they need may be newer than on the judge: {cause}"));
-            }
-            find().ok_or("cargo's report on the judge's crates names missing files")?
+    let Settings { site, crates, .. } = &cargo.recipe.problem.settings;
+    // Listed among all the others, as on the judge, a crate gets the judge's features and the
+    // judge's versions of what it needs. But one that is withdrawn, or is too new for this
+    // compiler, must not stop the rest.
+    let among_all = Build::new(cargo, crates, declared, files::digest(declared));
+    let alone = Build::new(cargo, used, used, files::digest((declared, used)));
+    let find = || [&among_all, &alone].into_iter().find_map(Build::arguments);
+    let mut arguments = find();
+    if arguments.is_none() {
+        let names = declared.iter().map(|(name, it)| format!("{name} {}", it.version));
+        let names = Vec::from_iter(names).join(", ");
+        console::note(&format!("Building {names} for {}, which is needed once", site.title));
+        if let Err(cause) = among_all.run(cargo) {
+            alone.run(cargo)?;
+            console::warn(&format!("built only the crates in use, and what they need may be newer than on the judge: {cause}"));
         }
-    };
-    let file = report.with_extension("arguments");
-    files::replace(&file, Vec::from_iter(arguments).join("\n").as_bytes())?;
+        arguments = find();
+    }
+    let arguments = arguments.ok_or("cargo's report on the judge's crates names missing files")?;
+    let text = Vec::from_iter(arguments).join("\n");
+    // A program is cached by its arguments, so the file's name must tell its text.
+    let file = cargo.target.join(files::digest(&text)).with_extension("arguments");
+    files::replace(&file, text.as_bytes())?;
     Ok(format!("@{}", file.display()))
 }
 
-/// Builds some dependencies of a package that has all those that are `listed`.
-fn build(cargo: &Cargo, listed: &Crates, wanted: &Crates, report: &Path) -> Result<()> {
-    let mut manifest = MANIFEST_START.to_string();
-    manifest.extend(listed.iter().map(|(package, release)| manifest_line(package, release, "=")));
-    let dir = &cargo.target.join(files::digest(&manifest));
-    files::create_dir(dir)?;
-    files::replace(&dir.join("lib.rs"), b"")?;
-    files::replace(&dir.join("Cargo.toml"), manifest.as_bytes())?;
+/// A build of some dependencies of a package that has no code of its own.
+struct Build<'a> {
+    manifest: String,
+    package_dir: PathBuf,
+    wanted: &'a Crates,
+    artifacts: Artifacts,
+    /// The name under which its report is kept.
+    name: String,
+}
 
-    let mut build = Cargo { target: &dir.join("target"), ..*cargo }.command("build", dir, &[]);
-    // This has it pick versions that the compiler can build.
-    build.env("CARGO_RESOLVER_INCOMPATIBLE_RUST_VERSIONS", "fallback");
-    build.args(["--release", "--message-format=json-render-diagnostics"]);
-    let profile = ["opt-level=3", "panic='unwind'", "lto=false"];
-    build.args(profile.map(|it| format!("--config=profile.release.{it}")));
-    build.args(wanted.iter().map(|(name, it)| format!("--package={name}@{}", it.version)));
-    let output = process::checked_output(&mut build, |errors| {
-        format!("cargo cannot build the judge's crates: {}", one_line(errors))
-    })?;
-    files::replace(report, &output.stdout)
+impl<'a> Build<'a> {
+    /// The package depends on all the crates that are `listed`.
+    fn new(cargo: &Cargo, listed: &Crates, wanted: &'a Crates, name: String) -> Self {
+        let mut manifest = MANIFEST_START.to_string();
+        manifest.extend(listed.iter().map(|(name, release)| manifest_line(name, release, "=")));
+        let package_dir = cargo.target.join(files::digest(&manifest));
+        let artifacts = Artifacts { dir: package_dir.join("target") };
+        Build { manifest, package_dir, wanted, artifacts, name }
+    }
+
+    /// The arguments for rustc, if this build has been made and its files are unchanged.
+    fn arguments(&self) -> Option<BTreeSet<String>> {
+        self.artifacts.arguments(&self.name)
+    }
+
+    fn run(&self, cargo: &Cargo) -> Result<()> {
+        let dir = &self.package_dir;
+        files::create_dir(dir)?;
+        files::replace(&dir.join("lib.rs"), b"")?;
+        files::replace(&dir.join("Cargo.toml"), self.manifest.as_bytes())?;
+        self.artifacts.clear_if_in_doubt()?;
+
+        let mut build = Cargo { target: &self.artifacts.dir, ..*cargo }.command("build", dir, &[]);
+        // This has it pick versions that the compiler can build.
+        build.env("CARGO_RESOLVER_INCOMPATIBLE_RUST_VERSIONS", "fallback");
+        build.args(["--release", "--message-format=json-render-diagnostics"]);
+        let profile = ["opt-level=3", "panic='unwind'", "lto=false"];
+        build.args(profile.map(|it| format!("--config=profile.release.{it}")));
+        build.args(self.wanted.iter().map(|(name, it)| format!("--package={name}@{}", it.version)));
+        let output = process::checked_output(&mut build, |errors| {
+            format!("cargo cannot build the judge's crates: {}", one_line(errors))
+        })?;
+        self.artifacts.keep(&self.name, &String::from_utf8_lossy(&output.stdout))
+    }
 }
 
 /// It stands in for a crate of which only the name matters.
 fn empty_library(Cargo { recipe, compiler, target }: &Cargo) -> Result<PathBuf> {
     let library = target.join("libempty.rlib");
-    if !library.exists() {
+    let stamp_file = library.with_extension("stamp");
+    let kept_stamp = files::read_text(&stamp_file).unwrap_or_default();
+    if files::stamp(&library) != Some(kept_stamp) {
         let mut rustc = compiler::command(&compiler.rustc, recipe);
         rustc.args(["--crate-type=lib", "--crate-name=empty", "-", "-o"]).arg(&library);
         process::checked_output(&mut rustc, one_line)?;
+        files::replace(&stamp_file, files::stamp(&library).unwrap_or_default().as_bytes())?;
     }
     Ok(library)
-}
-
-/// The arguments for rustc. There are none if the report, or a file that it names, is gone.
-/// Every path is cargo's own, as the layout of its folders changes between versions.
-fn read_report(report: &Path) -> Option<BTreeSet<String>> {
-    let mut arguments = BTreeSet::new();
-    for message in files::read_text(report).ok()?.lines().filter_map(|it| Json::parse(it).ok()) {
-        let paths = message["filenames"].items().iter().filter_map(Json::text).map(Path::new);
-        let libraries =
-            Vec::from_iter(paths.filter(|it| LIBRARY_EXTENSIONS.contains(&&*files::extension(it))));
-        // Only the crates that were asked for have a file without a hash in its name.
-        let is_wanted = libraries.iter().any(|file| !files::name(file).contains('-'));
-        for file in libraries {
-            file.metadata().ok()?;
-            arguments.insert(format!("-Ldependency={}", file.parent()?.display()));
-            if is_wanted {
-                let name = message["target"]["name"].text()?.replace('-', "_");
-                arguments.insert(format!("--extern={name}={}", file.display()));
-            }
-        }
-    }
-    Some(arguments)
 }

@@ -32,7 +32,8 @@ impl Review {
         }
         let check = || editions::check(recipe, toolchain, bundle).map(|it| it.join("\n"));
         let doubts = files::read_or_make(&dir.join("doubts"), check)?;
-        let warnings = bundle.warnings.iter().map(String::as_str).chain(doubts.lines());
+        let warnings = toolchain.compiler.passed_over.iter().chain(&bundle.warnings);
+        let warnings = warnings.map(String::as_str).chain(doubts.lines());
         review.notes.extend(warnings.map(|it| format!("warning: {it}")));
         Ok(review)
     }

@@ -13,6 +13,9 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::process::Command;
 
+/// At 1, a stable rustc takes unstable features. At -1, a nightly one refuses them.
+const BOOTSTRAP: &str = "RUSTC_BOOTSTRAP";
+
 /// What a bundle is compiled with.
 pub struct Toolchain {
     pub compiler: Compiler,
@@ -49,6 +52,10 @@ pub fn compile(
     let mut rustc = compiler::command(&compiler.rustc, recipe);
     rustc.args(toolchain.arguments(recipe, recipe.edition));
     rustc.args(recipe.stack_argument()).args(recipe.profile.flags());
+    let bootstrap = bootstrap(recipe);
+    if let Some(value) = &bootstrap {
+        rustc.env(BOOTSTRAP, value);
+    }
     // The source may read these variables with `option_env!`, so a new value needs a new build.
     let is_named = |(name, _): &(OsString, OsString)| source.contains(&format!("{name:?}"));
     let variables = Vec::from_iter(std::env::vars_os().filter(is_named));
@@ -57,8 +64,8 @@ pub fn compile(
     // The review names each library's edition, file and line, which can change while the
     // bundle's text stays the same.
     let libraries = (bundle.editions(), bundle.origins.of_libraries());
-    let key =
-        (source, libraries, &compiler.description, words, variables, &recipe.defines.variables);
+    let environment = (variables, &recipe.defines.variables, bootstrap);
+    let key = (source, libraries, &compiler.description, words, environment);
     let review_in = |entry: &Entry| Review::of(recipe, toolchain, bundle, &entry.dir);
     let mut review = None;
     let entry = Entry::find_or_make(&recipe.problem.root, key, |draft| {
@@ -79,6 +86,15 @@ pub fn compile(
     let review = review.map_or_else(|| review_in(&entry), Ok)?;
     let (origins, rustc_minor) = (bundle.origins.clone(), minor(compiler.version()));
     Ok(Program { review, origins, rustc_minor, ..Program::cached(entry, recipe) })
+}
+
+/// The value of `RUSTC_BOOTSTRAP` under which the program is compiled.
+fn bootstrap(recipe: &Recipe) -> Option<OsString> {
+    if recipe.needs_stable_rust() {
+        Some("-1".into())
+    } else {
+        std::env::var_os(BOOTSTRAP)
+    }
 }
 
 pub struct Linted {

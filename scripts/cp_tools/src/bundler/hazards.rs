@@ -6,15 +6,39 @@ use super::syntax::token::{words, Token, Tokens};
 /// Each method that takes a guard, with the one whose guard cannot be held beside any other.
 const GUARDS: [[&str; 2]; 3] = [["borrow", "borrow_mut"], ["lock", "lock"], ["read", "write"]];
 
+/// The C functions that contestants declare for fast input or a larger stack, and Windows lacks.
+const UNIX_FUNCTIONS: &str = "mmap mmap64 munmap mremap mprotect madvise sbrk getrlimit setrlimit \
+    getchar_unlocked putchar_unlocked getc_unlocked putc_unlocked fread_unlocked fwrite_unlocked";
+
 /// The first path through `std::os::unix` or `std::os::fd` that no `cfg` guards.
 pub fn unix_path(tokens: &[Token]) -> Option<&Token> {
-    walk_unless(tokens, |attribute| attribute.text(0) == "cfg").find_map(|(list, index)| {
+    walk_unguarded(tokens).find_map(|(list, index)| {
         // What follows is one segment, or a list of imports.
         let is_unix =
             || words(&list[index + 2..=index + 2]).iter().any(|it| ["unix", "fd"].contains(it));
         let is_in_os = [list.text(index), list.text(index + 1)] == ["os", "::"];
         (is_in_os && is_unix()).then_some(&list[index])
     })
+}
+
+/// The name of the first function that Windows lacks, in an `extern` block that no `cfg` guards.
+pub fn unix_function(tokens: &[Token]) -> Option<&Token> {
+    let blocks = walk_unguarded(tokens).filter(|&(list, index)| is_extern_block(list, index));
+    let inside = blocks.flat_map(|(list, index)| walk_unguarded(&list[index].inner));
+    let declarations = inside.filter(|&(list, index)| list.text_before(index, 1) == "fn");
+    let mut names = declarations.map(|(list, index)| &list[index]);
+    names.find(|token| UNIX_FUNCTIONS.split(' ').any(|name| name == token.name()))
+}
+
+fn is_extern_block(list: &[Token], index: usize) -> bool {
+    // The `"C"` after the keyword may be left out.
+    let before = [list.text_before(index, 2), list.text_before(index, 1)];
+    list.text(index) == "{" && before.contains(&"extern")
+}
+
+/// Skips all that lies under a `cfg`, as its author has thought of other platforms.
+fn walk_unguarded(tokens: &[Token]) -> impl Iterator<Item = (&[Token], usize)> {
+    walk_unless(tokens, |attribute| attribute.text(0) == "cfg")
 }
 
 /// The first `if let` whose condition and `else` take guards that exclude each other. Edition 2024
@@ -88,6 +112,24 @@ mod tests {
             "m!(os::)",
         ];
         check(unix_path, &unguarded, &others);
+    }
+
+    #[test]
+    fn a_unix_function_counts_in_an_extern_block_outside_a_cfg() {
+        let unguarded = [
+            "extern \"C\" { fn mmap(size: usize) -> *mut u8; }",
+            "extern { fn getchar() -> i32; pub fn getchar_unlocked() -> i32; }",
+            "fn f() { #[link(name = \"c\")] unsafe extern \"C\" { pub safe fn fwrite_unlocked(); } }",
+            "extern \"C\" { #[cfg(windows)] fn _getchar_nolock(); fn madvise(); }",
+        ];
+        let others = [
+            "extern \"C\" { fn getchar() -> i32; fn read(mmap: i32); }",
+            "#[cfg(unix)] extern \"C\" { fn mmap(); }",
+            "#[cfg(unix)] unsafe extern \"C\" { fn mmap(); }",
+            "extern \"C\" { #[cfg(unix)] fn mmap(); fn read(); }",
+            "fn mmap() {} trait Input { fn mmap(); } extern \"C\" fn munmap() { fn mmap() {} }",
+        ];
+        check(unix_function, &unguarded, &others);
     }
 
     #[test]

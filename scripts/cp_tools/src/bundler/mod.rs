@@ -27,6 +27,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use syntax::imports::all_bindings;
 pub use syntax::is_keyword;
+use syntax::token::Token;
 pub use write::excerpts::Excerpts;
 pub use write::{origins::Origins, Place, Text};
 
@@ -80,6 +81,19 @@ pub fn sources(problem: &Problem, main: &Path) -> Result<Vec<PathBuf>, Error> {
     Ok(read::load(problem, main)?.1)
 }
 
+/// The warnings for one crate, if its judge builds on Windows.
+fn missing_on_windows(tokens: &[Token], judge: &str) -> Vec<String> {
+    let start = format!("{judge} seems to build on Windows, which has no");
+    let mut warnings = Vec::new();
+    if let Some(path) = hazards::unix_path(tokens) {
+        warnings.push(path.error(&format!("{start} `std::os::unix` or `std::os::fd`")));
+    }
+    if let Some(function) = hazards::unix_function(tokens) {
+        warnings.push(function.error(&format!("{start} `{}`", function.name())));
+    }
+    warnings
+}
+
 impl Bundle {
     /// `main` is the problem's solution, or another program that may use its libraries.
     pub fn of(problem: &Problem, main: &Path, libraries: Libraries) -> Result<Self, Error> {
@@ -117,12 +131,7 @@ impl Bundle {
         let carried = || needed.iter().map(|&index| &linked.crates[index]);
         let site = problem.settings.site;
         if site.builds_on_windows {
-            let cause = format!(
-                "{} seems to build on Windows, which has no `std::os::unix` or `std::os::fd`",
-                site.title
-            );
-            let paths = carried().filter_map(|it| hazards::unix_path(&it.tokens));
-            warnings.extend(paths.map(|path| path.error(&cause)));
+            warnings.extend(carried().flat_map(|it| missing_on_windows(&it.tokens, site.title)));
         }
         Ok(Bundle {
             text,

@@ -4,7 +4,8 @@
 //! ```text
 //! a Program and a Case --> Judge --> an Outcome, with its Verdict --> report
 //!                                        |
-//!                                        +--> follow_up, which changes no verdict --> report
+//!                                        +--> retrial, which can take a pass back --> report
+//!                                        +--> follow_up, which explains or warns --> report
 //! ```
 //!
 //! | module | job |
@@ -16,6 +17,7 @@
 //! | `protocol` | how a checker or an interactor is called, and what it has ruled |
 //! | `outcome`, `panic` | what has been found out about a case |
 //! | `session` | the verdicts of one solution on many cases, and then their follow-ups |
+//! | `retrial` | the runs that can still fail a case which has passed |
 //! | `follow_up` | the runs that explain a verdict, or warn of what it may hide |
 //! | `test_build` | the runs that `cargo test` adds for its own build of the solution |
 //! | `report`, `excerpt` | outcomes and follow-ups in words |
@@ -33,6 +35,7 @@ mod outcome;
 mod panic;
 mod protocol;
 pub mod report;
+mod retrial;
 pub mod session;
 mod steps;
 pub mod test_build;
@@ -40,6 +43,7 @@ pub mod test_build;
 mod tests;
 
 pub use outcome::{Outcome, Tally, Verdict};
+pub use retrial::Retrial;
 pub use steps::Judge;
 
 const BOM: &[u8] = "\u{feff}".as_bytes();

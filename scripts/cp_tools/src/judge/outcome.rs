@@ -3,6 +3,7 @@
 use super::compare::Mismatch;
 use super::follow_up::wrong_test::{Discovery, WrongTest};
 use super::panic::Panic;
+use super::retrial::Retrial;
 use crate::system::process::{Ending, Run};
 use crate::Result;
 
@@ -58,6 +59,8 @@ pub struct Outcome {
     pub was_deadlocked: bool,
     /// Whether a first run was set aside, as it seemed to have been held up.
     pub is_second_run: bool,
+    /// How it was run again, if this failure has followed a pass.
+    pub retrial: Option<Retrial>,
     /// What the search among the tests of its input has found, if there was one.
     pub discovery: Option<Discovery>,
 }
@@ -125,5 +128,15 @@ impl Tally {
             Ok(Verdict::NotJudged) => self.unjudged += 1,
             _ => self.failed += 1,
         }
+    }
+
+    /// A case that was counted with this verdict has failed after all.
+    pub fn overturn(&mut self, verdict: Verdict) {
+        if verdict == Verdict::Accepted {
+            self.passed -= 1;
+        } else {
+            self.unjudged -= 1;
+        }
+        self.failed += 1;
     }
 }

@@ -8,6 +8,7 @@ use super::follow_up::{overflow::OverflowCheck, FollowUp};
 use super::interaction::KEPT_LINES;
 use super::outcome::{HelperRuling, Outcome, Role, Tally, Verdict};
 use super::panic::Panic;
+use super::retrial::Retrial;
 use super::BOM;
 use crate::project::settings::Comparison;
 use crate::system::console::paint;
@@ -17,6 +18,7 @@ use std::fmt::{self, Display};
 
 /// From about this many lines, writing each one separately takes a noticeable time.
 const MANY_LINES: usize = 10_000;
+const HASH_ORDER: &str = "one possible cause is the order of a HashMap or a HashSet";
 
 /// How much to show of a run that has not failed.
 #[derive(Clone, Copy, PartialEq)]
@@ -66,13 +68,15 @@ pub fn explanation(outcome: &Outcome) -> String {
     format!("{}\n{}", reasons(outcome).join("\n  "), evidence(outcome, Detail::Brief))
 }
 
-/// One line, which is a warning unless it explains a failure.
+/// The entry of a case that fails after all. Anything else is one line, which is a warning unless
+/// it explains a failure.
 pub fn follow_up(follow_up: &FollowUp) -> String {
     match follow_up {
         FollowUp::FailsCapped { case, limit_mib, judged } => format!(
-            "warning: with its address space limited to {limit_mib} MiB, {case} {}; some judges set that limit",
+            "warning: with its address space limited to {limit_mib} MiB, {case} {}; one possible cause is that limit, which some judges set",
             end_of(judged)
         ),
+        FollowUp::FailsAfterAll { case, judged } => entry(case, judged, Detail::Brief).trim_end().into(),
         FollowUp::Overflow { case, verdict, check } => match verdict {
             Verdict::Accepted => format!("warning: {case} passes only when optimised; {check}"),
             Verdict::NotJudged => format!("warning: {case}: {check}"),
@@ -106,6 +110,16 @@ fn end_of(judged: &Result<Outcome>) -> String {
     }
 }
 
+/// How a failure differs from the run before it, in which the case has passed.
+fn earlier_pass(retrial: Retrial) -> String {
+    match retrial {
+        Retrial::WithCrlf { site } => format!(
+            "it passes with LF line ends, but {site} sends CRLF, and so did this run; trim_end() cuts off either"
+        ),
+        Retrial::Unchanged => format!("an earlier run on the same input did not fail; {HASH_ORDER}"),
+    }
+}
+
 /// What the search among the tests of one input has found.
 fn discovery(discovery: &Discovery) -> String {
     match discovery {
@@ -113,7 +127,7 @@ fn discovery(discovery: &Discovery) -> String {
             Symptom::Crash => format!("the crash is in test {number} of {count}"),
             _ => format!("the first difference is in test {number} of {count}"),
         },
-        Discovery::Unsteady => "a second run on the same input gave another result; one possible cause is the order of a HashMap or a HashSet".into(),
+        Discovery::Unsteady => format!("a second run on the same input gave another result; {HASH_ORDER}"),
         Discovery::UnreadLine => "it prints the same without the last line of the input; does a test return before it has read all of its lines?".into(),
         Discovery::CrashingCount(count) => {
             format!("it crashes in the same way if the first number is {count}, but not if it is {}", count - 1)
@@ -185,6 +199,7 @@ fn main_reason(outcome: &Outcome) -> Option<String> {
 
 fn reasons(outcome: &Outcome) -> Vec<String> {
     let mut reasons = Vec::from_iter(main_reason(outcome));
+    reasons.extend(outcome.retrial.map(earlier_pass));
     reasons.extend(outcome.mismatch.as_ref().and_then(|it| it.remedy).map(advise));
     if outcome.was_deadlocked && outcome.verdict == Verdict::TimeLimit {
         reasons.push("it was waiting, not working; possible causes are a missing flush or newline after a question, and a read to the end of the input".into());

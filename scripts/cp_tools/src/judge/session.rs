@@ -3,7 +3,7 @@
 
 use super::follow_up::overflow::OverflowSearch;
 use super::follow_up::{self, wrong_test, FollowUp, Summary};
-use super::{Judge, Outcome, Tally};
+use super::{retrial, Judge, Outcome, Tally, Verdict};
 use crate::build::{Program, Recipe};
 use crate::project::cases::Case;
 use crate::project::problem::Problem;
@@ -35,9 +35,18 @@ impl<'a> Session<'a> {
     }
 
     pub fn judge(&mut self, case: &Case) -> Result<Outcome> {
-        let judged = self.judge.judge(&self.solution, case);
+        let judged = self.judge_with_sites_line_ends(case);
         self.tally.count(&judged);
         judged.inspect(|outcome| self.pending.push(Summary::of(case, outcome)))
+    }
+
+    fn judge_with_sites_line_ends(&self, case: &Case) -> Result<Outcome> {
+        let first = self.judge.judge(&self.solution, case)?;
+        if first.verdict != Verdict::Accepted {
+            return Ok(first);
+        }
+        let failure = retrial::with_crlf(&self.judge, &self.solution, case)?;
+        Ok(failure.unwrap_or(first))
     }
 
     /// Hands each result to `show` as it comes. Once `is_outdated` holds, it starts no more runs.
@@ -52,8 +61,15 @@ impl<'a> Session<'a> {
             found.map_or(Ok(()), &mut show)?;
         }
         let passing = pending.iter().filter(|it| !it.verdict.is_failure());
-        let longest = passing.max_by_key(|it| it.input_bytes).filter(|_| !is_outdated());
-        longest.and_then(|it| self.try_capped(&it.case)).map_or(Ok(()), show)
+        let Some(longest) = passing.max_by_key(|it| it.input_bytes) else { return Ok(()) };
+        if is_outdated() {
+            return Ok(());
+        }
+        let Some(found) = self.try_capped(&longest.case) else { return Ok(()) };
+        if matches!(found, FollowUp::FailsAfterAll { .. }) {
+            self.tally.overturn(longest.verdict);
+        }
+        show(found)
     }
 
     pub fn look_for_overflow(&mut self, summary: &Summary) -> Option<FollowUp> {

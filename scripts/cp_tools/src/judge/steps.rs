@@ -4,7 +4,7 @@ use super::compare::{self, Rule};
 use super::execution::{self, Execution};
 use super::outcome::{Outcome, Role, Verdict};
 use super::protocol::HelperFiles;
-use super::{interaction, report, BOM};
+use super::{interaction, report, retrial, BOM};
 use crate::build::{helper, Program};
 use crate::project::cases::{self, Case};
 use crate::project::problem::Problem;
@@ -70,7 +70,11 @@ impl<'a> Judge<'a> {
     }
 
     fn run_on_file(&self, solution: &Program, case: &Case, limits: Limits) -> Result<Outcome> {
-        let input = case.input()?;
+        let mut sent = case.clone();
+        if case.is_sent_with_crlf {
+            sent = Case::of_text(&case.name, &retrial::to_crlf(&files::read(case.input()?)?))?;
+        }
+        let input = sent.input()?;
         let stdin = execution::solutions_stdin(self.settings, input);
         let Execution { mut run, missing_file } =
             execution::execute(self.settings, solution.command(), input, stdin, limits)?;

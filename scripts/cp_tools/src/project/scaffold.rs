@@ -114,7 +114,7 @@ impl Scaffold {
         for ((input, answer), number) in draft.samples.iter().zip(1..) {
             put(case_dir, &format!("sample-{number}"), input.as_bytes(), Some(answer.as_bytes()))?;
         }
-        fs::rename(staging, dir).map_err(cannot("create", dir))
+        files::rename(staging, dir).map_err(cannot("create", dir))
     }
 
     /// Fails if the template's manifest is faulty, and warns if cargo overlooks the problem.

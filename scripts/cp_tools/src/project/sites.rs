@@ -18,6 +18,8 @@ pub struct Site {
     pub cfgs: &'static [&'static str],
     pub variables: &'static [(&'static str, &'static str)],
     pub builds_on_windows: bool,
+    /// Whether the lines of its inputs end in CRLF.
+    pub sends_crlf: bool,
     pub stack: Option<Stack>,
     /// Each word is `name@version`, followed by `+feature` for each feature that is turned on.
     /// It is empty if the judge has crates, but we do not know their exact versions.
@@ -69,6 +71,7 @@ const BLANK: Site = Site {
     cfgs: &[],
     variables: &[],
     builds_on_windows: false,
+    sends_crlf: false,
     stack: None,
     crates: None,
 };
@@ -95,6 +98,7 @@ pub const SITES: [Site; 9] = [
         source_limit: Some(SourceLimit::Bytes(65_535)),
         cfgs: &[ONLINE_JUDGE],
         builds_on_windows: true,
+        sends_crlf: true,
         stack: Some(Stack::Mebibytes(256)),
         ..BLANK
     },
@@ -159,7 +163,7 @@ pub const SITES: [Site; 9] = [
         title: "yukicoder",
         domains: &["yukicoder.me"],
         editions: &["2024"],
-        rustc_version: Some("1.92"),
+        rustc_version: Some("1.97"),
         source_limit: Some(SourceLimit::Bytes(128 * 1024)),
         crates: Some(""),
         ..BLANK
@@ -186,6 +190,11 @@ const ATCODER_CRATES: &str = "\
 impl Site {
     pub fn of_link(url: &str) -> Option<&'static Site> {
         SITES.iter().find(|site| site.domains.iter().any(|domain| is_on(url, domain)))
+    }
+
+    /// Whether it is a judge's row, and not the guess for a problem without a `site`.
+    pub fn is_named(&self) -> bool {
+        !self.name.is_empty()
     }
 
     /// The crates that it provides, by the names of their packages.

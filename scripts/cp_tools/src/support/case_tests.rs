@@ -1,6 +1,7 @@
 //! Runs a problem's cases under `cargo test`.
 
 use crate::build::{Profile, Program, Recipe};
+use crate::judge::follow_up::FollowUp;
 use crate::judge::test_build::{self, Runner};
 use crate::judge::{report, session::Session, Judge, Outcome, Tally, Verdict};
 use crate::project::cases::{self, Case};
@@ -68,11 +69,16 @@ pub fn check_bundle(crate_dir: &str) {
     must(program.review.check_submittable());
     program.review.print();
     let mut session = start(recipe, program);
-    let results = Results::of(&session.judge.stored.clone(), |case| session.judge(case));
+    let mut results = Results::of(&session.judge.stored.clone(), |case| session.judge(case));
     must(session.follow_up(&|| false, |follow_up| {
-        console::note(&report::follow_up(&follow_up));
+        match &follow_up {
+            FollowUp::FailsAfterAll { case, judged } => results.report(case, judged),
+            _ => console::note(&report::follow_up(&follow_up)),
+        }
         Ok(())
     }));
+    // A follow-up may have taken a pass back.
+    results.tally = session.tally;
     results.announce(&problem, "on the bundle");
 }
 
@@ -91,6 +97,7 @@ pub fn check_stored_answers(crate_dir: &str, answer: fn(&str) -> Result<String>)
     Results::of(&judge.stored, confirm).assert_passed();
 }
 
+#[derive(Default)]
 struct Results {
     tally: Tally,
     /// The reports of the cases that have failed, without their times.
@@ -99,22 +106,26 @@ struct Results {
 
 impl Results {
     fn of(cases: &[Case], mut judge: impl FnMut(&Case) -> Result<Outcome>) -> Self {
-        let (mut tally, mut failures) = (Tally::default(), String::new());
+        let mut results = Results::default();
         for case in cases {
-            let (name, judged) = (&case.name, judge(case));
-            tally.count(&judged);
-            match &judged {
-                Ok(it) if it.verdict == Verdict::Accepted => {}
-                Ok(it) if it.verdict == Verdict::NotJudged => {
-                    console::warn(&format!("{name} is not judged, as it has no answer"))
-                }
-                Ok(it) => {
-                    failures += &format!("{} {name}: {}\n", it.verdict, report::explanation(it))
-                }
-                Err(_) => failures += &report::heading(name, &judged),
-            }
+            let judged = judge(case);
+            results.tally.count(&judged);
+            results.report(&case.name, &judged);
         }
-        Results { tally, failures }
+        results
+    }
+
+    fn report(&mut self, case: &str, judged: &Result<Outcome>) {
+        match judged {
+            Ok(it) if it.verdict == Verdict::Accepted => {}
+            Ok(it) if it.verdict == Verdict::NotJudged => {
+                console::warn(&format!("{case} is not judged, as it has no answer"))
+            }
+            Ok(it) => {
+                self.failures += &format!("{} {case}: {}\n", it.verdict, report::explanation(it))
+            }
+            Err(_) => self.failures += &report::heading(case, judged),
+        }
     }
 
     /// Panics if any case has failed, or if none has passed.

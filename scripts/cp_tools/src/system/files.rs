@@ -1,11 +1,13 @@
 //! File operations whose errors name the file, and that lose no data.
 
+use super::os;
 use crate::Result;
 use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
 
 /// Words an I/O error: `fs::read(path).map_err(cannot("read", path))`.
 pub fn cannot<'a>(verb: &'a str, path: &'a Path) -> impl Fn(io::Error) -> String + 'a {
@@ -111,11 +113,33 @@ pub fn replace(path: &Path, contents: &[u8]) -> Result<()> {
     let draft = target.with_file_name(format!(".cp_tools-{}.tmp", std::process::id()));
     let written = fs::write(&draft, contents)
         .and_then(|()| old.map_or(Ok(()), |old| fs::set_permissions(&draft, old.permissions())))
-        .and_then(|()| fs::rename(&draft, &target));
+        .and_then(|()| rename(&draft, &target));
     written.map_err(|error| {
         let _ = fs::remove_file(&draft);
         cannot("write", path)(error)
     })
+}
+
+/// Waits a little where a virus scanner may still hold a new file open.
+pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    retry(os::SCANNER_PATIENCE, || fs::rename(from, to))
+}
+
+fn retry(patience: Duration, mut attempt: impl FnMut() -> io::Result<()>) -> io::Result<()> {
+    let start = Instant::now();
+    loop {
+        let result = attempt();
+        if result.is_ok() || start.elapsed() >= patience {
+            return result;
+        }
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}
+
+/// A text that changes when the file does, and is quicker to get than a hash of all its bytes.
+pub fn stamp(path: &Path) -> Option<String> {
+    let metadata = path.metadata().ok()?;
+    Some(digest((metadata.len(), metadata.modified().ok()?)))
 }
 
 /// The text of a file in the cache. If it is not there yet, it is made. An error is not kept.
@@ -175,5 +199,35 @@ impl Scratch {
 impl Drop for Scratch {
     fn drop(&mut self) {
         let _ = fs::remove_dir_all(&self.0);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_attempt_is_repeated_until_it_works_or_patience_ends() {
+        for (patience, attempts_left, has_worked) in [(120, 0, true), (0, 2, false)] {
+            let mut results = vec![Ok(()), Err(ErrorKind::Other), Err(ErrorKind::Other)];
+            let result = retry(Duration::from_secs(patience), || Ok(results.pop().unwrap()?));
+            assert_eq!((results.len(), result.is_ok()), (attempts_left, has_worked));
+        }
+    }
+
+    #[cfg(windows)]
+    #[test]
+    fn a_rename_waits_for_a_scanner_to_close_the_file() {
+        use std::os::windows::fs::OpenOptionsExt;
+        let dir = Scratch::new().unwrap();
+        let [from, to] = ["from", "to"].map(|name| dir.path().join(name));
+        let held = File::options().write(true).create_new(true).share_mode(0).open(&from).unwrap();
+        assert!(fs::rename(&from, &to).is_err());
+        std::thread::spawn(move || {
+            std::thread::sleep(Duration::from_millis(200));
+            drop(held);
+        });
+        rename(&from, &to).unwrap();
+        assert!(to.exists());
     }
 }

@@ -14,6 +14,9 @@ pub const WATCHES_MEMORY: bool = cfg!(any(target_os = "linux", windows));
 /// Whether `cap_address_space` works, and so may be called.
 pub const CAPS_ADDRESS_SPACE: bool = cfg!(target_os = "linux");
 
+/// How long a virus scanner may keep a new file from being renamed. That happens only on Windows.
+pub const SCANNER_PATIENCE: Duration = Duration::from_secs(if cfg!(windows) { 10 } else { 0 });
+
 /// Apple's linker refuses more on its own processors.
 const APPLE_STACK_BYTES: u64 = 512 << 20;
 
@@ -128,7 +131,10 @@ mod platform {
     /// Linux's number. macOS has no such limit that works.
     const RLIMIT_AS: c_int = 9;
     const LOCK_EX: c_int = 2;
+    const SIGINT: c_int = 2;
+    const SIGQUIT: c_int = 3;
     const SIGKILL: c_int = 9;
+    const SIG_DFL: usize = 0;
     const MAX_RSS_UNIT: u64 = if cfg!(target_os = "macos") { 1 } else { 1024 };
     /// A child that inherits no more memory than this is still within any limit that a judge sets.
     const HARMLESS_BYTES: u64 = 3 << 20;
@@ -167,10 +173,20 @@ mod platform {
         fn flock(file: c_int, operation: c_int) -> c_int;
         fn dup2(from: c_int, to: c_int) -> c_int;
         fn kill(process: c_int, signal: c_int) -> c_int;
+        fn signal(signal: c_int, handler: usize) -> usize;
         fn getrlimit(resource: c_int, limit: &mut Limit) -> c_int;
         fn setrlimit(resource: c_int, limit: &Limit) -> c_int;
         #[cfg(target_env = "gnu")]
         fn malloc_trim(padding: usize) -> c_int;
+    }
+
+    /// `launch.sh` starts us as a background job, which ignores Ctrl-C and Ctrl-\ and hands that on
+    /// to its children. Apple's bash 3.2 has no way to undo it.
+    pub fn restore_interrupts() {
+        for number in [SIGINT, SIGQUIT] {
+            // SAFETY: the default action runs no code of ours. std cannot set a signal's action.
+            unsafe { signal(number, SIG_DFL) };
+        }
     }
 
     /// Waits until no other process holds the lock. It lasts as long as the file is open.
@@ -397,6 +413,9 @@ mod platform {
     pub fn stack_ceiling() -> u64 {
         u64::MAX
     }
+
+    /// Windows has no such signals.
+    pub fn restore_interrupts() {}
 
     /// Windows keeps the pipe.
     pub fn force_stdin(_: &mut Command, _: File) {}

@@ -82,6 +82,18 @@ fn only_the_first_failing_case_is_reported() {
 }
 
 #[test]
+fn force_runs_no_case_without_verifying_and_still_overrules_the_judge() {
+    let workspace = Workspace::with_sum("forced_blind");
+    workspace.source("main.rs", &wrong_sum());
+    let run = || workspace.on_problem("bundle", &["--force", "--no-verify"]).passes(&["a - b"]);
+    let outcome = run();
+    let summary = format!("forced_blind: {} bytes, not verified\n", outcome.stdout.len());
+    assert_eq!(outcome.stderr, summary);
+    workspace.settings("source-limit = 10");
+    run().passes(&["takes at most 10 bytes", "NOT VERIFIED: the judge would refuse it\n"]);
+}
+
+#[test]
 fn force_hands_out_whatever_compiles() {
     let workspace = Workspace::with_sum("forced");
     workspace.source("main.rs", &wrong_sum());

@@ -89,3 +89,18 @@ fn a_signal_to_the_script_alone_ends_all_that_it_started() {
     assert!(eventually(|| status(solution).map_or(true, |it| it.contains(") Z "))));
     assert_eq!(std::fs::read_dir(workspace.root.join("tmp")).unwrap().count(), 0);
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_compiler_obeys_ctrl_c_even_if_bash_cannot_restore_it() {
+    let workspace = Workspace::with_sum("interrupted");
+    let log = workspace.root.join("ignored");
+    let compiler = format!("grep SigIgn /proc/self/status > {log:?}; exec rustc \"$@\"");
+    workspace.shell_script("compiler", &compiler);
+    // No bash restores a signal that it has inherited as ignored, so this one acts as Apple's does.
+    let script = "trap '' INT QUIT; RUSTC=./compiler exec bash scripts/test.sh interrupted";
+    Outcome::of(workspace.command("bash").args(["-c", script])).passes(&["1 of 1"]);
+    let mask = workspace.read("ignored").replace("SigIgn:", "");
+    let interrupt_and_quit = 0b110;
+    assert_eq!(u64::from_str_radix(mask.trim(), 16).unwrap() & interrupt_and_quit, 0);
+}

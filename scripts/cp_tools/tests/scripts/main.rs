@@ -10,6 +10,10 @@ mod import;
 #[cfg(unix)]
 mod launching;
 mod libraries;
+#[cfg(unix)]
+mod line_ends;
+#[cfg(target_os = "linux")]
+mod luck;
 mod neighbours;
 mod overflows;
 mod provided;

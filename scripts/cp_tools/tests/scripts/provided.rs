@@ -1,6 +1,7 @@
 //! Crates that the judge provides. Only the last test uses the real ones.
 
 use crate::workspace::{Outcome, Workspace};
+use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
 
 /// Each gives the middle part of its version through a method, a function and a macro.
@@ -89,6 +90,87 @@ fn the_version_in_the_manifest_does_not_matter() {
     for script in ["test", "bundle"] {
         workspace.on_problem(script, &[]).refuses(&["cannot find function `newer`"]);
     }
+}
+
+/// Runs `test.sh` on a source that no earlier run has built, and tells whether cargo was needed.
+fn needs_cargo(workspace: &Workspace, value: &str) -> bool {
+    workspace.source("main.rs", &format!("{} // {:?}", printing(value), SystemTime::now()));
+    workspace.on_problem("test", &[]).passes(&["1 of 1"]).stderr.contains("Building")
+}
+
+#[test]
+fn a_build_that_replaces_the_files_of_another_leaves_both_working() {
+    let workspace = with_registry("replaced", "");
+    assert!(needs_cargo(&workspace, "tools::minor()"));
+    let config = workspace.read(".cargo/config.toml");
+    workspace.write(".cargo/config.toml", &format!("{config}\nprofile.release.debug = true"));
+    let (one, both) = ("tools = '1'\n", "tools = '1'\nbase = '1'\n");
+    for is_built in [true, false] {
+        workspace.edit_manifest(one, both);
+        assert_eq!(needs_cargo(&workspace, "base::minor()"), is_built);
+        workspace.edit_manifest(both, one);
+        assert_eq!(needs_cargo(&workspace, "tools::minor()"), is_built);
+    }
+}
+
+/// The files under a folder whose paths contain a text.
+fn files_with(dir: &Path, part: &str) -> Vec<PathBuf> {
+    let mut found = Vec::new();
+    for path in std::fs::read_dir(dir).unwrap().map(|entry| entry.unwrap().path()) {
+        if path.is_dir() {
+            found.extend(files_with(&path, part));
+        } else if path.to_str().unwrap().contains(part) {
+            found.push(path);
+        }
+    }
+    found
+}
+
+type Change = fn(&mut Vec<u8>);
+
+/// Rewrites the files of the judge's crates whose paths contain a text.
+fn damage(workspace: &Workspace, part: &str, change: Change) {
+    let files = files_with(&workspace.root.join("target/cp_tools/crates"), part);
+    assert!(!files.is_empty(), "{part}");
+    for file in files {
+        let mut bytes = std::fs::read(&file).unwrap();
+        change(&mut bytes);
+        std::fs::write(file, bytes).unwrap();
+    }
+}
+
+/// Runs `test.sh` on a new source, with a cache that no other test shares.
+fn test_apart(workspace: &Workspace, main: &str) -> Outcome {
+    workspace.source("main.rs", &format!("{main} // {:?}", SystemTime::now()));
+    Outcome::of(workspace.script("test", &[workspace.name]).env_remove("CARGO_TARGET_DIR"))
+}
+
+#[test]
+fn damaged_crates_and_reports_are_built_again() {
+    let workspace = with_registry("damaged", "");
+    let main = printing("tools::base::minor()");
+    test_apart(&workspace, &main).passes(&["Building tools"]);
+    let damages: [(&str, Change); 4] = [
+        (".rlib", |bytes| bytes.truncate(100)),
+        ("libbase", |bytes| bytes.fill(0)),
+        ("reports", Vec::clear),
+        ("reports", |bytes| bytes.truncate(bytes.len() / 2)),
+    ];
+    for (part, change) in damages {
+        damage(&workspace, part, change);
+        test_apart(&workspace, &main).passes(&["Building tools", "1 of 1"]);
+    }
+
+    // Another set of crates must not be built on damaged files either.
+    damage(&workspace, ".rlib", |bytes| bytes.truncate(100));
+    workspace.edit_manifest("tools = '1'\n", "base = '1'\n");
+    test_apart(&workspace, &printing("base::minor()")).passes(&["Building base", "1 of 1"]);
+
+    let clash =
+        "mod mine { pub mod tools { pub fn f() {} } } use mine::*; use tools::f; fn main() {}";
+    test_apart(&workspace, clash).refuses(&["E0659"]);
+    damage(&workspace, "libempty.rlib", Vec::clear);
+    test_apart(&workspace, clash).refuses(&["E0659"]);
 }
 
 /// The solution needs a procedural macro, a crate, and one that only this crate depends on.

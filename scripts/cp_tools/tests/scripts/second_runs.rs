@@ -3,7 +3,7 @@
 use crate::workspace::{Outcome, Workspace};
 
 /// Its solution runs `body`, in which `run` counts the runs so far from 1. Every answer is empty.
-fn counting(name: &'static str, settings: &str, body: &str, cases: &[&str]) -> Workspace {
+pub fn counting(name: &'static str, settings: &str, body: &str, cases: &[&str]) -> Workspace {
     let workspace = Workspace::new(name);
     workspace.settings(settings);
     workspace.write("runs", "");
@@ -153,6 +153,25 @@ fn a_panic_prints_no_backtrace_that_could_break_the_memory_limit() {
     let outcome = Outcome::of(workspace.script("test", &["traced"]).env("RUST_BACKTRACE", "1"));
     assert_eq!(outcome.verdicts(), "1=RE");
     assert!(!outcome.stdout.contains("stack backtrace"), "{}", outcome.stdout);
+}
+
+#[test]
+fn no_variable_of_std_comes_from_the_shell() {
+    let body = "thread::spawn(|| black_box(descend(20_000))).join();";
+    let workspace = counting("shelled", "", body, &["1"]);
+    let run = |script| {
+        let mut command = workspace.script(script, &["shelled"]);
+        Outcome::of(command.env("RUST_MIN_STACK", "268435456").env("RUST_LIB_BACKTRACE", "1"))
+    };
+    run("bundle").refuses(&["(RE)", "has overflowed its stack"]);
+    let mut cargo = workspace.command("cargo");
+    cargo.args(["test", "-p", "shelled", "--test", "cases"]).env("RUST_MIN_STACK", "268435456");
+    Outcome::of(&mut cargo).fails(&["has overflowed its stack", "0 passed; 2 failed"]);
+
+    let main = "use std::backtrace::*;
+        fn main() { assert_eq!(Backtrace::capture().status(), BacktraceStatus::Disabled) }";
+    workspace.source("main.rs", main);
+    run("test").passes(&["1 of 1"]);
 }
 
 #[test]

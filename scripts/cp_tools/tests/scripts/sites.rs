@@ -248,6 +248,78 @@ fn unix_only_code_gets_a_warning_for_codeforces_unless_it_is_pruned() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn a_c_function_that_windows_lacks_gets_a_warning_for_codeforces() {
+    let workspace = on_site("mapped", "codeforces");
+    let warning =
+        "warning: mapped/src/main.rs:1: Codeforces seems to build on Windows, which has no `mmap`\n";
+    for (site, functions, is_warned) in [
+        ("codeforces", "fn mmap();", true),
+        ("codeforces", "fn getchar(); fn read();", false),
+        ("kattis", "fn mmap();", false),
+    ] {
+        workspace.settings(&format!("site = '{site}'"));
+        workspace.source("main.rs", &format!("extern \"C\" {{ {functions} }} {SUM}"));
+        let said = workspace.on_problem("bundle", &[]).passes(&["1 of 1"]).stderr;
+        assert_eq!(said.contains("Windows"), is_warned, "{said}");
+        assert_eq!(said.contains(warning), is_warned, "{said}");
+    }
+}
+
+/// Needs a feature that is never going to be stable.
+const UNSTABLE: &str = "#![feature(rustc_attrs)] fn main() { print!(\"3\") }";
+
+/// `RUSTC_BOOTSTRAP` makes any compiler behave as a nightly one at 1, and as a stable one at -1.
+fn bundle_under_bootstrap(workspace: &Workspace, value: &str) -> Outcome {
+    Outcome::of(workspace.script("bundle", &[workspace.name]).env("RUSTC_BOOTSTRAP", value))
+}
+
+#[test]
+fn a_sites_solution_is_compiled_as_stable_rust_and_its_helper_is_not() {
+    let workspace = on_site("stabilised", "codeforces");
+    workspace.source("main.rs", UNSTABLE);
+    let note = "note: Codeforces has stable Rust, so the solution is compiled as stable Rust";
+    bundle_under_bootstrap(&workspace, "1").refuses(&["E0554", note]);
+    workspace.source("main.rs", "fn main() { typo }");
+    assert!(!bundle_under_bootstrap(&workspace, "1").fails(&["typo"]).stderr.contains(note));
+
+    workspace.source("main.rs", SUM);
+    workspace.write("stabilised/check.rs", UNSTABLE);
+    workspace.settings("site = 'codeforces'\nchecker = 'check.rs'");
+    bundle_under_bootstrap(&workspace, "1").passes(&["1 of 1"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_nightly_compiler_is_told_to_behave_as_a_stable_one() {
+    let workspace = on_site("nightly", "kattis");
+    workspace.source("main.rs", UNSTABLE);
+    workspace.shell_script("compiler", "RUSTC_BOOTSTRAP=${RUSTC_BOOTSTRAP:-1} exec rustc \"$@\"");
+    let mut script = workspace.script("bundle", &["nightly"]);
+    script.env("RUSTC", "./compiler").env_remove("RUSTC_BOOTSTRAP");
+    Outcome::of(&mut script).refuses(&["E0554"]);
+    workspace.settings("");
+    Outcome::of(&mut script).passes(&["1 of 1"]);
+}
+
+#[test]
+fn without_a_site_unstable_rust_passes_only_while_the_compiler_takes_it() {
+    let workspace = Workspace::with_sum("unstable");
+    workspace.source("main.rs", UNSTABLE);
+    bundle_under_bootstrap(&workspace, "1").passes(&["1 of 1"]);
+    let said = bundle_under_bootstrap(&workspace, "-1").fails(&["E0554"]).stderr;
+    assert!(!said.contains("has stable Rust"), "{said}");
+}
+
+#[test]
+#[ignore = "needs clippy, and Rust 1.94"]
+fn yukicoder_takes_array_windows() {
+    let workspace = on_site("yukicoded", "yukicoder");
+    workspace.source("main.rs", &unchecked("[0; 4].array_windows::<2>().count()"));
+    workspace.on_problem("bundle", &[]).passes(&["1 of 1"]);
+}
+
 #[test]
 fn on_cses_a_solution_lacks_the_cfg_and_a_reference_keeps_it() {
     let workspace = on_site("filed", "cses");

@@ -72,6 +72,43 @@ fn only_a_toolchain_of_the_judges_version_is_taken() {
     }
 }
 
+/// Adds a toolchain that calls itself 1.75 for another host, and that cannot link.
+fn install_foreign(workspace: &Workspace, name: &str) {
+    let rustc = "[ \"$1\" = -vV ] || exit 1; echo 'host: other-host'; echo 'release: 1.75.0'";
+    workspace.shell_script(&format!(".rustup/toolchains/{name}/bin/rustc"), rustc);
+}
+
+#[test]
+fn a_toolchain_for_another_host_is_passed_over_with_one_warning() {
+    let workspace = on_cses("other_host", "stable-host");
+    install_foreign(&workspace, "1.75.0-foreign");
+    let said = Outcome::of(workspace.command("rustc").arg("-vV")).stdout;
+    let host = said.lines().find_map(|line| line.strip_prefix("host: ")).unwrap();
+    let warning = format!(
+        "Rust 1.75.0 for other-host is not used, as your usual compiler is for {host}; \
+        run `rustup toolchain install 1.75.0-{host}`"
+    );
+    // The wrong answer makes it choose a compiler again, for the build with overflow checks.
+    let outcome = workspace.on_problem("test", &[]).fails(&["got \"0\""]);
+    assert_eq!(outcome.stderr.matches(&warning).count(), 1, "{outcome:?}");
+    workspace.source("main.rs", "fn main() { typo }");
+    workspace.on_problem("test", &[]).fails(&["typo", &warning]);
+}
+
+#[test]
+fn a_toolchain_for_our_host_is_found_behind_another_in_silence() {
+    let workspace = on_cses("both_hosts", "1.75.0-host");
+    install_foreign(&workspace, "1.75.0-foreign");
+    assert_eq!(workspace.on_problem("test", &[]).passes(&["1 of 1"]).stderr, "");
+}
+
+#[test]
+fn the_judges_toolchain_is_taken_if_the_usual_one_does_not_run() {
+    let workspace = on_cses("no_usual", "1.75.0-host");
+    workspace.shell_script(".tools/rustc", "exit 1");
+    workspace.on_problem("test", &[]).passes(&["1 of 1"]);
+}
+
 #[test]
 fn another_compiler_gives_both_versions_and_rustc_chooses_it() {
     let workspace = on_cses("overruled", "1.75.0-host");

@@ -6,7 +6,7 @@ use super::{Arguments, Spec};
 use crate::build::{Program, Recipe};
 use crate::bundler::{Libraries, USUAL_LIMIT_BYTES};
 use crate::judge::report::{self, Detail};
-use crate::judge::{session::Session, Judge, Tally};
+use crate::judge::{follow_up::FollowUp, session::Session, Judge, Outcome, Retrial, Tally};
 use crate::project::settings::{self, Settings};
 use crate::project::{cases, sites};
 use crate::system::clipboard;
@@ -15,6 +15,8 @@ use crate::Result;
 use std::path::Path;
 
 const TRY_A_CHECKER: &str = "if other answers are right too, set a checker (scripts/judging.md)";
+const NOT_VERIFIED: &str = "not verified";
+const REFUSED: &str = "NOT VERIFIED: the judge would refuse it";
 const TRY_FORCE: &str = "--force hands the file out unverified";
 
 pub const SPEC: Spec = Spec {
@@ -46,11 +48,14 @@ enum Mode {
     Force,
     /// Only the judge's rules are checked.
     NoVerify,
+    /// No case is run, and any file that compiles is handed out.
+    ForceWithoutCases,
 }
 
 fn run(arguments: &Arguments) -> Result<()> {
     let mode = match (arguments.has("--force"), arguments.has("--no-verify")) {
-        (true, _) => Mode::Force,
+        (true, true) => Mode::ForceWithoutCases,
+        (true, false) => Mode::Force,
         (false, true) => Mode::NoVerify,
         (false, false) => Mode::Verify,
     };
@@ -77,13 +82,13 @@ fn hand_out(arguments: &Arguments, mode: Mode) -> Result<()> {
         let (bundle, review) = recipe.review_bundle()?;
         review.check_submittable()?;
         review.print();
-        (bundle, None, "not verified".into())
+        (bundle, None, NOT_VERIFIED.into())
     } else {
         let (bundle, program) = recipe.compile_bundle()?;
         (bundle, program.rustc_minor, verify(recipe, program, mode)?)
     };
     let Settings { site, source_limit, ref rustc_version, .. } = problem.settings;
-    if !site.name.is_empty() {
+    if site.is_named() {
         summary += &format!(" ({}, edition {edition})", site.title);
     }
     let file = arguments.value("-o").map(Path::new);
@@ -127,6 +132,9 @@ fn verify(recipe: Recipe, program: Program, mode: Mode) -> Result<String> {
         checked => checked.is_err(),
     };
     program.review.print();
+    if mode == Mode::ForceWithoutCases {
+        return Ok(if is_refused { REFUSED } else { NOT_VERIFIED }.into());
+    }
     let judge = match cases::find(recipe.problem).and_then(|it| Judge::new(recipe.problem, it)) {
         Ok(judge) => judge,
         Err(cause) if mode == Mode::Force => {
@@ -137,7 +145,7 @@ fn verify(recipe: Recipe, program: Program, mode: Mode) -> Result<String> {
     let tally = run_cases(Session::new(recipe, program, judge), mode)?;
     Ok(match tally {
         Tally { failed: 1.., .. } => format!("NOT VERIFIED: {tally}"),
-        _ if is_refused => format!("NOT VERIFIED: the judge would refuse it; {tally}"),
+        _ if is_refused => format!("{REFUSED}; {tally}"),
         Tally { passed: 1.., .. } => tally.to_string(),
         Tally { unjudged: 1.., .. } => {
             format!("{tally}; warning: untested, as no case has an answer")
@@ -157,19 +165,17 @@ fn run_cases(mut session: Session, mode: Mode) -> Result<Tally> {
         if judged.as_ref().is_ok_and(|it| !it.verdict.is_failure() && !it.run.stderr.is_empty()) {
             noisy_case.get_or_insert(name.clone());
         }
-        match judged {
-            _ if mode == Mode::Force => note(&report::entry(name, &judged, Detail::Brief)),
-            Err(cause) => return Err(format!("{name}: {cause}\nerror: {TRY_FORCE}")),
-            Ok(outcome) if outcome.verdict.is_failure() => {
-                let (verdict, explanation) = (outcome.verdict, report::explanation(&outcome));
-                note(&format!("error: the bundle fails {name} ({verdict}): {explanation}"));
-                might_need_checker = outcome.mismatch.is_some() && outcome.panic().is_none();
-                break;
-            }
-            Ok(_) => {}
+        show(name, &judged, mode)?;
+        if session.tally.failed > 0 && mode != Mode::Force {
+            might_need_checker = judged.as_ref().is_ok_and(might_be_another_answer);
+            break;
         }
     }
     session.follow_up(&|| false, |follow_up| {
+        if let FollowUp::FailsAfterAll { case, judged } = &follow_up {
+            might_need_checker |= (**judged).as_ref().is_ok_and(might_be_another_answer);
+            return show(case, judged, mode);
+        }
         note(&report::follow_up(&follow_up));
         might_need_checker &= !follow_up.is_panic();
         Ok(())
@@ -184,4 +190,25 @@ fn run_cases(mut session: Session, mode: Mode) -> Result<Tally> {
         _ if might_need_checker => Err(format!("{TRY_A_CHECKER}; {TRY_FORCE}")),
         _ => Err(TRY_FORCE.into()),
     }
+}
+
+/// Only `--force` shows a case that has not failed, and goes on after one without a verdict.
+fn show(case: &str, judged: &Result<Outcome>, mode: Mode) -> Result<()> {
+    if mode == Mode::Force {
+        note(&report::entry(case, judged, Detail::Brief));
+        return Ok(());
+    }
+    let outcome =
+        judged.as_ref().map_err(|cause| format!("{case}: {cause}\nerror: {TRY_FORCE}"))?;
+    if outcome.verdict.is_failure() {
+        let explanation = report::explanation(outcome);
+        note(&format!("error: the bundle fails {case} ({}): {explanation}", outcome.verdict));
+    }
+    Ok(())
+}
+
+/// Whether a checker might accept an output that differs from the answer.
+fn might_be_another_answer(outcome: &Outcome) -> bool {
+    let needs_lf = matches!(outcome.retrial, Some(Retrial::WithCrlf { .. }));
+    outcome.mismatch.is_some() && outcome.panic().is_none() && !needs_lf
 }

@@ -4,8 +4,9 @@ mod trial;
 
 use super::{reference::Reference, small_test, Arguments, Spec};
 use crate::build::{helper, Recipe};
-use crate::judge::{excerpt, follow_up::Summary, report, session::Session, Judge, Verdict};
-use crate::project::cases::{self, Saved};
+use crate::judge::follow_up::{FollowUp, Summary};
+use crate::judge::{excerpt, report, session::Session, Judge, Verdict};
+use crate::project::cases::{self, Case, Saved};
 use crate::system::console::{note, print, progress, warn};
 use crate::system::files;
 use crate::Result;
@@ -71,7 +72,9 @@ fn run(arguments: &Arguments) -> Result<()> {
 /// Prints a summary if it finds nothing.
 fn search(stress: &mut Stress, first_seed: u64, runs: u64) -> Result<Option<Counterexample>> {
     let (mut done, mut unchecked, mut largest_size) = (0, 0, stress.fixed_size.unwrap_or(MAX_SIZE));
-    let (mut distinct, mut longest) = (HashSet::new(), None::<Summary>);
+    let mut distinct = HashSet::new();
+    // The longest input that has passed, with its seed.
+    let mut longest: Option<(Summary, u64)> = None;
     for seed in seeds_from(first_seed) {
         let size = stress.size_of(seed);
         if size > largest_size {
@@ -80,7 +83,8 @@ fn search(stress: &mut Stress, first_seed: u64, runs: u64) -> Result<Option<Coun
             break;
         }
         progress(&format!("run {} of {runs}, size {size}", done + 1));
-        let with_seed = |cause: String| format!("with seed {seed}, size {size}, {cause}");
+        let origin = origin(stress, seed);
+        let with_seed = |cause: String| format!("{origin}, {cause}");
         let input = stress.generate(seed).map_err(with_seed)?;
         let digest = files::digest(&input);
         match stress.attempt(seed, input).map_err(with_seed)? {
@@ -88,8 +92,8 @@ fn search(stress: &mut Stress, first_seed: u64, runs: u64) -> Result<Option<Coun
                 done += 1;
                 unchecked += u64::from(summary.verdict == Verdict::NotJudged);
                 distinct.insert(digest);
-                if longest.as_ref().is_none_or(|it| summary.input_bytes > it.input_bytes) {
-                    longest = Some(summary);
+                if longest.as_ref().is_none_or(|(it, _)| summary.input_bytes > it.input_bytes) {
+                    longest = Some((summary, seed));
                 }
             }
             Trial::Failed(found) => return Ok(Some(*found)),
@@ -104,8 +108,10 @@ fn search(stress: &mut Stress, first_seed: u64, runs: u64) -> Result<Option<Coun
             }
         }
     }
-    if let Some(follow_up) = longest.and_then(|it| stress.session.try_capped(&it.case)) {
-        note(&report::follow_up(&follow_up));
+    if let Some((summary, seed)) = longest {
+        if let Some(failure) = try_capped(stress, summary.case, seed)? {
+            return Ok(Some(failure));
+        }
     }
     let no_crash = if stress.session.overflows.has_met_a_wrap() {
         "show no crash or broken limit"
@@ -125,6 +131,17 @@ fn search(stress: &mut Stress, first_seed: u64, runs: u64) -> Result<Option<Coun
         warn("few inputs were distinct; does the generator use the seed, its first argument?");
     }
     Ok(None)
+}
+
+/// A failure that only comes under the cap gets a warning, and is no counterexample.
+fn try_capped(stress: &Stress, case: Case, seed: u64) -> Result<Option<Counterexample>> {
+    let Some(follow_up) = stress.session.try_capped(&case) else { return Ok(None) };
+    let FollowUp::FailsAfterAll { judged, .. } = follow_up else {
+        note(&report::follow_up(&follow_up));
+        return Ok(None);
+    };
+    let outcome = judged.map_err(|cause| format!("{}, {cause}", origin(stress, seed)))?;
+    Ok(Some(Counterexample { seed, case, outcome, panic: None }))
 }
 
 /// Only the generator knows what a valid input is, so this asks it for shorter ones.
@@ -165,11 +182,16 @@ fn save_and_shrink(stress: &mut Stress, failure: &mut Counterexample) -> Result<
 }
 
 fn title(stress: &Stress, Counterexample { seed, outcome, .. }: &Counterexample) -> String {
-    let place = format!("with seed {seed}, size {}", stress.size_of(*seed));
+    let origin = origin(stress, *seed);
     match outcome.verdict {
-        Verdict::NotJudged => format!("A panic under overflow checks {place}"),
-        verdict => format!("{verdict} {place}"),
+        Verdict::NotJudged => format!("A panic under overflow checks {origin}"),
+        verdict => format!("{verdict} {origin}"),
     }
+}
+
+/// What the generator was given for an input.
+fn origin(stress: &Stress, seed: u64) -> String {
+    format!("with seed {seed}, size {}", stress.size_of(seed))
 }
 
 fn show(stress: &mut Stress, failure: Counterexample) -> Result<()> {

@@ -1,16 +1,17 @@
-//! The runs that follow a verdict. None of them changes it.
+//! The runs that follow a verdict. Only the last can change it, through `retrial`.
 //!
 //! | run | follows | may tell |
 //! |---|---|---|
 //! | `overflow` | a WA, an RE, or a case without an answer | the line that overflows |
 //! | `wrong_test`, through `parts` | the first WA or RE | which of the input's tests fails |
-//! | `try_capped` | the longest case that has not failed | that it reserves too much memory |
+//! | `try_capped` | the longest case that has not failed | that it may reserve too much memory, or has passed by luck |
 
 pub mod overflow;
 pub mod parts;
 pub mod wrong_test;
 
 use super::panic::Panic;
+use super::retrial::{self, Retrial};
 use super::{Judge, Outcome, Verdict};
 use crate::build::Program;
 use crate::project::cases::Case;
@@ -23,6 +24,8 @@ use overflow::OverflowCheck;
 pub enum FollowUp {
     /// It has passed, but this became of it once its address space was capped.
     FailsCapped { case: String, limit_mib: u64, judged: Box<Result<Outcome>> },
+    /// It has passed, but this became of the same run when it was repeated.
+    FailsAfterAll { case: String, judged: Box<Result<Outcome>> },
     /// It has this verdict, and was run again with overflow checks.
     Overflow { case: String, verdict: Verdict, check: OverflowCheck },
 }
@@ -46,8 +49,13 @@ pub struct Summary {
 
 impl Summary {
     pub fn of(case: &Case, outcome: &Outcome) -> Self {
+        // Later runs need the very input on which it has failed.
+        let case = match outcome.retrial {
+            Some(Retrial::WithCrlf { .. }) => case.sent_with_crlf(),
+            _ => case.clone(),
+        };
         Summary {
-            case: case.clone(),
+            case,
             verdict: outcome.verdict,
             input_bytes: outcome.input.len(),
             has_ended_well: outcome.run.ending.is_success(),
@@ -75,11 +83,16 @@ pub fn try_capped(judge: &Judge, solution: &Program, case: &Case) -> Option<Foll
     let limit_mib = judge.limits.memory_mib;
     let limits = Limits { address_space_mib: Some(limit_mib), ..judge.limits };
     let ran = judge.run_fairly(solution, case, limits);
-    match ran.and_then(|outcome| judge.give_verdict(solution, case, outcome)) {
-        Ok(outcome) if !outcome.verdict.is_failure() => None,
-        judged => {
-            let (case, judged) = (case.name.clone(), Box::new(judged));
-            Some(FollowUp::FailsCapped { case, limit_mib, judged })
+    let capped = ran.and_then(|outcome| judge.give_verdict(solution, case, outcome));
+    let name = case.name.clone();
+    if let Ok(Outcome { verdict, .. }) = capped {
+        if !verdict.is_failure() {
+            return None;
+        }
+        let repeated = retrial::repeat_if_wrong(judge, solution, case, verdict);
+        if let Some(judged) = repeated.transpose() {
+            return Some(FollowUp::FailsAfterAll { case: name, judged: Box::new(judged) });
         }
     }
+    Some(FollowUp::FailsCapped { case: name, limit_mib, judged: Box::new(capped) })
 }

@@ -36,6 +36,10 @@ pub enum Symptom {
 
 /// `None` if the runs have shown nothing worth telling, as for any input that is not of tests.
 pub fn find(judge: &Judge, solution: &Program, outcome: &Outcome) -> Option<Discovery> {
+    // The search runs the solution just as when it passed.
+    if outcome.retrial.is_some() {
+        return None;
+    }
     let (wrong_line, whole_output) = match &outcome.mismatch {
         _ if outcome.dialogue.is_some() => return None,
         Some(it) => (Some(it.difference.actual.line), Some(&outcome.run.stdout)),

@@ -24,6 +24,8 @@ pub struct Case {
     pub name: String,
     /// Its files are gone when the script ends, so no report gives their path.
     pub is_temporary: bool,
+    /// Whether the solution gets its input with CRLF line ends. Helpers still get it as it is.
+    pub is_sent_with_crlf: bool,
     /// Several files of one role are fine as long as they agree.
     inputs: Vec<PathBuf>,
     answers: Vec<PathBuf>,
@@ -69,6 +71,14 @@ impl Case {
 
     pub fn without_answer(&self) -> Self {
         Case { answers: Vec::new(), ..self.clone() }
+    }
+
+    pub fn sent_with_crlf(&self) -> Self {
+        Case { is_sent_with_crlf: true, ..self.clone() }
+    }
+
+    pub fn is_small(&self) -> bool {
+        self.inputs.iter().any(|file| file.metadata().is_ok_and(|it| it.len() <= SMALL_BYTES))
     }
 
     pub fn input(&self) -> Result<&Path> {
@@ -133,8 +143,7 @@ pub fn find(problem: &Problem) -> Result<Vec<Case>> {
 
 /// The first few cases that have an answer and a small input, to try a program out on.
 pub fn small_ones(cases: &[Case]) -> impl Iterator<Item = &Case> {
-    let is_small = |file: &PathBuf| file.metadata().is_ok_and(|it| it.len() <= SMALL_BYTES);
-    cases.iter().filter(move |it| it.has_answer() && it.inputs.iter().any(is_small)).take(FEW_CASES)
+    cases.iter().filter(|case| case.has_answer() && case.is_small()).take(FEW_CASES)
 }
 
 pub fn none_yet(problem: &Problem) -> String {

@@ -8,7 +8,6 @@ use crate::Result;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-#[derive(Default)]
 pub struct Compiler {
     pub rustc: PathBuf,
     /// What `rustc -vV` says.
@@ -38,7 +37,10 @@ impl Compiler {
         let rustc = process::tool("RUSTC", "rustc");
         let (output, result) = process::output_while(command(&rustc, recipe).arg("-vV"), work)?;
         let description = String::from_utf8_lossy(&output.stdout).into_owned();
-        Ok((Compiler { rustc, description, ..Compiler::default() }, result))
+        Ok((
+            Compiler { rustc, description, judges_toolchain: None, passed_over: Vec::new() },
+            result,
+        ))
     }
 
     /// One for each of rustup's toolchains that has the judge's version.

@@ -4,7 +4,6 @@
 use super::{Judge, Outcome, Verdict};
 use crate::build::Program;
 use crate::project::cases::Case;
-use crate::system::files;
 use crate::Result;
 
 /// An output that is wrong every other time gets through these once in 32 tries.
@@ -19,27 +18,31 @@ pub enum Retrial {
     Unchanged,
 }
 
-/// The failure of a case that has passed, if the judge sends CRLF and the solution trips over that.
-pub fn with_crlf(judge: &Judge, solution: &Program, case: &Case) -> Result<Option<Outcome>> {
-    // We do not know which line ends the judge's interactors send.
+/// The first outcome stands, unless it is a pass that the judge's CRLF would turn into a failure.
+pub fn with_crlf(
+    judge: &Judge,
+    solution: &Program,
+    case: &Case,
+    first: Outcome,
+) -> Result<Outcome> {
     let site = judge.settings.site;
-    if !site.sends_crlf || judge.interactor.is_some() || !case.is_small() {
-        return Ok(None);
+    if first.verdict != Verdict::Accepted || !site.sends_crlf {
+        return Ok(first);
     }
-    let input = files::read(case.input()?)?;
-    if to_crlf(&input) == input {
-        return Ok(None);
+    // We do not know which line ends the judge's interactors send.
+    if judge.interactor.is_some() || !case.is_small() || to_crlf(&first.input) == first.input {
+        return Ok(first);
     }
     let judged = judge.judge(solution, &case.sent_with_crlf());
     let site = site.title;
     let outcome = judged.map_err(|cause| format!("with the CRLF that {site} sends, {cause}"))?;
     if !outcome.verdict.is_failure() {
-        return Ok(None);
+        return Ok(first);
     }
     if let Some(failure) = repeat_if_wrong(judge, solution, case, outcome.verdict)? {
-        return Ok(Some(failure));
+        return Ok(failure);
     }
-    Ok(Some(Outcome { retrial: Some(Retrial::WithCrlf { site }), ..outcome }))
+    Ok(Outcome { retrial: Some(Retrial::WithCrlf { site }), ..outcome })
 }
 
 /// A case has passed, and then got this verdict in a run that was different. A wrong output may

@@ -3,7 +3,7 @@
 
 use super::follow_up::overflow::OverflowSearch;
 use super::follow_up::{self, wrong_test, FollowUp, Summary};
-use super::{retrial, Judge, Outcome, Tally, Verdict};
+use super::{retrial, Judge, Outcome, Tally};
 use crate::build::{Program, Recipe};
 use crate::project::cases::Case;
 use crate::project::problem::Problem;
@@ -35,18 +35,10 @@ impl<'a> Session<'a> {
     }
 
     pub fn judge(&mut self, case: &Case) -> Result<Outcome> {
-        let judged = self.judge_with_sites_line_ends(case);
+        let first = self.judge.judge(&self.solution, case);
+        let judged = first.and_then(|it| retrial::with_crlf(&self.judge, &self.solution, case, it));
         self.tally.count(&judged);
         judged.inspect(|outcome| self.pending.push(Summary::of(case, outcome)))
-    }
-
-    fn judge_with_sites_line_ends(&self, case: &Case) -> Result<Outcome> {
-        let first = self.judge.judge(&self.solution, case)?;
-        if first.verdict != Verdict::Accepted {
-            return Ok(first);
-        }
-        let failure = retrial::with_crlf(&self.judge, &self.solution, case)?;
-        Ok(failure.unwrap_or(first))
     }
 
     /// Hands each result to `show` as it comes. Once `is_outdated` holds, it starts no more runs.

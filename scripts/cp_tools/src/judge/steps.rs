@@ -70,10 +70,12 @@ impl<'a> Judge<'a> {
     }
 
     fn run_on_file(&self, solution: &Program, case: &Case, limits: Limits) -> Result<Outcome> {
-        let mut sent = case.clone();
-        if case.is_sent_with_crlf {
-            sent = Case::of_text(&case.name, &retrial::to_crlf(&files::read(case.input()?)?))?;
-        }
+        let sent = if case.is_sent_with_crlf {
+            let stored = files::read(case.input()?)?;
+            &Case::of_text(&case.name, &retrial::to_crlf(&stored))?
+        } else {
+            case
+        };
         let input = sent.input()?;
         let stdin = execution::solutions_stdin(self.settings, input);
         let Execution { mut run, missing_file } =

@@ -2,7 +2,7 @@
 
 use super::{Error, Scanner};
 use std::io::{self, Read};
-use std::{str::FromStr, sync::Mutex};
+use std::{panic, process, str::FromStr, sync::Mutex, thread};
 
 /// A type as it is written in a declaration, which gives a `Value`.
 pub trait Readable<Value> {
@@ -29,7 +29,22 @@ pub fn value<T: Readable<V>, V>(scanner: &mut Scanner<impl Read>, name: &str) ->
     T::read_from(scanner).unwrap_or_else(|error| exit(error.within(name)))
 }
 
+/// The main thread unwinds first, so that a `BufWriter` writes out what it holds. If another
+/// thread did that, the rest of the program could wait for it forever.
 pub fn exit(error: Error) -> ! {
     eprintln!("error: {error}");
-    std::process::exit(1)
+    let can_unwind = cfg!(panic = "unwind") && !thread::panicking();
+    if can_unwind && thread::current().name() == Some("main") {
+        panic::resume_unwind(Box::new(ExitOnDrop));
+    }
+    process::exit(1)
+}
+
+/// Rust drops this once `main` has unwound, and would otherwise exit with status 101.
+struct ExitOnDrop;
+
+impl Drop for ExitOnDrop {
+    fn drop(&mut self) {
+        process::exit(1)
+    }
 }

@@ -141,18 +141,8 @@ impl<R: Read> Scanner<R> {
     }
 
     #[cold]
-    fn misfit(&self, type_path: &str) -> Error {
-        // Each `::` drops the module before it, so `main::W<main::M>` becomes `W<M>`.
-        let (mut name, mut path_start) = (String::new(), 0);
-        for character in type_path.chars() {
-            name.push(character);
-            match character {
-                ':' => name.truncate(path_start),
-                '<' | '(' | '[' | '&' | ' ' => path_start = name.len(),
-                _ => {}
-            }
-        }
-        self.reject(format_args!("a value that fits {name}"))
+    fn misfit(&self, type_name: &str) -> Error {
+        self.reject(format_args!("a value that fits {type_name}"))
     }
 
     #[inline(always)]

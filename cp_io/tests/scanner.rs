@@ -38,20 +38,10 @@ fn reads_every_kind_of_value() {
 }
 
 #[test]
-fn a_generic_type_is_named_without_its_modules() {
-    #[derive(Debug)]
-    struct M;
-    #[derive(Debug)]
-    struct W<T>(std::marker::PhantomData<T>);
-    impl<T> std::str::FromStr for W<T> {
-        type Err = ();
-        fn from_str(_: &str) -> Result<Self, ()> {
-            Err(())
-        }
-    }
-    assert!(message(scan("x").read::<W<M>>()).contains(" fits W<M>, "));
-    let nested = message(scan("x").read::<W<(M, [W<&M>; 2], [M; 1])>>());
-    assert!(nested.contains(" fits W<(M, [W<&M>; 2], [M; 1])>, "), "{nested}");
+fn a_type_is_named_as_rust_names_it() {
+    let name = std::any::type_name::<std::num::NonZeroU8>();
+    let zero = message(scan("0").read::<std::num::NonZeroU8>());
+    assert!(zero.contains(&format!(" fits {name}, ")), "{zero}");
 }
 
 #[test]
@@ -60,7 +50,7 @@ fn errors_give_the_line_the_expectation_and_the_find() {
     assert_eq!(message(overflow), "line 4: expected a value that fits i8, found \"128\"");
     let outside = scan("6").read_in(1..=5).map_err(|error| error.within("rows"));
     assert_eq!(message(outside), "line 1 (rows): expected a value from 1 to 5, found \"6\"");
-    assert!(message(scan("").read::<String>()).ends_with("fits String, found the end of input"));
+    assert!(message(scan("").read::<String>()).ends_with("String, found the end of input"));
     assert!(message(scan("1 2").read_vec::<u8>(usize::MAX)).ends_with("the end of input"));
     assert!(message(scan("x").expect_end()).ends_with("the end of input, found \"x\""));
     assert!(message(scan("a\u{200b}").read::<char>()).ends_with(r#""a\u{200b}""#));

@@ -1,5 +1,6 @@
 //! The scripts as people run them, each test in its own copy of the workspace.
 
+mod bad_input;
 mod bench;
 mod builds;
 mod bundle_flow;

@@ -18,10 +18,12 @@ pub struct Rule {
     pub tolerance: Option<f64>,
 }
 
-/// A line or a token, and the number of its line. Its text is `None` past the end.
-#[derive(Clone, Copy)]
+/// A line or a token, and where it starts. Its text is `None` past the end.
+#[derive(Clone, Copy, Default)]
 pub struct Piece<Text> {
     pub line: usize,
+    /// How many bytes of its line come before it.
+    pub column: usize,
     pub text: Option<Text>,
 }
 
@@ -33,10 +35,19 @@ pub struct Difference {
 /// Why an output is not its answer.
 pub struct Mismatch {
     pub difference: Difference,
+    right_bytes: [usize; 2],
     /// The number of the wrong token, in a long line.
     pub token: Option<usize>,
     /// A more lenient rule that would accept the output.
     pub remedy: Option<Rule>,
+}
+
+impl Mismatch {
+    /// The expected and the actual piece, each with how many bytes at its start are right.
+    pub fn sides(&self) -> [(&Piece<Vec<u8>>, usize); 2] {
+        let Difference { expected, actual } = &self.difference;
+        [(expected, self.right_bytes[0]), (actual, self.right_bytes[1])]
+    }
 }
 
 impl Rule {
@@ -51,8 +62,41 @@ impl Rule {
 
     pub fn mismatch(self, expected: &[u8], actual: &[u8]) -> Option<Mismatch> {
         let difference = self.first_difference(expected, actual)?;
+        let remedy = self.remedy(expected, actual);
+        Some(Mismatch { remedy, ..self.locate(expected, actual, difference) })
+    }
+
+    /// For a run that was cut short. Only a line that it has finished can be wrong, and no rule
+    /// would accept the run.
+    pub fn mismatch_so_far(self, expected: &[u8], actual: &[u8]) -> Option<Mismatch> {
+        let finished = finished_lines(actual);
+        let difference = self.first_difference(expected, finished)?;
+        difference.actual.text.as_ref()?;
+        Some(self.locate(expected, finished, difference))
+    }
+
+    fn locate(self, expected: &[u8], actual: &[u8], difference: Difference) -> Mismatch {
         let token = self.wrong_token(expected, actual, &difference);
-        Some(Mismatch { difference, token, remedy: self.remedy(expected, actual) })
+        let right_bytes = self.right_bytes(&difference);
+        Mismatch { difference, right_bytes, token, remedy: None }
+    }
+
+    /// The two counts can differ, as `0.5` agrees with `0.50` under a tolerance.
+    fn right_bytes(self, Difference { expected, actual }: &Difference) -> [usize; 2] {
+        let [expected, actual] =
+            [expected, actual].map(|it| it.text.as_deref().unwrap_or_default());
+        let mut counts = [0, 0];
+        for (wanted, got) in words(expected).zip(words(actual)) {
+            if !self.is_same_word(wanted, got) {
+                let bytes = wanted.chunks(1).zip(got.chunks(1));
+                let alike = bytes.take_while(|(a, b)| self.is_same_word(a, b)).count();
+                return counts.map(|count| count + alike);
+            }
+            counts[0] += wanted.len() + 1;
+            counts[1] += got.len() + 1;
+        }
+        // One has ended, so the space after the last word is a difference already.
+        counts.map(|count| count - 1)
     }
 
     pub fn first_difference(self, expected: &[u8], actual: &[u8]) -> Option<Difference> {
@@ -102,9 +146,8 @@ impl Rule {
     }
 
     fn is_same_line(self, expected: &[u8], actual: &[u8]) -> bool {
-        let [expected, actual] = [expected, actual].map(|line| line.split(|&byte| byte == b' '));
-        expected.clone().count() == actual.clone().count()
-            && expected.zip(actual).all(|(a, b)| self.is_same_word(a, b))
+        words(expected).count() == words(actual).count()
+            && words(expected).zip(words(actual)).all(|(a, b)| self.is_same_word(a, b))
     }
 }
 
@@ -120,21 +163,30 @@ pub fn with_plain_spaces<'a>(answer: &'a [u8], output: &[u8]) -> Cow<'a, [u8]> {
     }
 }
 
+/// The text up to its last line break.
+pub fn finished_lines(text: &[u8]) -> &[u8] {
+    let length = text.iter().rposition(|&byte| byte == b'\n').map_or(0, |last| last + 1);
+    &text[..length]
+}
+
 fn first_unlike<'a>(
     mut expected: impl Iterator<Item = Piece<&'a [u8]>>,
     mut actual: impl Iterator<Item = Piece<&'a [u8]>>,
     is_same: impl Fn(&[u8], &[u8]) -> bool,
 ) -> Option<Difference> {
-    let end_after = |last: Piece<&[u8]>| Piece { line: last.line + 1, text: None };
-    let [mut wanted, mut got] = [Piece { line: 0, text: None }; 2];
+    let end_after = |last: Piece<&[u8]>| Piece { line: last.line + 1, column: 0, text: None };
+    let [mut wanted, mut got] = [Piece::default(); 2];
     loop {
         wanted = expected.next().unwrap_or(end_after(wanted));
         got = actual.next().unwrap_or(end_after(got));
         wanted.text.or(got.text)?;
         // Past its end a text reads as blank lines, which is why trailing ones are ignored.
         if !is_same(wanted.text.unwrap_or_default(), got.text.unwrap_or_default()) {
-            let [expected, actual] =
-                [wanted, got].map(|it| Piece { line: it.line, text: it.text.map(Vec::from) });
+            let [expected, actual] = [wanted, got].map(|Piece { line, column, text }| Piece {
+                line,
+                column,
+                text: text.map(Vec::from),
+            });
             return Some(Difference { expected, actual });
         }
     }
@@ -147,14 +199,23 @@ fn lines(text: &[u8]) -> impl Iterator<Item = Piece<&[u8]>> {
         while let [rest @ .., b' '] = text {
             text = rest;
         }
-        Piece { line, text: Some(text) }
+        Piece { line, column: 0, text: Some(text) }
     })
 }
 
+/// Two spaces in a row have an empty word between them, so the spacing counts.
+fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> {
+    line.split(|&byte| byte == b' ')
+}
+
 fn tokens(text: &[u8]) -> impl Iterator<Item = Piece<&[u8]>> {
-    lines(text).flat_map(|Piece { line, text }| {
-        let words = text.unwrap_or_default().split(u8::is_ascii_whitespace);
-        words.filter(|word| !word.is_empty()).map(move |word| Piece { line, text: Some(word) })
+    lines(text).flat_map(|Piece { line, text, .. }| {
+        let mut next_column = 0;
+        text.unwrap_or_default().split(u8::is_ascii_whitespace).filter_map(move |word| {
+            let column = next_column;
+            next_column += word.len() + 1;
+            (!word.is_empty()).then_some(Piece { line, column, text: Some(word) })
+        })
     })
 }
 

@@ -7,46 +7,96 @@ const INPUT_LINES: usize = 60;
 /// For output that was asked for, and is cut only to spare the terminal.
 const GENEROUS_LINES: usize = 2000;
 const GENEROUS_WIDTH: usize = 10_000;
+/// How many lines a window has on each side of its place.
+const NEARBY_LINES: usize = 3;
 
 /// The part of a text to show.
 #[derive(Clone, Copy)]
 pub enum Part {
     Start,
-    /// The numbered lines around this one.
-    Near(usize),
     /// A panic comes last, or first if a backtrace follows it.
     BothEnds,
     Whole,
 }
 
+/// The part of an output or of an answer to show.
+#[derive(Clone, Copy)]
+pub enum Window {
+    Start,
+    /// The lines around this byte of this line. A line that is wrong gets a mark.
+    Around {
+        line: usize,
+        column: usize,
+        is_wrong: bool,
+    },
+}
+
 pub fn excerpt(title: &str, text: &[u8], part: Part) -> String {
-    let (lines, count) = (text.split_inclusive(|&byte| byte == b'\n'), count_lines(text));
+    let count = count_lines(text);
     let is_shown = |number: usize| match part {
         Part::Start => number <= SHOWN_LINES,
-        Part::Near(line) => number.abs_diff(line.min(count)) < SHOWN_LINES / 2,
         Part::BothEnds => number.min(count + 1 - number) <= SHOWN_LINES,
         Part::Whole => number.min(count + 1 - number) <= GENEROUS_LINES / 2,
     };
     let width = if matches!(part, Part::Whole) { GENEROUS_WIDTH } else { SHOWN_WIDTH };
-    let mut shown = format!("  {title}:{}\n", if text.is_empty() { " (empty)" } else { "" });
+    let mut shown = heading(title, text);
     let mut last = 0;
-    for (line, number) in lines.zip(1..).filter(|&(_, number)| is_shown(number)) {
+    for (line, number) in numbered_lines(text).filter(|&(_, number)| is_shown(number)) {
         if number > last + 1 {
             shown += &format!("    ... {} lines left out\n", number - last - 1);
         }
-        let margin = match part {
-            Part::Near(line) => {
-                format!("{}{number:5} | ", if number == line { '>' } else { ' ' })
-            }
-            _ => "    ".into(),
-        };
-        shown += &format!("{margin}{}\n", printable(&shorten(line.trim_ascii_end(), width)));
+        shown += &format!("    {}\n", printable(&shorten(line.trim_ascii_end(), width)));
         last = number;
     }
-    if last < count {
-        shown += &format!("    ... and {} more lines\n", count - last);
+    shown + &footing(count - last)
+}
+
+/// Each line has its number in the whole text.
+pub fn window(title: &str, text: &[u8], window: Window) -> String {
+    let count = count_lines(text);
+    let (first, last) = match window {
+        Window::Start => (1, SHOWN_LINES),
+        // A text that ends before that line shows its end.
+        Window::Around { line, .. } => {
+            (line.min(count + 1).saturating_sub(NEARBY_LINES), line + NEARBY_LINES)
+        }
+    };
+    let mut shown = heading(title, text);
+    for (content, number) in numbered_lines(text).take(last).skip_while(|&(_, it)| it < first) {
+        let (mark, column) = match window {
+            Window::Around { line, column, is_wrong } if line == number => {
+                (if is_wrong { '>' } else { ' ' }, column)
+            }
+            _ => (' ', 0),
+        };
+        let content = shorten_around(content.trim_ascii_end(), column);
+        shown += &format!("{mark}{number:5} | {}\n", printable(&content));
     }
-    shown
+    shown + &footing(count.saturating_sub(last))
+}
+
+fn heading(title: &str, text: &[u8]) -> String {
+    format!("  {title}:{}\n", if text.is_empty() { " (empty)" } else { "" })
+}
+
+fn footing(lines_left: usize) -> String {
+    if lines_left == 0 {
+        return String::new();
+    }
+    format!("    ... and {lines_left} more lines\n")
+}
+
+fn numbered_lines(text: &[u8]) -> impl Iterator<Item = (&[u8], usize)> {
+    text.split_inclusive(|&byte| byte == b'\n').zip(1..)
+}
+
+/// A line too long to show whole starts half a width before the column.
+fn shorten_around(line: &[u8], column: usize) -> String {
+    let skipped = column.min(line.len()).saturating_sub(SHOWN_WIDTH / 2);
+    if skipped == 0 || line.len() <= SHOWN_WIDTH {
+        return shorten(line, SHOWN_WIDTH);
+    }
+    format!("...{}", shorten(&line[skipped..], SHOWN_WIDTH))
 }
 
 /// Nothing, if standard error is empty.
@@ -68,7 +118,7 @@ pub fn of_input(text: &[u8], path: Option<&str>) -> String {
     }
 }
 
-pub fn is_short(input: &[u8]) -> bool {
+fn is_short(input: &[u8]) -> bool {
     input.len() <= INPUT_LINES * SHOWN_WIDTH && count_lines(input) <= INPUT_LINES
 }
 
@@ -101,7 +151,7 @@ fn printable(text: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::{excerpt, one_line, Part};
+    use super::{excerpt, one_line, window, Part, Window};
 
     /// The lines that are shown of `1` to `count`, without their indentation.
     fn shown(count: usize, part: Part) -> Vec<String> {
@@ -116,12 +166,13 @@ mod tests {
     }
 
     #[test]
-    fn a_line_is_shown_with_five_on_each_side() {
-        let lines = shown(100, Part::Near(50));
-        assert_eq!(lines[..2], ["... 44 lines left out", "45 | 45"]);
-        assert_eq!(lines[6], ">   50 | 50");
-        assert_eq!(lines[11..], ["55 | 55", "... and 45 more lines"]);
-        assert_eq!(shown(100, Part::Near(200))[6..], ["100 | 100"]);
+    fn a_window_has_three_lines_on_each_side() {
+        let around = |line| {
+            let place = Window::Around { line, column: 0, is_wrong: true };
+            window("a", b"a\nb\nc\nd\ne\nf\ng\nh\ni\nj\n", place).replace(' ', "")
+        };
+        assert_eq!(around(5), "a:\n2|b\n3|c\n4|d\n>5|e\n6|f\n7|g\n8|h\n...and2morelines\n");
+        assert_eq!(around(200), "a:\n8|h\n9|i\n10|j\n");
     }
 
     #[test]

@@ -1,7 +1,7 @@
 //! What the judge has found out about one case.
 
 use super::compare::Mismatch;
-use super::follow_up::wrong_test::{Discovery, WrongTest};
+use super::follow_up::wrong_test::{Alone, Discovery, WrongTest};
 use super::panic::Panic;
 use super::retrial::Retrial;
 use crate::system::process::{Ending, Run};
@@ -48,8 +48,9 @@ pub struct Outcome {
     /// Where the user can find the input, if it is stored.
     pub input_path: Option<String>,
     pub answer: Option<Vec<u8>>,
+    /// A run that has crashed or was stopped can have one too, in a line that it has finished.
     pub mismatch: Option<Mismatch>,
-    /// The output file that the solution should have written.
+    /// The output file that the solution has not written.
     pub missing_file: Option<String>,
     /// The interactor's ruling comes before the checker's.
     pub rulings: Vec<HelperRuling>,
@@ -105,7 +106,7 @@ impl Outcome {
 
     /// A test that does something else alone would not show the mistake.
     pub fn test_to_keep(&self) -> Option<&WrongTest> {
-        self.wrong_test().filter(|test| test.other_output.is_none())
+        self.wrong_test().filter(|test| test.alone == Alone::FailsToo)
     }
 }
 

@@ -1,9 +1,9 @@
 //! Puts the judge's outcomes into words.
 
-use super::compare::{Difference, Mismatch, Rule};
-use super::excerpt::{self, excerpt, one_line, shorten, Part, SHOWN_LINES, SHOWN_WIDTH};
-use super::follow_up::parts::{length_in_lines, BUDGET};
-use super::follow_up::wrong_test::{Discovery, Symptom, WrongTest};
+use super::compare::{finished_lines, Mismatch, Rule};
+use super::excerpt::{self, excerpt, one_line, shorten, Part, Window, SHOWN_LINES, SHOWN_WIDTH};
+use super::follow_up::parts::{length_in_lines, BUDGET, MAX_LINES, MAX_MIB};
+use super::follow_up::wrong_test::{Alone, Discovery, Symptom, WrongTest};
 use super::follow_up::{overflow::OverflowCheck, FollowUp};
 use super::interaction::KEPT_LINES;
 use super::outcome::{HelperRuling, Outcome, Role, Tally, Verdict};
@@ -125,35 +125,36 @@ fn discovery(discovery: &Discovery) -> String {
     match discovery {
         Discovery::Test(WrongTest { number, count, symptom, .. }) => match symptom {
             Symptom::Crash => format!("the crash is in test {number} of {count}"),
-            _ => format!("the first difference is in test {number} of {count}"),
+            Symptom::Output => format!("the first difference is in test {number} of {count}"),
         },
         Discovery::Unsteady => format!("a second run on the same input gave another result; {HASH_ORDER}"),
         Discovery::UnreadLine => "it prints the same without the last line of the input; does a test return before it has read all of its lines?".into(),
-        Discovery::CrashingCount(count) => {
-            format!("it crashes in the same way if the first number is {count}, but not if it is {}", count - 1)
-        }
+        Discovery::TooLarge => format!("no single test was looked for, as the input or the output is over {MAX_LINES} lines or {MAX_MIB} MiB"),
         Discovery::OutOfTime => format!("no single wrong test was found within {BUDGET:?}"),
     }
 }
 
-fn excerpts_of_test(test: &WrongTest) -> String {
-    let (shown, part) = match &test.symptom {
-        Symptom::Output { text, line } => {
-            let input = excerpt("this test", &test.input, Part::Start);
-            (input + &excerpt("it prints", text, Part::Near(*line)), Part::Near(*line))
-        }
-        Symptom::Crash => {
-            let title = "the input that the earlier tests have not read, with a count of 1";
-            (excerpt(title, &test.input, Part::Start), Part::Start)
-        }
+/// What a test does alone, unless it fails in the same way.
+fn dependence(test: &WrongTest) -> Option<String> {
+    let Alone::Differs { is_line_right } = test.alone else { return None };
+    let change = match test.symptom {
+        Symptom::Output => "prints something else",
+        Symptom::Crash => "does not crash",
     };
-    let Some(output) = &test.other_output else { return shown + "  alone it does the same\n" };
-    shown + &excerpt("alone it prints", output, part) + "  that is normal for queries; for separate tests, it points to state that earlier ones have left behind\n"
+    let line = match is_line_right {
+        Some(true) => "; the marked line is then the expected one",
+        Some(false) => "; the marked line is then not the expected one either",
+        None => "",
+    };
+    Some(format!("alone that test {change}, so it depends on what came before{line}"))
 }
 
 /// By how many lines an output that differs from its answer is too long or too short, if at all.
 fn length_gap(outcome: &Outcome) -> Option<String> {
-    let answer = outcome.answer.as_ref().filter(|_| outcome.mismatch.is_some())?;
+    if outcome.mismatch.is_none() || !outcome.run.ending.is_success() {
+        return None;
+    }
+    let answer = outcome.answer.as_ref()?;
     let [wanted, got] = [answer, &outcome.run.stdout].map(|text| length_in_lines(text));
     let (gap, way) = (got.abs_diff(wanted), if got > wanted { "more" } else { "fewer" });
     let unit = if gap == 1 { "line" } else { "lines" };
@@ -186,25 +187,30 @@ fn main_reason(outcome: &Outcome) -> Option<String> {
     if let Some(HelperRuling { by, verdict, .. }) = outcome.objection() {
         let is_partial = *verdict == Ok(Verdict::PartlyCorrect);
         Some(format!("{by} {}", if is_partial { "gives it a partial score" } else { "rejects it" }))
-    } else if let Some(mismatch) = &outcome.mismatch {
-        Some(describe(mismatch))
-    } else if let Some(file) = &outcome.missing_file {
-        Some(format!("it did not write {file}"))
     } else if outcome.verdict == Verdict::NotJudged {
         Some("not judged, as it has no answer".into())
+    } else if !outcome.run.ending.is_success() {
+        Some(outcome.run.ending.to_string())
+    } else if let Some(file) = &outcome.missing_file {
+        Some(format!("it did not write {file}"))
     } else {
-        outcome.verdict.is_failure().then(|| outcome.run.ending.to_string())
+        outcome.mismatch.as_ref().map(describe)
     }
 }
 
 fn reasons(outcome: &Outcome) -> Vec<String> {
     let mut reasons = Vec::from_iter(main_reason(outcome));
+    if !outcome.run.ending.is_success() {
+        reasons
+            .extend(outcome.mismatch.as_ref().map(|it| format!("before that, {}", describe(it))));
+    }
     reasons.extend(outcome.retrial.map(earlier_pass));
     reasons.extend(outcome.mismatch.as_ref().and_then(|it| it.remedy).map(advise));
     if outcome.was_deadlocked && outcome.verdict == Verdict::TimeLimit {
         reasons.push("it was waiting, not working; possible causes are a missing flush or newline after a question, and a read to the end of the input".into());
     }
     reasons.extend(outcome.discovery.as_ref().map(discovery));
+    reasons.extend(outcome.wrong_test().and_then(dependence));
     reasons.extend(length_gap(outcome));
     reasons.extend(hint(&outcome.run));
     for HelperRuling { by, verdict, message } in &outcome.rulings {
@@ -228,25 +234,19 @@ fn reasons(outcome: &Outcome) -> Vec<String> {
 }
 
 fn evidence(outcome: &Outcome, detail: Detail) -> String {
-    let Outcome { mismatch, run, answer, dialogue, .. } = outcome;
-    let (verdict, test, mut shown) = (outcome.verdict, outcome.wrong_test(), String::new());
+    let Outcome { verdict, ref run, ref answer, ref dialogue, .. } = *outcome;
+    let mut shown = String::new();
     if verdict == Verdict::NotJudged {
         let part = if detail == Detail::Brief { Part::Start } else { Part::Whole };
         shown += &excerpt("output", &run.stdout, part);
-    } else if verdict.is_failure() && (test.is_none() || length_gap(outcome).is_some()) {
-        if test.is_none() || excerpt::is_short(&outcome.input) {
-            shown += &input_of(outcome);
-        }
-        let [expected, actual] = match mismatch.as_ref().map(|it| &it.difference) {
-            Some(at) => [at.expected.line, at.actual.line].map(Part::Near),
-            None => [Part::Start; 2],
-        };
+    } else if verdict.is_failure() {
+        shown += &outcome.wrong_test().map_or_else(|| input_of(outcome), input_of_test);
         if dialogue.is_none() {
-            shown.extend(answer.as_ref().map(|answer| excerpt("expected", answer, expected)));
-            shown += &excerpt("actual", &run.stdout, actual);
+            let [expected, actual] = windows(outcome);
+            shown.extend(answer.as_ref().map(|it| excerpt::window("expected", it, expected)));
+            shown += &excerpt::window("actual", &run.stdout, actual);
         }
     }
-    shown.extend(test.map(excerpts_of_test));
     if verdict.is_failure() || detail == Detail::Debug {
         shown.extend(dialogue.as_ref().map(|lines| dialogue_of(lines, detail)));
     }
@@ -256,6 +256,33 @@ fn evidence(outcome: &Outcome, detail: Detail) -> String {
         _ if verdict == Verdict::Accepted => shown,
         _ => shown + &excerpt::of_errors(&run.stderr),
     }
+}
+
+/// Where to show the answer and the output: at their first difference, or else where the output
+/// was cut short.
+fn windows(Outcome { mismatch, run, .. }: &Outcome) -> [Window; 2] {
+    if let Some(mismatch) = mismatch {
+        return mismatch.sides().map(|(piece, right_bytes)| Window::Around {
+            line: piece.line,
+            column: piece.column + right_bytes,
+            is_wrong: true,
+        });
+    }
+    if run.ending.is_success() {
+        return [Window::Start; 2];
+    }
+    let finished = finished_lines(&run.stdout);
+    let line = excerpt::count_lines(finished) + 1;
+    let column = run.stdout.len() - finished.len();
+    [Window::Around { line, column, is_wrong: false }; 2]
+}
+
+fn input_of_test(test: &WrongTest) -> String {
+    let title = match test.symptom {
+        Symptom::Output => "this test",
+        Symptom::Crash => "the input that the earlier tests have not read, with a count of 1",
+    };
+    excerpt(title, &test.input, Part::Start)
 }
 
 pub fn input_of(outcome: &Outcome) -> String {
@@ -271,22 +298,17 @@ fn dialogue_of(lines: &[String], detail: Detail) -> String {
     excerpt(title, lines[start..].concat().as_bytes(), Part::Whole)
 }
 
-fn describe(Mismatch { difference, token, .. }: &Mismatch) -> String {
-    let Difference { expected, actual } = difference;
-    // Starts near the difference, which may be far along a long line.
-    let pairs = expected.text.iter().flatten().zip(actual.text.iter().flatten());
-    let common = pairs.take_while(|(a, b)| a == b).count();
-    let [wanted, got] = [expected, actual].map(|piece| {
+fn describe(mismatch: &Mismatch) -> String {
+    let [wanted, got] = mismatch.sides().map(|(piece, right_bytes)| {
         let Some(text) = &piece.text else { return "the end of the output".into() };
-        // Under a tolerance, the bytes may differ long before the token that is wrong.
-        let mut spaces = (0..text.len()).filter(|&index| text[index] == b' ');
-        let before_token = token.and_then(|number| spaces.nth(number.checked_sub(2)?));
-        let skipped = common.max(before_token.unwrap_or(0)).saturating_sub(SHOWN_WIDTH / 2);
+        // It starts near the difference, which may be far along a long line.
+        let skipped = right_bytes.saturating_sub(SHOWN_WIDTH / 2);
         let dots = if skipped > 0 { "..." } else { "" };
         format!("{dots}{:?}", shorten(&text[skipped..], SHOWN_WIDTH))
     });
-    let token = token.map_or(String::new(), |number| format!(", token {number}"));
-    format!("wrong answer on line {}{token}: expected {wanted}, got {got}", actual.line)
+    let line = mismatch.difference.actual.line;
+    let token = mismatch.token.map_or(String::new(), |number| format!(", token {number}"));
+    format!("wrong answer on line {line}{token}: expected {wanted}, got {got}")
 }
 
 fn advise(Rule { comparison, tolerance }: Rule) -> String {

@@ -73,9 +73,12 @@ impl<'a> Session<'a> {
         with_progress("Limiting the address space", run)
     }
 
-    /// Looks for the one test that fails, if the input holds many.
-    pub fn narrow_down(&self, outcome: &mut Outcome) {
+    /// Looks for the one test that fails, if the input of the latest case holds many.
+    pub fn narrow_down(&mut self, outcome: &mut Outcome) {
         let search = || wrong_test::find(&self.judge, &self.solution, outcome);
         outcome.discovery = with_progress("Looking for the wrong test", search);
+        if let Some(latest) = self.pending.last_mut() {
+            *latest = Summary::of(&latest.case, outcome);
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! Takes one case from its file to its verdict. The steps stand in the order in which they happen.
 
-use super::compare::{self, Rule};
+use super::compare::{self, Mismatch, Rule};
 use super::execution::{self, Execution};
 use super::outcome::{Outcome, Role, Verdict};
 use super::protocol::HelperFiles;
@@ -81,9 +81,9 @@ impl<'a> Judge<'a> {
         let Execution { mut run, missing_file } =
             execution::execute(self.settings, solution.command(), input, stdin, limits)?;
         run.hold_to(limits.time);
-        let outcome = self.outcome_of(case, run)?;
-        if missing_file.is_some() && !outcome.verdict.is_failure() {
-            return Ok(Outcome { verdict: Verdict::WrongAnswer, missing_file, ..outcome });
+        let mut outcome = Outcome { missing_file, ..self.outcome_of(case, run)? };
+        if outcome.missing_file.is_some() && !outcome.verdict.is_failure() {
+            outcome.verdict = Verdict::WrongAnswer;
         }
         Ok(outcome)
     }
@@ -138,6 +138,7 @@ impl<'a> Judge<'a> {
     /// Asks the checker about the output, or else compares it with the answer.
     fn check_output(&self, case: &Case, mut outcome: Outcome) -> Result<Outcome> {
         if outcome.verdict != Verdict::NotJudged {
+            outcome.mismatch = self.mismatch_before_failure(&outcome);
             return Ok(outcome);
         }
         let output = &outcome.run.stdout;
@@ -151,6 +152,17 @@ impl<'a> Judge<'a> {
             outcome.verdict = if differs { Verdict::WrongAnswer } else { Verdict::Accepted };
         }
         Ok(outcome)
+    }
+
+    /// A wrong line that came before a crash or a broken limit is often the cause of it.
+    fn mismatch_before_failure(&self, outcome: &Outcome) -> Option<Mismatch> {
+        let is_for_a_program = self.checker.is_some() || self.interactor.is_some();
+        if is_for_a_program || outcome.missing_file.is_some() {
+            return None;
+        }
+        let output = &outcome.run.stdout;
+        let answer = compare::with_plain_spaces(outcome.answer.as_ref()?, output);
+        Rule::of(self.settings).mismatch_so_far(&answer, output)
     }
 
     /// A case without an answer gives its checker or its interactor an empty one. If that helper

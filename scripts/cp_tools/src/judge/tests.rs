@@ -177,8 +177,104 @@ fn a_built_in_checker_is_used() {
 #[test]
 fn a_crash_is_no_pass_even_with_the_right_output() {
     let report =
-        "RE\n  crashed (exit status: 3)\n  input:\n    in\n  expected:\n    1\n  actual:\n    1\n";
+        "RE\n  crashed (exit status: 3)\n  input:\n    in\n  expected:\n     1 | 1\n  actual:\n     1 | 1\n";
     assert_eq!(compared(Some("1"), run(3, "1", ""), Detail::Brief), report);
+}
+
+fn numbers_to(last: usize) -> String {
+    (1..=last).map(|number| format!("{number}\n")).collect()
+}
+
+/// The reports of runs that print this and do not end well. The answer counts to 30.
+fn cut_short(settings: &str, checker: Option<&str>, output: &str) -> [String; 4] {
+    let bench = Bench::new(settings, "in", Some(&numbers_to(30)));
+    let flooded = Ending::Flooded { stream: "standard error".into() };
+    let out_of_memory = Ending::OutOfMemory { limit_mib: 4 };
+    [run(3, "", "").ending, Ending::TimedOut(Duration::ZERO), out_of_memory, flooded].map(
+        |ending| {
+            let run = Run { ending, stdout: output.into(), ..Run::default() };
+            reported(&bench.assess(checker, run), Detail::Brief)
+        },
+    )
+}
+
+#[test]
+fn a_wrong_line_before_a_crash_or_a_broken_limit_is_shown() {
+    let output = numbers_to(20).replace("14", "x");
+    for settings in ["", r#""checker": "tokens""#] {
+        for (report, verdict) in
+            cut_short(settings, None, &output).iter().zip(["RE", "TLE", "MLE", "WA"])
+        {
+            let said =
+                "\n  before that, wrong answer on line 14: expected \"14\", got \"x\"\n  input:";
+            assert!(report.starts_with(verdict) && report.contains(said), "{report}");
+            assert!(
+                report.contains(">   14 | 14\n") && report.contains(">   14 | x\n"),
+                "{report}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_line_that_a_crash_has_cut_is_not_wrong_and_the_windows_are_there() {
+    for report in cut_short("", None, &(numbers_to(20) + "2")) {
+        let end = "    24 | 24\n    ... and 6 more lines\n  actual:
+    18 | 18\n    19 | 19\n    20 | 20\n    21 | 2\n";
+        assert!(report.ends_with(end) && report.contains("expected:\n    18 | 18\n"), "{report}");
+        assert!(!report.contains("wrong") && !report.contains('>'), "{report}");
+    }
+}
+
+#[test]
+fn a_crash_is_not_compared_where_a_program_judges() {
+    for report in cut_short(r#""checker": "c""#, Some("exit 0"), "x\n") {
+        assert!(!report.contains("wrong") && !report.contains('>'), "{report}");
+    }
+    let bench = Bench::new(r#""interactor": "i""#, "", Some("1\n"));
+    let judged = bench.judge(None, Some("exit 0")).judge_run(&bench.case, run(3, "x\n", ""));
+    assert!(judged.unwrap().mismatch.is_none());
+}
+
+#[test]
+fn a_crash_of_a_file_problem_is_compared_by_its_file_alone() {
+    let bench = Bench::new(r#""output-file": "a.out""#, "", Some("1\n"));
+    for (solution, is_wrong) in [("echo 2 > a.out; exit 1", true), ("echo 2; exit 1", false)] {
+        let judged =
+            bench.judge(None, None).judge(&bench.script("solution", solution), &bench.case);
+        let report = reported(&judged, Detail::Brief);
+        assert!(report.starts_with("RE\n  crashed"), "{report}");
+        assert_eq!(report.contains("wrong answer"), is_wrong, "{report}");
+    }
+}
+
+#[test]
+fn the_windows_show_a_difference_far_along_a_line() {
+    let line =
+        |word: &str, count, end: &str| format!("{}{end}\n", format!("{word} ").repeat(count));
+    let (third, longer_third) = (format!("0.{}", "3".repeat(30)), format!("0.{}", "3".repeat(60)));
+    for (settings, answer, output) in [
+        ("", line("5", 500, "7"), line("5", 500, "8")),
+        (r#""checker": "tokens""#, line("5", 500, "7"), line("5 ", 500, "8")),
+        (r#""checker": "any-case""#, "A".repeat(500) + "7\n", "a".repeat(500) + "8\n"),
+        (r#""float-tolerance": 1e-6"#, line(&third, 8, "7"), line(&longer_third, 8, "8")),
+    ] {
+        let bench = Bench::new(settings, "", Some(&answer));
+        let report = reported(&bench.assess(None, run(0, &output, "")), Detail::Brief);
+        assert!(
+            report.contains("7\n  actual:\n>    1 | ...") && report.ends_with("8\n"),
+            "{report}"
+        );
+        assert!(report.contains("7\", got ") && report.contains("8\"\n"), "{report}");
+    }
+}
+
+#[test]
+fn the_windows_show_where_a_long_line_was_cut() {
+    let start = "5 ".repeat(500);
+    let report =
+        compared(Some(&format!("{start}789")), run(3, &format!("{start}78"), ""), Detail::Brief);
+    assert!(report.contains(" 789\n  actual:") && report.ends_with(" 78\n"), "{report}");
 }
 
 #[test]

@@ -19,6 +19,10 @@ const CRASHES_ON_217: (&str, &str) = ("println!", "assert!(sum != 217, \"oops\")
 /// Follows the count, and reads a list of values instead of tests.
 const READS_A_LIST: &str = "let mut values = Vec::from_iter((0..next()).map(|_| next()));";
 
+const DEPENDS: &str = "so it depends on what came before";
+const RIGHT_ALONE: &str = "the marked line is then the expected one";
+const WRONG_ALONE: &str = "the marked line is then not the expected one";
+
 /// Test `k` has from 1 to 4 lines that each hold `k`. `answer` is given `k` and its sum.
 fn with_300_tests(name: &'static str, answer: fn(usize, usize) -> String) -> Workspace {
     let workspace = Workspace::new(name);
@@ -76,8 +80,12 @@ fn the_wrong_test_of_the_first_failure_is_shown_and_kept() {
   wrong answer on line 217: expected \"217\", got \"216\"
   the first difference is in test 217 of 300
   this test:\n    1\n    1\n    217
-  it prints:\n>    1 | 216
-  alone it does the same
+  expected:
+   214 | 642\n   215 | 215\n   216 | 432\n>  217 | 217\n   218 | 436\n   219 | 219\n   220 | 660
+    ... and 80 more lines
+  actual:
+   214 | 642\n   215 | 215\n   216 | 432\n>  217 | 216\n   218 | 432\n   219 | 216\n   220 | 648
+    ... and 80 more lines
   kept without an answer as ";
     assert_says(&report, &[shown], &["test 2 of 2"]);
     assert_eq!(kept(&workspace, &report), ("1\n1\n217\n".into(), None));
@@ -109,18 +117,99 @@ fn a_solution_that_ignores_its_threads_panic_is_searched_too() {
 }
 
 #[test]
-fn a_test_that_is_wrong_only_among_others_is_shown_alone_and_not_kept() {
+fn a_test_that_is_wrong_only_among_others_says_so_and_is_not_kept() {
     let workspace = with_300_tests("stateful", plain);
-    for (number, alone) in [(2, "2"), (40, "40")] {
+    for number in [2, 40, 300] {
         let reset = format!("if test != {number} {{ sum = 0 }}");
         let report = report_with(&workspace, &[("        sum = 0;", &reset)]);
-        let alone = format!("alone it prints:\n>    1 | {alone}\n  that is normal for queries;");
-        assert_says(
-            &report,
-            &[&format!("test {number} of 300"), &alone, "state that"],
-            &["kept", "likely"],
-        );
+        let said = [&format!("test {number} of 300"), DEPENDS, RIGHT_ALONE, "expected:"];
+        assert_says(&report, &said, &["kept", "queries", "state"]);
     }
+}
+
+#[test]
+fn the_marked_line_may_be_wrong_alone_too() {
+    let workspace = with_300_tests("doubly_wrong", plain);
+    let report =
+        report_with(&workspace, &[WRONG_FOR_217, ("    sum = 0;", "if test != 217 { sum = 0 }")]);
+    assert_says(&report, &["test 217 of 300", DEPENDS, WRONG_ALONE], &["kept"]);
+}
+
+#[test]
+fn the_marked_line_is_found_alone_among_headings_and_blank_lines() {
+    let workspace = Workspace::new("marked_alone");
+    let answer = "Case 1:\r\n1\r\n\r\nCase 2:\r\n5\r\n\r\nCase 3:\r\n7\r\n\r\n";
+    workspace.case("a", "3\n1\n1\n1\n5\n1\n7\n", answer);
+    let edits = [("    sum = 0;", "if test < 3 { sum = 0 }"), ("{sum}", "Case {test}:\\n{sum}\\n")];
+    assert_says(
+        &report_with(&workspace, &edits),
+        &["test 3 of 3", RIGHT_ALONE, ">    8 | 12"],
+        &[],
+    );
+}
+
+#[test]
+fn nothing_is_said_of_a_marked_line_that_the_test_alone_does_not_reach() {
+    let workspace = with_300_tests("extra_line", plain);
+    let report =
+        report_with(&workspace, &[("{sum}\");", "{sum}\"); if test == 40 { println!(\"0\") }")]);
+    assert_says(&report, &["test 40 of 300", DEPENDS], &["the marked line"]);
+}
+
+#[test]
+fn an_output_that_a_setting_would_accept_is_not_searched() {
+    let workspace = with_300_tests("lowercase", |_, _| "YES\n".into());
+    let report = report_with(&workspace, &[("{sum}", "Yes")]);
+    assert_says(&report, &["would accept it", "the start of the input"], &["in test", "kept"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn the_overflow_is_looked_for_in_the_test_that_fails_alone() {
+    let workspace = with_300_tests("two_overflows", plain);
+    workspace.shell_script("two_overflows/gen.sh", "printf '3\\n1\\n1\\n1\\n5\\n1\\n217\\n'");
+    let overflows = "let _ = 255 + (sum == 5 || test == 5) as u8;
+        if sum == 217 { sum = (sum as u8 + 100) as usize } println!";
+    let report = report_with(&workspace, &[("println!", overflows)]);
+    let found = "with checks on: overflow at two_overflows/src/main.rs:10:";
+    assert_says(&report, &[&format!("many, test 217: {found}")], &["main.rs:9:"]);
+    workspace.source("../brute.rs", SUMS);
+    workspace.on_problem("stress", &[]).fails(&[&format!("stress-1, test 3: {found}")]);
+}
+
+#[test]
+fn an_input_too_large_for_the_search_is_left_alone_and_the_limit_is_stated() {
+    let workspace = Workspace::new("too_large");
+    workspace.settings("time-limit = 60");
+    workspace.source("main.rs", "fn main() { panic!() }");
+    let refusal =
+        "no single test was looked for, as the input or the output is over 2000000 lines or 32 MiB";
+    for (tests, is_too_large) in [
+        ("1\n".repeat(2_000_000), false),
+        ("1\n".repeat(2_000_001), true),
+        ("1\n1".to_string() + &" ".repeat((32 << 20) - 3), false),
+        ("1\n1".to_string() + &" ".repeat((32 << 20) - 2), true),
+    ] {
+        workspace.write("testdata/too_large/a.in", &format!("2\n{tests}"));
+        let report = workspace.on_problem("test", &[]).fails(&["RE"]).stdout;
+        assert_eq!(report.contains(refusal), is_too_large, "{report}");
+    }
+    std::fs::remove_dir_all(&workspace.root).unwrap();
+}
+
+#[test]
+fn an_early_return_in_the_template_shows_the_wrong_line_before_the_bad_input() {
+    let workspace = Workspace::new("early_return");
+    workspace.edit("early_return/src/main.rs", "let tests = 1;", "input! { tests: usize }");
+    let hasty = "n: usize } if n == 1 { return writeln!(out, \"one\"); } input! {";
+    workspace.edit("early_return/src/main.rs", "n: usize,", hasty);
+    workspace.case("a", "3\n1\n2\n2\n9 9\n2\n7 8\n", "one\nunsolved: [9, 9]\nunsolved: [7, 8]\n");
+    let wrong = "before that, wrong answer on line 2: expected \"unsolved: [9, 9]\"";
+    let [test, bundle, cargo] = workspace.in_every_runner();
+    for outcome in [test, cargo] {
+        outcome.fails(&["exit status: 1)", wrong, ">    2 | unsolved: [2, 9]", "end of input"]);
+    }
+    assert_says(&bundle.fails(&[wrong]).stderr, &[], &["set a checker"]);
 }
 
 #[test]
@@ -144,14 +233,14 @@ fn the_number_in_a_heading_is_no_state_and_other_numbers_are() {
     for (verdict, mistake) in [("WA", WRONG_FOR_217), ("RE", CRASHES_ON_217)] {
         let report =
             report_of(verdict, &workspace, &[mistake, ("{sum}", "Case #{test}: {sum}\\n")]);
-        assert_says(&report, &["test 217 of 300", "alone it does the same"], &[]);
+        assert_says(&report, &["test 217 of 300", "kept"], &["alone"]);
     }
     let packed = with_300_tests("headed_closely", |k, sum| format!("Case #{k}: {sum}\n"));
     let report = report_with(&packed, &[WRONG_FOR_217, ("{sum}", "Case #{test}: {sum}")]);
     assert_eq!(kept(&packed, &report).0, "1\n1\n217\n");
     workspace.case("many", "3\n1\n1\n1\n5\n1\n7\n", "YES 1\nYES 5\nYES 7\n");
     let edits = [("        sum = 0;", "if test < 3 { sum = 0 }"), ("{sum}", "YES {sum}")];
-    assert_says(&report_with(&workspace, &edits), &["alone it prints:\n>    1 | YES 7"], &[]);
+    assert_says(&report_with(&workspace, &edits), &[DEPENDS, RIGHT_ALONE], &[]);
 }
 
 #[test]
@@ -201,7 +290,7 @@ fn only_a_sound_reference_gives_the_kept_test_its_answer() {
 }
 
 #[test]
-fn another_number_of_lines_is_told_and_keeps_the_windows_of_output() {
+fn another_number_of_lines_is_told() {
     let workspace = with_300_tests("longer", |_, _| "NO\n".into());
     let printing = |lines: &str| {
         let print = format!("for _ in 0..{lines} {{ println!(\"NO\") }}");
@@ -212,9 +301,8 @@ fn another_number_of_lines_is_told_and_keeps_the_windows_of_output() {
     let said = ["test 300 of 300", longer, "expected:", "actual:"];
     assert_says(&printing("1 + (test == 2) as u8"), &said, &["the start of the input"]);
     assert_says(&printing("(test > 2) as u8"), &["has 2 lines fewer than the answer\n"], &[]);
-    // A short input is shown too, as the earlier tests are in it.
     workspace.case("many", "3\n1\n7\n1\n8\n1\n9\n", "NO\nNO\nNO\n");
-    assert_says(&printing("1 + (test == 2) as u8"), &[longer, "input:\n    3\n"], &[]);
+    assert_says(&printing("1 + (test == 2) as u8"), &[longer, "this test:"], &["input:"]);
 }
 
 #[test]
@@ -237,8 +325,9 @@ fn a_crash_is_shown_in_its_test_with_one_panic_and_kept() {
     for output in [&[][..], &buffered] {
         let report = report_of("RE", &workspace, &[&[CRASHES_ON_217], output].concat());
         let said = ["the crash is in test 217 of 300", "count of 1:\n    1\n    1\n    217\n"];
-        assert_says(&report, &said, &["the start of the input", "expected:", "RUST_BACKTRACE"]);
-        assert!(report.matches("oops").count() == 1 && report.lines().count() <= 24, "{report}");
+        assert_says(&report, &said, &["the start of the input", "RUST_BACKTRACE"]);
+        assert_says(&report, &["expected:", "actual:"], &[]);
+        assert!(report.matches("oops").count() == 1 && report.lines().count() <= 36, "{report}");
         let (input, answer) = kept(&workspace, &report);
         assert!(input.starts_with("1\n1\n217\n") && input.ends_with("300\n") && answer.is_none());
     }
@@ -247,23 +336,31 @@ fn a_crash_is_shown_in_its_test_with_one_panic_and_kept() {
 }
 
 #[test]
-fn a_crash_that_needs_earlier_tests_is_shown_alone_and_not_kept() {
+fn a_crash_that_needs_earlier_tests_says_so_and_is_not_kept() {
     let workspace = with_300_tests("late_crash", plain);
     let report = report_of("RE", &workspace, &[("println!", "assert!(test < 217); println!")]);
-    assert_says(&report, &["test 217 of 300", "alone it prints:\n    217\n"], &["kept"]);
+    assert_says(
+        &report,
+        &["test 217 of 300", "alone that test does not crash", DEPENDS],
+        &["kept", "marked"],
+    );
     let panics = "assert!(test < 217); assert!(test > 1 || sum != 217); println!";
-    assert_says(&report_of("RE", &workspace, &[("println!", panics)]), &["is 217"], &["in test"]);
+    assert_says(
+        &report_of("RE", &workspace, &[("println!", panics)]),
+        &["   217 | 217"],
+        &["in test"],
+    );
 }
 
 #[test]
-fn a_crash_that_may_have_lost_its_place_gets_only_its_count() {
+fn a_crash_that_may_have_lost_its_place_gets_no_test() {
     let workspace = with_300_tests("lost_place", plain);
     let report = report_of("RE", &workspace, &[CRASHES_ON_217, ("{sum}", "{sum}0")]);
-    assert_says(&report, &["if the first number is 217, but not if it is 216"], &["in test"]);
+    assert_says(&report, &["wrong answer on line 1:"], &["in test", "first number"]);
     // The third test leaves its value behind, which the fourth takes for a size.
     workspace.case("many", "5\n1\n1\n1\n2\n7\n6\n1\n4\n1\n5\n", "1\n2\n0\n4\n5\n");
     let report = report_of("RE", &workspace, &[("0..next() { sum", "0..next() % 7 { sum")]);
-    assert_says(&report, &["if the first number is"], &["in test"]);
+    assert_says(&report, &["  4 | 4"], &["wrong", "in test", "first number"]);
 }
 
 #[test]
@@ -279,21 +376,21 @@ fn a_list_that_crashes_is_not_taken_for_tests() {
             workspace.write("testdata/crashing_list/a.in", &input);
             let report =
                 report_on_list("RE", &workspace, &format!("assert!(!values.contains(&0)); {body}"));
-            assert_says(&report, &["RE", "if the first number is"], &["in test", "kept"]);
+            assert_says(&report, &["RE"], &["in test", "kept"]);
         }
     }
 }
 
 #[test]
-fn a_broken_limit_is_not_searched() {
+fn a_broken_limit_is_not_searched_even_after_a_wrong_line() {
     let workspace = with_300_tests("unsearched", plain);
     workspace.settings("time-limit = 1\nmemory-limit = 50");
     for (verdict, excess) in
         [("TLE", "loop {}"), ("MLE", "std::hint::black_box(vec![1_u8; 1 << 27]);")]
     {
-        let print = format!("if sum == 217 {{ {excess} }} println!");
-        let report = report_of(verdict, &workspace, &[("println!", &print)]);
-        assert_says(&report, &[verdict], &["in test", "first number", "no single"]);
+        let print = format!("if test == 300 {{ {excess} }} println!");
+        let report = report_of(verdict, &workspace, &[WRONG_FOR_217, ("println!", &print)]);
+        assert_says(&report, &["wrong answer on line 217"], &["in test", "no single"]);
     }
 }
 
@@ -392,6 +489,6 @@ fn under_a_checker_only_a_crash_is_searched_and_under_an_interactor_nothing() {
     assert_says(
         &report_of("RE", &workspace, &[CRASHES_ON_217]),
         &["RE"],
-        &["first number", "no single"],
+        &["in test", "no single"],
     );
 }

@@ -210,5 +210,6 @@ fn show(case: &str, judged: &Result<Outcome>, mode: Mode) -> Result<()> {
 /// Whether a checker might accept an output that differs from the answer.
 fn might_be_another_answer(outcome: &Outcome) -> bool {
     let needs_lf = matches!(outcome.retrial, Some(Retrial::WithCrlf { .. }));
-    outcome.mismatch.is_some() && outcome.panic().is_none() && !needs_lf
+    let has_ended_well = outcome.run.ending.is_success() && outcome.panic().is_none();
+    outcome.mismatch.is_some() && has_ended_well && !needs_lf
 }

@@ -49,13 +49,8 @@ pub struct Summary {
 
 impl Summary {
     pub fn of(case: &Case, outcome: &Outcome) -> Self {
-        // Later runs need the very input on which it has failed.
-        let case = match outcome.retrial {
-            Some(Retrial::WithCrlf { .. }) => case.sent_with_crlf(),
-            _ => case.clone(),
-        };
         Summary {
-            case,
+            case: case_to_follow(case, outcome),
             verdict: outcome.verdict,
             input_bytes: outcome.input.len(),
             has_ended_well: outcome.run.ending.is_success(),
@@ -72,6 +67,17 @@ impl Summary {
             check => Some(FollowUp::Overflow { case, verdict, check }),
         }
     }
+}
+
+/// Later runs need the very input on which it has failed. If one test fails alone too, they get
+/// only that, as an overflow in another test would not explain the report.
+fn case_to_follow(case: &Case, outcome: &Outcome) -> Case {
+    if let Some(Retrial::WithCrlf { .. }) = outcome.retrial {
+        return case.sent_with_crlf();
+    }
+    let Some(test) = outcome.test_to_keep() else { return case.clone() };
+    let name = format!("{}, test {}", case.name, test.number);
+    Case::of_text(&name, &test.input).unwrap_or_else(|_| case.clone())
 }
 
 /// A verdict counts only the memory that a program has touched. Some judges limit its address

@@ -2,7 +2,7 @@
 //! so only those runs tell which lines a test reads, and which it prints.
 
 use crate::build::Program;
-use crate::judge::compare::{with_plain_spaces, Rule};
+use crate::judge::compare::{with_plain_spaces, Difference, Rule};
 use crate::judge::excerpt::count_lines;
 use crate::judge::{panic::Panic, Judge, Outcome, BOM};
 use crate::project::cases::Case;
@@ -12,6 +12,9 @@ use std::ops::Range;
 use std::time::{Duration, Instant};
 
 pub const BUDGET: Duration = Duration::from_secs(2);
+/// The search holds several copies of the input and the output, and 16 bytes for each line.
+pub const MAX_LINES: usize = 2_000_000;
+pub const MAX_MIB: usize = 32;
 /// A run on a part of the input has hung if it takes this much more than three whole runs.
 const PATIENCE: Duration = Duration::from_millis(250);
 /// `read_line` takes the end of the input for an empty line, but fails on this, which is not text.
@@ -29,14 +32,16 @@ pub struct Parts<'a> {
 }
 
 impl<'a> Parts<'a> {
-    /// `None` unless the input starts with a count above 1, and has a line for each test.
-    pub fn of(judge: &'a Judge, solution: &'a Program, outcome: &'a Outcome) -> Option<Self> {
-        let text = outcome.input.strip_prefix(BOM).unwrap_or(&outcome.input).trim_ascii_start();
-        let (first_line, rest) = text.split_at(text.iter().position(|&byte| byte == b'\n')? + 1);
-        let count = std::str::from_utf8(first_line).ok()?.trim().parse().ok()?;
-        let (input, deadline) = (lines(rest), Instant::now() + BUDGET);
-        let has_room = (2..=input.len()).contains(&count);
-        has_room.then_some(Parts { count, input, judge, solution, outcome, deadline })
+    /// `tests` is the text after the count.
+    pub fn new(
+        judge: &'a Judge,
+        solution: &'a Program,
+        outcome: &'a Outcome,
+        count: usize,
+        tests: &'a [u8],
+    ) -> Self {
+        let deadline = Instant::now() + BUDGET;
+        Parts { count, input: lines(tests), judge, solution, outcome, deadline }
     }
 
     pub fn is_out_of_time(&self) -> bool {
@@ -55,7 +60,8 @@ impl<'a> Parts<'a> {
 
     /// `None` unless the solution ends well on this input.
     pub fn output_on(&self, input: &[u8]) -> Option<Vec<u8>> {
-        self.run(input).filter(|run| run.ending.is_success()).map(|run| run.stdout)
+        let run = self.run(input)?;
+        (run.ending.is_success() && !is_too_large(&run.stdout)).then_some(run.stdout)
     }
 
     /// Whether a run has the status and the panic of the one on the whole input.
@@ -136,10 +142,30 @@ impl<'a> Split<'a> {
         let Parts { judge, outcome, .. } = self.parts;
         let (Some(answer), None) = (&outcome.answer, &judge.checker) else { return true };
         let answer = self.gist(lines(answer).get(skipped_lines..).unwrap_or_default());
-        let output = self.gist(&lines(output));
-        let answer = with_plain_spaces(&answer, &output);
-        let difference = Rule::of(judge.settings).first_difference(&answer, &output);
+        let difference = self.difference(&answer, &self.gist(&lines(output)));
         difference.is_none_or(|it| it.actual.text.is_none())
+    }
+
+    /// Whether the first wrong line is right in what its test prints alone. The earlier tests print
+    /// `skipped_lines`. `None` if no line is wrong, or if the test alone does not reach that line.
+    pub fn mends_line(&self, skipped_lines: usize, alone: &[u8]) -> Option<bool> {
+        let outcome = self.parts.outcome;
+        let wrong_line = outcome.mismatch.as_ref()?.difference.actual.line;
+        let mut output = lines(&outcome.run.stdout);
+        output.resize(wrong_line - 1, b"");
+        // The blank lines in front may be the previous test's, so both outputs are counted from
+        // their first text.
+        let offset = output.get(skipped_lines..)?.iter().skip_while(|it| is_blank(it)).count();
+        let alone = alone.split_inclusive(|&byte| byte == b'\n');
+        output.push(alone.skip_while(|it| is_blank(it)).nth(offset)?);
+        let answer = self.without_numbers(&lines(outcome.answer.as_ref()?));
+        let difference = self.difference(&answer, &self.without_numbers(&output));
+        Some(difference.is_none_or(|it| it.actual.line > wrong_line))
+    }
+
+    fn difference(&self, answer: &[u8], output: &[u8]) -> Option<Difference> {
+        let answer = with_plain_spaces(answer, output);
+        Rule::of(self.parts.judge.settings).first_difference(&answer, output)
     }
 
     /// The fewest lines that hold these tests. Each test must have a line of its own.
@@ -180,12 +206,34 @@ impl<'a> Split<'a> {
 
     /// Leaves out what depends on a test's place: blank lines, and the number in its heading.
     fn gist(&self, lines: &[&[u8]]) -> Vec<u8> {
-        let kept = lines.iter().filter(|line| !is_blank(line)).map(|&line| {
-            let Some(rest) = self.label.and_then(|it| line.strip_prefix(it)) else { return line };
-            &rest[rest.iter().take_while(|it| it.is_ascii_digit()).count()..]
-        });
-        Vec::from_iter(kept).join(&b'\n')
+        self.without_numbers(&Vec::from_iter(lines.iter().copied().filter(|it| !is_blank(it))))
     }
+
+    /// Joins the lines, and takes the number out of each heading.
+    fn without_numbers(&self, lines: &[&[u8]]) -> Vec<u8> {
+        let mut text = Vec::new();
+        for &line in lines {
+            let rest = match self.label.and_then(|label| line.strip_prefix(label)) {
+                Some(rest) => &rest[rest.iter().take_while(|it| it.is_ascii_digit()).count()..],
+                None => line,
+            };
+            text.extend_from_slice(rest);
+            text.push(b'\n');
+        }
+        text
+    }
+}
+
+/// The count on the first line, if it is above 1, and the text after it.
+pub fn split_off_count(input: &[u8]) -> Option<(usize, &[u8])> {
+    let text = input.strip_prefix(BOM).unwrap_or(input).trim_ascii_start();
+    let (first_line, rest) = text.split_at(text.iter().position(|&byte| byte == b'\n')? + 1);
+    let count = std::str::from_utf8(first_line).ok()?.trim().parse().ok()?;
+    (count > 1).then_some((count, rest))
+}
+
+pub fn is_too_large(text: &[u8]) -> bool {
+    text.len() > MAX_MIB << 20 || count_lines(text) > MAX_LINES
 }
 
 /// An input of these lines.

@@ -2,9 +2,10 @@
 //! It claims only what its runs have shown. So it never takes a part of the answer for the answer
 //! of one test, as no run shows where that part begins or ends.
 
-use super::parts::{is_blank, least, length_in_lines, lines, with_count, Parts, Split};
+use super::parts::{is_blank, is_too_large, least, length_in_lines, lines};
+use super::parts::{split_off_count, with_count, Parts, Split};
 use crate::build::Program;
-use crate::judge::{Judge, Outcome, Verdict};
+use crate::judge::{compare::Mismatch, Judge, Outcome, Verdict};
 
 pub enum Discovery {
     Test(WrongTest),
@@ -12,8 +13,7 @@ pub enum Discovery {
     Unsteady,
     /// The solution does not need all of the input, so its runs cannot show where a test ends.
     UnreadLine,
-    /// It crashes with this count and not with one less, but nothing shows that tests are counted.
-    CrashingCount(usize),
+    TooLarge,
     OutOfTime,
 }
 
@@ -23,38 +23,57 @@ pub struct WrongTest {
     /// It starts with a count of 1.
     pub input: Vec<u8>,
     pub symptom: Symptom,
-    /// What the solution prints for this test alone, unless it then fails in the same way.
-    pub other_output: Option<Vec<u8>>,
+    pub alone: Alone,
 }
 
 pub enum Symptom {
-    /// What the test prints among the others, and the first wrong line of that.
-    Output { text: Vec<u8>, line: usize },
+    /// The test prints the first wrong line.
+    Output,
     /// A crash does not show where its test ends, so the test's input holds all later ones too.
     Crash,
 }
 
+/// What a test does when it is the only one.
+#[derive(PartialEq)]
+pub enum Alone {
+    FailsToo,
+    /// It ends well, with another output. If that reaches the line that was wrong, the field tells
+    /// whether the line is now right.
+    Differs {
+        is_line_right: Option<bool>,
+    },
+}
+
 /// `None` if the runs have shown nothing worth telling, as for any input that is not of tests.
 pub fn find(judge: &Judge, solution: &Program, outcome: &Outcome) -> Option<Discovery> {
-    // The search runs the solution just as when it passed.
-    if outcome.retrial.is_some() {
+    // The search runs the solution on its stored input, where a retried case has passed.
+    if outcome.retrial.is_some() || outcome.dialogue.is_some() {
         return None;
     }
-    let (wrong_line, whole_output) = match &outcome.mismatch {
-        _ if outcome.dialogue.is_some() => return None,
-        Some(it) => (Some(it.difference.actual.line), Some(&outcome.run.stdout)),
-        None if outcome.verdict == Verdict::RuntimeError => (None, outcome.answer.as_ref()),
-        None => return None,
+    let (wrong_line, whole_output) = match (outcome.verdict, &outcome.mismatch) {
+        (Verdict::RuntimeError, _) => (None, outcome.answer.as_deref()),
+        // If a setting would accept the output, every test may be right.
+        (_, Some(Mismatch { difference, remedy: None, .. })) if outcome.run.ending.is_success() => {
+            (Some(difference.actual.line), Some(&*outcome.run.stdout))
+        }
+        _ => return None,
     };
-    // Each test needs a line of output of its own.
-    let has_room = |parts: &Parts| whole_output.is_none_or(|it| length_in_lines(it) >= parts.count);
-    let parts = Parts::of(judge, solution, outcome).filter(has_room)?;
+    let (count, tests) = split_off_count(&outcome.input)?;
+    // Each test needs a line of input and a line of output of its own.
+    if [tests].into_iter().chain(whole_output).any(|text| length_in_lines(text) < count) {
+        return None;
+    }
+    let answer = outcome.answer.as_deref().unwrap_or_default();
+    if [tests, answer, &outcome.run.stdout].into_iter().any(is_too_large) {
+        return Some(Discovery::TooLarge);
+    }
+    let parts = Parts::new(judge, solution, outcome, count, tests);
     let discovery = parts.run(&outcome.input).and_then(|again| match wrong_line {
         _ if again.stdout != outcome.run.stdout || !parts.ends_alike(&again) => {
             Some(Discovery::Unsteady)
         }
         Some(line) => find_wrong_output(&parts, &lines(&again.stdout), line),
-        None => find_crash(&parts, length_in_lines(&again.stdout) + 1),
+        None => find_crash(&parts, length_in_lines(&again.stdout) + 1).map(Discovery::Test),
     });
     parts.is_out_of_time().then_some(Discovery::OutOfTime).or(discovery)
 }
@@ -76,35 +95,37 @@ fn find_wrong_output(parts: &Parts, output: &[&[u8]], wrong_line: usize) -> Opti
     if witness.other_output.is_some_and(|it| !split.is_right(witness.printed.start, &it)) {
         return None;
     }
-    let line = wrong_line - test.printed.start;
-    let symptom = Symptom::Output { text: output[test.printed].join(&b'\n'), line };
-    let (input, other_output) = (test.input, test.other_output);
-    Some(Discovery::Test(WrongTest { number, count, input, symptom, other_output }))
+    let alone = match test.other_output {
+        Some(other) => {
+            Alone::Differs { is_line_right: split.mends_line(test.printed.start, &other) }
+        }
+        None => Alone::FailsToo,
+    };
+    let symptom = Symptom::Output;
+    Some(Discovery::Test(WrongTest { number, count, input: test.input, symptom, alone }))
 }
 
-fn find_crash(parts: &Parts, guess: usize) -> Option<Discovery> {
+/// Only what the tests before the crash print can show that the input holds tests.
+fn find_crash(parts: &Parts, guess: usize) -> Option<WrongTest> {
     let crashes = |tests| Some(parts.ends_alike(&parts.run(&with_count(tests, &parts.input))?));
     let number = least(1..parts.count, guess, crashes)?;
     let before = parts.output_on(&with_count(number - 1, &parts.input))?;
-    let only_the_count = (number < parts.count).then_some(Discovery::CrashingCount(number));
-    crashing_test(parts, number, &before).map(Discovery::Test).or(only_the_count)
-}
-
-/// `before` is what the earlier tests print. Only they can show that the input holds tests.
-fn crashing_test(parts: &Parts, number: usize, before: &[u8]) -> Option<WrongTest> {
-    let output = lines(before);
+    let output = lines(&before);
     let mut split = Split::new(parts, number - 1, &output)?;
     // A solution that has lost its place in the input would give a test that starts anywhere. The
     // signs of that are a wrong output, and the same crash as on an input that ends too soon.
     let reads_past_end = parts.ends_alike(&parts.run(b"1\n")?);
-    if reads_past_end || !split.is_right(0, before) || !split.can_swap_halves(number - 1)? {
+    if reads_past_end || !split.is_right(0, &before) || !split.can_swap_halves(number - 1)? {
         return None;
     }
     let input = with_count(1, &parts.input[split.end_of(number - 1)?..]);
-    let other_output = match parts.run(&input)? {
-        alone if parts.ends_alike(&alone) => None,
-        alone if alone.ending.is_success() => Some(alone.stdout),
-        _ => return None,
+    let run = parts.run(&input)?;
+    let alone = if parts.ends_alike(&run) {
+        Alone::FailsToo
+    } else if run.ending.is_success() {
+        Alone::Differs { is_line_right: split.mends_line(output.len(), &run.stdout) }
+    } else {
+        return None;
     };
-    Some(WrongTest { number, count: parts.count, input, symptom: Symptom::Crash, other_output })
+    Some(WrongTest { number, count: parts.count, input, symptom: Symptom::Crash, alone })
 }

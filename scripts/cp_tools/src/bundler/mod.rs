@@ -100,9 +100,8 @@ impl Bundle {
         let (mut crates, sources) = read::load(problem, main)?;
         let own_crates = crates.iter().filter(|each| each.dir == problem.package.dir);
         let mut warnings = Vec::from_iter(own_crates.flat_map(link::leftover_debugging));
-        let lacking = Vec::from_iter(crates[0].unavailable.values());
-        warnings.extend(lacking.iter().map(|cause| format!("left out of the bundle: {cause}")));
-        let may_lack_a_crate = !lacking.is_empty();
+        warnings.extend(link::crates_left_out(&crates[0]));
+        let may_lack_a_crate = !crates[0].unavailable.is_empty();
         let Pruned { dropped, withheld } = match libraries {
             Libraries::Pruned => prune::prune(&mut crates),
             Libraries::Whole => Pruned::default(),

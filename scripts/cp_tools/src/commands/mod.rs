@@ -65,8 +65,9 @@ impl<'a> Arguments<'a> {
     fn problem_and_inputs(&self) -> Result<(Problem, &[&'a str])> {
         self.problem_and_rest(|path| {
             let extension = &*files::extension(path);
+            let leads_down = |step| matches!(step, Component::Normal(_) | Component::CurDir);
             let is_subfolder =
-                path.is_dir() && path.components().all(|it| matches!(it, Component::Normal(_)));
+                path.is_dir() && path.file_name().is_some() && path.components().all(leads_down);
             !(path.is_file() || is_subfolder)
                 || SOURCE_EXTENSIONS.contains(&extension)
                 || ["h", "md", "toml"].contains(&extension)

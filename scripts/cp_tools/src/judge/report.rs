@@ -52,9 +52,20 @@ pub fn heading(case: &str, judged: &Result<Outcome>) -> String {
         Err(cause) => return format!("{} {case}: {cause}\n", paint("???", false)),
     };
     let verdict = paint(&format!("{:3}", outcome.verdict), !outcome.verdict.is_failure());
-    // Rounded up, so that what broke a limit is never shown within it.
-    let mebibytes = (outcome.run.peak_bytes * 10).div_ceil(1 << 20) as f64 / 10.0;
-    format!("{verdict} {:5} ms {mebibytes:6.1} MiB  {case}\n", outcome.run.time.as_millis())
+    let millis = outcome.run.time.as_millis();
+    format!("{verdict} {millis:5} ms {:>6} MiB  {case}\n", peak_in_mebibytes(&outcome.run))
+}
+
+/// What broke a limit is never shown within it, so a figure is rounded up unless it follows a `>`.
+fn peak_in_mebibytes(run: &Run) -> String {
+    let tenths = (run.peak_bytes * 10) as f64 / f64::from(1 << 20);
+    if tenths < 1.0 {
+        "?".into()
+    } else if run.may_miss_peak {
+        format!("> {:.1}", tenths.floor() / 10.0)
+    } else {
+        format!("{:.1}", tenths.ceil() / 10.0)
+    }
 }
 
 /// The rest of an entry.

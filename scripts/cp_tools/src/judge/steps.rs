@@ -23,6 +23,7 @@ pub struct Judge<'a> {
     /// The problem's cases, which show how its helpers and its overflows are meant.
     pub stored: Vec<Case>,
     pub(super) root: &'a Path,
+    pub(super) working_dir: &'a Path,
     pub(super) checker: Option<Program>,
     pub(super) interactor: Option<Program>,
     /// Whether those two cannot do without an answer, once that has been tried.
@@ -38,7 +39,17 @@ impl<'a> Judge<'a> {
         let checker = build("checker", settings.checker_program()).transpose()?;
         let interactor = build("interactor", settings.interactor.as_ref()).transpose()?;
         let (limits, needs_answers) = (settings.limits, OnceCell::new());
-        Ok(Judge { limits, settings, stored, root, checker, interactor, needs_answers })
+        let working_dir = &problem.working_dir;
+        Ok(Judge {
+            limits,
+            settings,
+            stored,
+            working_dir,
+            root,
+            checker,
+            interactor,
+            needs_answers,
+        })
     }
 
     /// Runs the solution on the case, and checks what it has printed.
@@ -120,7 +131,8 @@ impl<'a> Judge<'a> {
             verdict: Verdict::of(&run.ending),
             run,
             input: files::read(file)?,
-            input_path: (!case.is_temporary).then(|| files::shown(file, self.root)),
+            input_path: (!case.is_temporary)
+                .then(|| files::as_typed(file, self.working_dir, self.root)),
             answer: self.answer(case)?,
             ..Outcome::default()
         })

@@ -50,6 +50,7 @@ impl Bench {
         let interactor = interactor.map(|body| self.script("interactor", body));
         Judge {
             limits: self.settings.limits,
+            working_dir: self.dir.path(),
             root: self.dir.path(),
             settings: &self.settings,
             checker,
@@ -322,6 +323,19 @@ fn memory_is_never_shown_within_a_limit_that_it_broke() {
             && entry.contains(" 12 ms    4.1 MiB  case\n  needed more than 4 MiB"),
         "{entry}"
     );
+}
+
+#[test]
+fn memory_that_was_not_measured_to_the_end_is_marked() {
+    for (peak_bytes, may_miss_peak, shown) in [
+        (0, true, "ms      ? MiB"),
+        (1_300_000, true, "ms  > 1.2 MiB"),
+        (1_300_000, false, "ms    1.3 MiB"),
+    ] {
+        let run = Run { peak_bytes, may_miss_peak, ..Run::default() };
+        let heading = report::heading("case", &Bench::new("", "", None).assess(None, run));
+        assert!(heading.contains(shown), "{heading}");
+    }
 }
 
 #[test]

@@ -8,3 +8,4 @@ pub mod problem;
 pub mod scaffold;
 pub mod settings;
 pub mod sites;
+mod suggestions;

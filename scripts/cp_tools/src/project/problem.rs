@@ -4,6 +4,7 @@ use super::cases::folders;
 use super::catalog::Catalog;
 use super::metadata::{Package, Target, TargetKind};
 use super::settings::Settings;
+use super::suggestions::suggest;
 use crate::system::{console, files};
 use crate::Result;
 use std::path::{Path, PathBuf};
@@ -12,6 +13,8 @@ pub struct Problem {
     /// The path of its folder from the root, such as `cf1a` or `archive/cf1a`.
     pub name: String,
     pub root: PathBuf,
+    /// The folder in which the user would type a path.
+    pub working_dir: PathBuf,
     pub catalog: Catalog,
     pub package: Package,
     /// The submission.
@@ -34,8 +37,17 @@ impl Problem {
         let binary = submission(&package).map_err(in_manifest)?.clone();
         let settings = Settings::read(&package.judge).map_err(in_manifest)?;
         let case_dirs = folders::owned_by(root, &catalog, &package, names(&name, &package))?;
-        let problem =
-            Problem { name, root: root.into(), catalog, package, binary, settings, case_dirs };
+        let working_dir = std::env::current_dir().unwrap_or_default();
+        let problem = Problem {
+            name,
+            root: root.into(),
+            working_dir,
+            catalog,
+            package,
+            binary,
+            settings,
+            case_dirs,
+        };
         if let Some(cause) = &problem.catalog.breakage {
             console::note(&format!("note: `cargo test` cannot load the workspace; {cause}"));
         }
@@ -75,13 +87,7 @@ impl Problem {
 
     /// A path as the user can type it in the working directory.
     pub fn as_typed(&self, path: &Path) -> String {
-        let here = std::env::current_dir().unwrap_or_default();
-        match here.strip_prefix(&self.root) {
-            Ok(inside) if path.starts_with(&self.root) => {
-                "../".repeat(inside.iter().count()) + &self.shown(path)
-            }
-            _ => path.display().to_string(),
-        }
+        files::as_typed(path, &self.working_dir, &self.root)
     }
 }
 
@@ -107,7 +113,7 @@ pub fn unknown(root: &Path, word: &str) -> String {
     let is_problem = |dir: &&PathBuf| is_crate(dir) && dir.join("src/main.rs").is_file();
     let dirs = files::list(root).unwrap_or_default();
     let known = Vec::from_iter(dirs.iter().filter(is_problem).map(|dir| files::name(dir)));
-    format!("no problem {word:?}; the problems are: {}", known.join(", "))
+    format!("no problem {word:?}{}", suggest(word, "problems", &known))
 }
 
 fn from_root(root: &Path, path: &Path) -> Option<PathBuf> {

@@ -2,6 +2,7 @@
 
 use super::cases;
 use super::catalog::Catalog;
+use super::settings::Settings;
 use super::sites::{self, Site};
 use crate::system::files::{self, cannot};
 use crate::system::{console, os};
@@ -72,7 +73,7 @@ impl Scaffold {
         let staging = self.root.join(".new-problem");
         let _ = fs::remove_dir_all(&staging);
         let created = self.place(draft, &staging, &dir, &case_dir).and_then(|()| {
-            self.check_manifest(&dir).inspect_err(|_| drop(fs::remove_dir_all(&dir)))
+            self.check_manifest(draft, &dir).inspect_err(|_| drop(fs::remove_dir_all(&dir)))
         });
         let _ = fs::remove_dir_all(&staging);
         if created.is_err() && !had_folder {
@@ -101,11 +102,7 @@ impl Scaffold {
         if draft.is_interactive {
             copy_template(&template.with_extension("interactive"), staging, draft, is_template)?;
         }
-        // The user's own templates follow, from the most general to the most particular.
-        copy_template(&template.with_extension("local"), staging, draft, |_| true)?;
-        let site = draft.url.as_deref().and_then(Site::of_link).map(|site| site.name);
-        for kind in site.into_iter().chain(draft.is_interactive.then_some("interactive")) {
-            let local = template.with_extension(format!("local.{kind}"));
+        for local in self.local_templates(draft) {
             copy_template(&local, staging, draft, |_| true)?;
         }
         let is_new = !case_dir.exists();
@@ -117,14 +114,46 @@ impl Scaffold {
         files::rename(staging, dir).map_err(cannot("create", dir))
     }
 
-    /// Fails if the template's manifest is faulty, and warns if cargo overlooks the problem.
-    fn check_manifest(&self, dir: &Path) -> Result<()> {
+    /// The user's own templates, from the most general to the most particular. They need not exist.
+    fn local_templates(&self, draft: &Draft) -> Vec<PathBuf> {
+        let site = draft.url.as_deref().and_then(Site::of_link).map(|site| site.name);
+        let mut templates = vec![self.root.join("scripts/template.local")];
+        for kind in site.into_iter().chain(draft.is_interactive.then_some("interactive")) {
+            templates.push(self.root.join(format!("scripts/template.local.{kind}")));
+        }
+        templates
+    }
+
+    /// The file that the problem's manifest was made from, which is the last to be copied.
+    fn manifest_template(&self, draft: &Draft) -> String {
+        let mut last = self.root.join("scripts/template/Cargo.toml.tpl");
+        for dir in self.local_templates(draft) {
+            let mut manifests = [dir.join("Cargo.toml.tpl"), dir.join("Cargo.toml")].into_iter();
+            last = manifests.find(|file| file.is_file()).unwrap_or(last);
+        }
+        files::shown(&last, &self.root)
+    }
+
+    /// Fails if cargo cannot read the manifest, and warns of a lesser fault. Every later problem
+    /// would get the same one, so the messages name the template.
+    fn check_manifest(&self, draft: &Draft, dir: &Path) -> Result<()> {
+        let name = &draft.name;
+        let template = self.manifest_template(draft);
         let catalog = Catalog::load(&self.root);
-        if catalog.known_in(dir).is_none() {
-            let name = catalog.package(dir)?.name;
+        let is_member = catalog.known_in(dir).is_some();
+        let refusal = |cause| format!("cannot create {name} from the template {template}: {cause}");
+        let package = catalog.package(dir).map_err(refusal)?;
+        let origin = format!("{name}/Cargo.toml was made from the template {template}");
+        if let Err(cause) = Settings::read(&package.judge) {
+            console::warn(&format!("{origin}, and has a faulty setting: {cause}"));
+        }
+        if !is_member {
             let advice = "put \"*/src/..\" among the members in Cargo.toml";
             let cause = catalog.breakage.as_deref().unwrap_or(advice);
             console::warn(&format!("`cargo test` will not run {name}: {cause}"));
+        }
+        if catalog.breakage.is_some() && self.catalog.breakage.is_none() {
+            console::note(&format!("note: {origin}"));
         }
         Ok(())
     }

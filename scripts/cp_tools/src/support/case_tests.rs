@@ -164,5 +164,7 @@ fn load(crate_dir: &str) -> Problem {
     let parent = dir.parent().unwrap_or(&dir);
     // It may have been moved into a folder such as archive/.
     let root = parent.ancestors().find(|above| above.join("Cargo.toml").is_file());
-    must(Problem::load(root.unwrap_or(parent), &dir))
+    let problem = must(Problem::load(root.unwrap_or(parent), &dir));
+    // Cargo runs a test in its crate's folder, but is usually called at the root.
+    Problem { working_dir: problem.root.clone(), ..problem }
 }

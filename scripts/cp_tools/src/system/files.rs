@@ -45,6 +45,17 @@ pub fn shown(path: &Path, base: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
+/// An absolute path as it can be typed in the folder `here`. It climbs no higher than `root`, and
+/// stays absolute if that is not enough.
+pub fn as_typed(path: &Path, here: &Path, root: &Path) -> String {
+    let levels = here.strip_prefix(root).map_or(0, |inside| inside.iter().count());
+    let mut folders = here.ancestors().take(levels + 1).enumerate();
+    match folders.find(|(_, dir)| path.starts_with(dir)) {
+        Some((climbed, dir)) => "../".repeat(climbed) + &shown(path, dir),
+        None => path.display().to_string(),
+    }
+}
+
 /// Whether both paths exist and lead to one place.
 pub fn is_same(first: &Path, second: &Path) -> bool {
     matches!([first, second].map(Path::canonicalize), [Ok(first), Ok(second)] if first == second)

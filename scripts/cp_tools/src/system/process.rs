@@ -88,6 +88,8 @@ pub struct Run {
     pub delay: Duration,
     /// The highest of all readings, as those during a run and the one after it can differ.
     pub peak_bytes: u64,
+    /// Whether there was no reading after the run, so that the true peak may be higher.
+    pub may_miss_peak: bool,
     /// The last reading that was taken while it ran.
     pub last_reading: Memory,
 }
@@ -253,6 +255,7 @@ impl Process {
             ending = Ending::AllocationFailed;
         }
         let peak_bytes = exit.peak_bytes.unwrap_or(0).max(self.run.peak_bytes);
+        self.run.may_miss_peak = exit.peak_bytes.is_none();
         Ok(Run { ending, stdout, stderr, time, cpu_time: exit.cpu_time, peak_bytes, ..self.run })
     }
 

@@ -100,6 +100,7 @@ fn our_own_memory_is_not_charged_to_a_program() {
     let run = run("fail", Limits { memory_mib: 50, ..LIMITS });
     assert_eq!(run.ending.code(), Some(3), "{} at {}", run.ending, run.peak_bytes);
     assert!(run.peak_bytes < 50 << 20, "{}", run.peak_bytes);
+    assert_eq!(run.may_miss_peak, cfg!(target_os = "linux"));
 }
 
 #[test]

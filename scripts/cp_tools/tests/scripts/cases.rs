@@ -124,3 +124,58 @@ fn inside_a_problem_a_subfolders_name_means_cases() {
         run(dir, word).passes(&["2 of 2"]);
     }
 }
+
+#[test]
+fn a_folder_means_the_cases_in_it() {
+    let workspace = Workspace::with_sum("downloaded");
+    for (file, text) in [
+        ("in/a.txt", "1 1"),
+        ("out/a.txt", "2"),
+        ("in/b.txt", "2 2"),
+        ("out/b.txt", "5"),
+        ("notes.txt", ""),
+    ] {
+        workspace.write(&format!("dl/{file}"), text);
+    }
+    let whole = workspace.on_problem("test", &["dl"]).fails(&["no such name: dl/notes.txt\n"]);
+    assert_eq!(whole.verdicts(), "dl/in/a.txt=AC dl/in/b.txt=WA");
+    workspace.copy("dl", "downloaded/dl");
+    for word in ["../dl/in/", "./dl/in"] {
+        let name = word.trim_end_matches('/');
+        let verdicts = workspace.run_in("downloaded", "test", &[word]).verdicts();
+        assert_eq!(verdicts, format!("{name}/a.txt=AC {name}/b.txt=WA"));
+    }
+    workspace.on_problem("test", &["spare"]).refuses(&["that folder has none"]);
+}
+
+#[test]
+fn a_path_in_a_report_can_be_opened_from_the_working_directory() {
+    let workspace = Workspace::with_sum("opened");
+    let long = format!("1 2{}", "\n".repeat(100));
+    workspace.case("long", &long, "4");
+    workspace.write("dl/b.in", &long);
+    workspace.write("dl/b.out", "4");
+    for (dir, word, path) in [
+        ("opened/src", "../../dl/b.in", "../../dl/b.in"),
+        ("opened", "long", "../testdata/opened/long.in"),
+        ("testdata/opened", "long", "long.in"),
+    ] {
+        workspace.run_in(dir, "test", &[word]).fails(&[&format!("the start of the input {path}:")]);
+    }
+    let from_the_root = "the start of the input testdata/opened/long.in:";
+    workspace.on_problem("test", &[]).fails(&[from_the_root]);
+    workspace.cargo_test().fails(&[from_the_root]);
+    let typed = std::fs::File::open(workspace.root.join("dl/b.in")).unwrap();
+    let mut save = workspace.script("test", &["--save", "mine"]);
+    Outcome::of(save.stdin(typed).current_dir(workspace.root.join("opened")))
+        .passes(&["Saved ../testdata/opened/mine.in"]);
+}
+
+#[test]
+fn a_mistyped_name_gets_the_names_that_contain_it() {
+    let workspace = Workspace::with_sum("cf1900a");
+    workspace.run("new", &["cf1900b", "abc300_a"]).passes(&[]);
+    workspace.run("test", &["CF19"]).refuses(&["did you mean cf1900a, cf1900b?\n"]);
+    workspace.case("edge", "1 1", "2");
+    workspace.on_problem("test", &["Sample"]).refuses(&["did you mean sample-1?\n"]);
+}

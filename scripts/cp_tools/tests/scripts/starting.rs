@@ -143,6 +143,24 @@ fn a_local_template_is_laid_over_the_usual_one() {
 }
 
 #[test]
+fn a_fault_in_a_local_template_is_laid_at_its_file() {
+    let workspace = Workspace::empty("mistemplated");
+    let manifest = workspace.read("scripts/template/Cargo.toml.tpl");
+    let general = "scripts/template.local/Cargo.toml.tpl";
+    let particular = "scripts/template.local.cses/Cargo.toml";
+    workspace.write(general, &manifest.replace("time-limit", "timelimit"));
+    workspace.write(particular, "faulty");
+    let refusal = format!("cannot create cses7 from the template {particular}: cargo says");
+    workspace.run("new", &["https://cses.fi/problemset/task/7"]).refuses(&[&refusal]);
+    let origin = format!("/Cargo.toml was made from the template {general}");
+    workspace.run("new", &["unset"]).passes(&[&origin, "timelimit is unknown"]);
+    workspace.write(general, &manifest);
+    assert_eq!(workspace.run("new", &["sound"]).passes(&[]).stderr, "");
+    workspace.write(general, &manifest.replace("{{name}}", "sound"));
+    workspace.run("new", &["twin"]).passes(&[&origin, "two packages named"]);
+}
+
+#[test]
 fn a_local_templates_repository_stays_behind() {
     let workspace = Workspace::empty("versioned");
     for file in [".git/HEAD", "lib/.git", ".gitignore"] {

@@ -109,7 +109,8 @@ fn memory_is_the_solutions_own_and_has_a_limit() {
     assert_eq!(report.verdicts(), "hoard=MLE hold=AC impossible=MLE shout-1=AC shout-2=AC tiny=AC");
     let mebibytes = |case: &str| -> f64 {
         let start = report.stdout.split_once(&format!(" MiB  {case}\n")).unwrap().0;
-        start.rsplit(' ').next().unwrap().parse().unwrap()
+        // A short run may end before its memory is read.
+        start.rsplit(' ').next().unwrap().replace('?', "0").parse().unwrap()
     };
     assert!(
         (40.0..50.0).contains(&mebibytes("hold")) && mebibytes("tiny") < 10.0,

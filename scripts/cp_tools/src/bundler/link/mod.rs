@@ -30,7 +30,7 @@ use super::syntax::{cfg, has_global_attribute, items, lexer, macro_definitions, 
 use crate::Result;
 use macros::{Export, MacroPaths};
 use paths::{point_at_own_module, Home, Spelling, ROOT};
-pub use refusals::leftover_debugging;
+pub use refusals::{crates_left_out, leftover_debugging};
 use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Clone, Default)]

@@ -3,8 +3,9 @@
 use crate::bundler::read::Crate;
 use crate::bundler::syntax::cfg::walk_live;
 use crate::bundler::syntax::imports::all_bindings;
-use crate::bundler::syntax::token::{Token, Tokens};
-use crate::bundler::syntax::{calls_macro, macro_definitions, path_starts};
+use crate::bundler::syntax::token::{walk, Token, Tokens};
+use crate::bundler::syntax::{calls_macro, macro_definitions};
+use crate::bundler::syntax::{has_next_segment, is_first_segment, path_starts};
 use crate::Result;
 
 /// Refuses a crate that the file cannot hold, and the macros that look at the machine
@@ -26,6 +27,23 @@ pub fn check(each: &Crate) -> Result<()> {
         return Err(call.error(&format!("`{}!` needs {needed}", call.text)));
     }
     Ok(())
+}
+
+/// A warning for each unavailable crate that the source names where `check` lets it pass, as under
+/// a `cfg`. A manifest often lists many more, which do no harm.
+pub fn crates_left_out(each: &Crate) -> Vec<String> {
+    let mut warnings = Vec::new();
+    for (name, cause) in &each.unavailable {
+        let starts_a_path = |(list, index): (&[Token], usize)| {
+            list[index].name() == name
+                && has_next_segment(list, index)
+                && is_first_segment(list, index)
+        };
+        if walk(&each.tokens).any(starts_a_path) {
+            warnings.push(format!("left out of the bundle: {cause}"));
+        }
+    }
+    warnings
 }
 
 pub fn leftover_debugging(each: &Crate) -> Vec<String> {

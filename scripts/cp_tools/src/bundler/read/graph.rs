@@ -65,8 +65,11 @@ impl Graph<'_> {
         let is_usable = |it: &&Dependency| !it.is_dev || target.kind == TargetKind::Example;
         for dependency in package.dependencies.iter().filter(is_usable) {
             let Some(wanted) = features_for(dependency, &features) else { continue };
-            let name = dependency.key().replace('-', "_");
             let rename = dependency.rename.as_deref();
+            let name = match rename {
+                Some(rename) => rename.replace('-', "_"),
+                None => sites::library_name(&dependency.package),
+            };
             match dependency.dir.as_ref().map(|dir| self.package_in(dir, dependency.key())) {
                 Some(Ok(library)) => found.extend(self.library_of(&library, rename, &wanted)),
                 Some(Err(cause)) => {

@@ -78,6 +78,18 @@ fn what_only_looks_like_an_obstacle_is_none() {
 }
 
 #[test]
+fn an_outside_crate_that_the_source_never_names_gets_no_warning() {
+    let bundle = with_obstacles("fn main() { let big_int = 1; }").try_bundle().unwrap();
+    assert_eq!(bundle.warnings, [""; 0]);
+}
+
+#[test]
+fn an_outside_crate_is_refused_under_the_name_of_its_library() {
+    let project = Project::new("use ac_library::Dsu;", "").manifest("app", "ac-library-rs = '0.2'");
+    project.is_refused("app/src/main.rs:1: `ac_library` is an outside crate (ac-library-rs)");
+}
+
+#[test]
 fn a_pruned_module_may_name_an_outside_crate() {
     let algo = "use rayon::prelude::*; use rayon::Doomed; pub fn used() {}
         pub mod doomed { use std::io::{Read as Doomed, *}; pub fn sum() { rayon::join(); include!(\"x\"); } }";

@@ -39,7 +39,12 @@ impl Measurement {
     }
 
     fn column(&self) -> String {
-        format!("{:10.3} ms{:6.1} MB", self.median_seconds() * 1e3, self.peak_bytes as f64 / 1e6)
+        let megabytes = match self.peak_bytes {
+            // It ended before any reading was taken.
+            0 => "?".into(),
+            bytes => format!("{:.1}", bytes as f64 / 1e6),
+        };
+        format!("{:10.3} ms{megabytes:>6} MB", self.median_seconds() * 1e3)
     }
 }
 
@@ -66,7 +71,7 @@ mod tests {
             + &table.row("b", &measured(&[10], 0), &measured(&[6, 4, 5], 0))
             + &table.summary();
         let expected = "a 2.000 ms 3.0 MB 36.000 ms 39.1 MB 18.0x faster \
-            b 10.000 ms 0.0 MB 5.000 ms 0.0 MB 2.00x its time geometric mean 3.0x faster";
+            b 10.000 ms ? MB 5.000 ms ? MB 2.00x its time geometric mean 3.0x faster";
         assert_eq!(Vec::from_iter(text.split_whitespace()).join(" "), expected);
     }
 }

@@ -62,7 +62,7 @@ fn run(arguments: &Arguments) -> Result<()> {
     let found = search(&mut stress, first_seed, runs);
     progress("");
     let Some(mut failure) = found? else { return Ok(()) };
-    let saved = save_and_shrink(&mut stress, &mut failure).map(|it| problem.shown(&it.input));
+    let saved = save_and_shrink(&mut stress, &mut failure).map(|it| problem.as_typed(&it.input));
     // The failure is shown even if it cannot be saved.
     failure.outcome.input_path = saved.clone().ok();
     show(&mut stress, failure)?;
@@ -173,7 +173,7 @@ fn save_and_shrink(stress: &mut Stress, failure: &mut Counterexample) -> Result<
         return Err(doubt);
     }
     let saved = cases::save(stress.session.problem, &failure.case)?;
-    let (title, path) = (title(stress, failure), stress.session.problem.shown(&saved.input));
+    let (title, path) = (title(stress, failure), stress.session.problem.as_typed(&saved.input));
     print(&format!("{title}: saved as {path}; looking for a smaller input\n"))?;
     let Some(smaller) = shrink(stress, failure) else { return Ok(saved) };
     let larger = std::mem::replace(failure, smaller);

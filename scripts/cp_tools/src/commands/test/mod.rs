@@ -20,8 +20,8 @@ usage: scripts/test.sh [problem] [--debug] [--fail-fast] [--watch] [--save NAME]
 
 Compiles the bundle as a judge does, runs the named cases or all of them, and prints the
 verdict, the time and the peak memory of each. A case is its name or number, the name of
-its folder, the path of any input file, or - for standard input. The limits, and the
-checker if any, are under [package.metadata.judge] in the problem's Cargo.toml.
+its folder, the path of any input file or folder, or - for standard input. The limits, and
+the checker if any, are under [package.metadata.judge] in the problem's Cargo.toml.
 A WA, an RE and a case without an answer are then run again with overflow checks.
 If the first failure is a WA or an RE on an input of many tests, its test is shown.
 
@@ -124,6 +124,7 @@ impl Request<'_> {
                 selected.extend(stored.iter().find(|case| is_typed(case)).or(typed).cloned());
             }
         }
+        cases::warn_of_strays(problem, &selector.strays);
         if selected.is_empty() {
             return Err(cases::none_yet(problem));
         }

@@ -18,26 +18,26 @@ pub fn save<'a>(problem: &'a Problem, name: &str) -> Result<(Case, Judge<'a>)> {
     }
     let (dir, stored) = (problem.case_dir(), cases::find(problem)?);
     if stored.iter().any(|case| case.name.eq_ignore_ascii_case(name)) {
-        return Err(format!("{} already has a case {name}", problem.shown(&dir)));
+        return Err(format!("{} already has a case {name}", problem.as_typed(&dir)));
     }
     let input = console::read_input()?;
     if input.trim_ascii().is_empty() {
         return Err("the input is empty, so nothing is saved".into());
     }
     let file = cases::write(&dir, name, &input, None)?.input;
-    console::note(&format!("Saved {}", problem.shown(&file)));
+    console::note(&format!("Saved {}", problem.as_typed(&file)));
     let (answer_file, mut case) = (file.with_extension("out"), Case::new(name.into(), file, None));
     // A faulty checker is reported only after the answer has been asked for.
     let judge = Judge::new(problem, stored);
     let asked = judge.as_ref().map_or(Ok(None), |judge| from_reference(problem, judge, &case));
     let mut answer = asked.inspect_err(|cause| console::warn(cause)).unwrap_or(None);
     if answer.is_none() && io::stdin().is_terminal() {
-        let advice = format!("write the answer to {} instead", problem.shown(&answer_file));
+        let advice = format!("write the answer to {} instead", problem.as_typed(&answer_file));
         answer = Some(console::read("answer, or nothing if you do not know it", &advice)?);
     }
     if let Some(answer) = answer.filter(|it| !it.trim_ascii().is_empty()) {
         case = case.with_answer(&answer)?;
-        console::note(&format!("Saved {}", problem.shown(&answer_file)));
+        console::note(&format!("Saved {}", problem.as_typed(&answer_file)));
     }
     let mut judge = judge?;
     // For a problem that had cases, `cases::find` has given this warning already.

@@ -128,17 +128,21 @@ pub fn find(problem: &Problem) -> Result<Vec<Case>> {
         );
         strays.extend(more_strays);
     }
+    warn_of_strays(problem, &strays);
+    if problem.settings.lacks_interactor() && !cases.is_empty() {
+        console::warn(&none_yet(problem));
+    }
+    Ok(cases)
+}
+
+pub fn warn_of_strays(problem: &Problem, strays: &[PathBuf]) {
     if !strays.is_empty() {
-        let names = Vec::from_iter(strays.iter().map(|file| problem.shown(file)));
+        let names = Vec::from_iter(strays.iter().map(|file| problem.as_typed(file)));
         console::warn(&format!(
             "not run, as testdata/README.md lists no such name: {}",
             names.join(", ")
         ));
     }
-    if problem.settings.lacks_interactor() && !cases.is_empty() {
-        console::warn(&none_yet(problem));
-    }
-    Ok(cases)
 }
 
 /// The first few cases that have an answer and a small input, to try a program out on.

@@ -46,14 +46,13 @@ pub fn pair_up(found: Vec<PathBuf>, base: &Path) -> (Vec<Case>, Vec<PathBuf>) {
     (cases, strays)
 }
 
-/// Where the other half of a file's case can be.
-pub fn folders_of_partners(file: &Path) -> Vec<PathBuf> {
-    let dir = file.with_file_name("");
-    let (shape, roles) = take_role_words(&files::name(&dir));
+/// Where the other halves of a folder's cases can be.
+pub fn folders_of_partners(dir: &Path) -> Vec<PathBuf> {
+    let (shape, roles) = take_role_words(&files::name(dir));
     let is_alike = |it: &PathBuf| it.is_dir() && take_role_words(&files::name(it)).0 == shape;
     match dir.parent().map(files::list) {
         Some(Ok(siblings)) if !roles.is_empty() => siblings.into_iter().filter(is_alike).collect(),
-        _ => vec![dir],
+        _ => vec![dir.into()],
     }
 }
 

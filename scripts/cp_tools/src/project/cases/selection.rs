@@ -1,7 +1,7 @@
 //! The cases that the words on a command line stand for.
 
 use super::{naming, none_yet, Case};
-use crate::project::problem::Problem;
+use crate::project::{problem::Problem, suggestions::suggest};
 use crate::system::files;
 use crate::Result;
 use std::collections::hash_map::{Entry, HashMap};
@@ -12,11 +12,13 @@ pub struct Selector<'a> {
     stored: &'a [Case],
     /// For each folder that was looked at, the case of each of its files.
     paired: HashMap<PathBuf, HashMap<PathBuf, Case>>,
+    /// The files of the selected folders that belong to no case.
+    pub strays: Vec<PathBuf>,
 }
 
 impl<'a> Selector<'a> {
     pub fn new(problem: &'a Problem, stored: &'a [Case]) -> Self {
-        Selector { problem, stored, paired: HashMap::new() }
+        Selector { problem, stored, paired: HashMap::new(), strays: Vec::new() }
     }
 
     pub fn select(&mut self, word: &str) -> Result<Vec<Case>> {
@@ -49,11 +51,39 @@ impl<'a> Selector<'a> {
                 return Ok(meant);
             }
         }
-        if self.stored.is_empty() {
+        if path.is_dir() {
+            return self.cases_in_folder(word);
+        } else if self.stored.is_empty() {
             return Err(format!("no file {word:?}, and {}", none_yet(self.problem)));
         }
-        let names = Vec::from_iter(self.stored.iter().map(|case| &*case.name));
-        Err(format!("no case {word:?}, and no such file; the cases are: {}", names.join(", ")))
+        let names = Vec::from_iter(self.stored.iter().map(|case| case.name.clone()));
+        Err(format!("no case {word:?}, and no such file{}", suggest(word, "cases", &names)))
+    }
+
+    /// Each is named by the path of its file, so that the name can be typed in turn.
+    fn cases_in_folder(&mut self, word: &str) -> Result<Vec<Case>> {
+        let typed = Path::new(word);
+        let dir = std::path::absolute(typed).map_err(files::cannot("find", typed))?;
+        let mut found = Vec::new();
+        for partner in naming::folders_of_partners(&dir) {
+            found.extend(files::list_deeply(&partner)?);
+        }
+        // The folder's own name may be `in`, and then tells what its files are.
+        let (paired, strays) = naming::pair_up(found, dir.parent().unwrap_or(&dir));
+        let mut cases = Vec::new();
+        for case in paired {
+            let Some(file) = case.files().find_map(|it| it.strip_prefix(&dir).ok()) else {
+                continue;
+            };
+            cases.push(Case { name: typed.join(file).display().to_string(), ..case });
+        }
+        if cases.is_empty() {
+            return Err(format!(
+                "no case {word:?}, and that folder has none under the names in testdata/README.md"
+            ));
+        }
+        self.strays.extend(strays);
+        Ok(cases)
     }
 
     /// The case that this very file belongs to, wherever it lies.
@@ -77,7 +107,7 @@ impl<'a> Selector<'a> {
 
 fn pair_up_around(file: &Path) -> Result<HashMap<PathBuf, Case>> {
     let mut nearby = Vec::new();
-    for dir in naming::folders_of_partners(file) {
+    for dir in naming::folders_of_partners(&file.with_file_name("")) {
         nearby.extend(files::list(&dir)?.into_iter().filter(|file| file.is_file()));
     }
     let (cases, _) = naming::pair_up(nearby, "".as_ref());

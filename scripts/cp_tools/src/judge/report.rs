@@ -288,9 +288,11 @@ fn windows(Outcome { mismatch, run, .. }: &Outcome) -> [Window; 2] {
     [Window::Around { line, column, is_wrong: false }; 2]
 }
 
+/// A solution that returns before it has read all of a test takes other lines for the next one. So
+/// the titles claim only what it reads.
 fn input_of_test(test: &WrongTest) -> String {
     let title = match test.symptom {
-        Symptom::Output => "this test",
+        Symptom::Output => "what the solution reads as this test",
         Symptom::Crash => "the input that the earlier tests have not read, with a count of 1",
     };
     excerpt(title, &test.input, Part::Start)

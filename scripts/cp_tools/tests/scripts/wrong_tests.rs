@@ -79,7 +79,7 @@ fn the_wrong_test_of_the_first_failure_is_shown_and_kept() {
     let shown = "many
   wrong answer on line 217: expected \"217\", got \"216\"
   the first difference is in test 217 of 300
-  this test:\n    1\n    1\n    217
+  what the solution reads as this test:\n    1\n    1\n    217
   expected:
    214 | 642\n   215 | 215\n   216 | 432\n>  217 | 217\n   218 | 436\n   219 | 219\n   220 | 660
     ... and 80 more lines

@@ -106,7 +106,7 @@ impl Outcome {
 
     /// A test that does something else alone would not show the mistake.
     pub fn test_to_keep(&self) -> Option<&WrongTest> {
-        self.wrong_test().filter(|test| test.alone == Alone::FailsToo)
+        self.wrong_test().filter(|test| test.alone == Alone::DoesTheSame)
     }
 }
 

@@ -80,10 +80,9 @@ fn run(arguments: &Arguments) -> Result<()> {
     let mut table = Table::default();
     for input in &inputs {
         let name = files::name(input);
-        let (answer, baseline_peak) = baseline.answer(input)?;
+        let (answer, mut of_baseline) = baseline.answer(input)?;
         let run = ours.try_out(input)?;
-        let [mut of_ours, mut of_baseline] = [run.peak_bytes, baseline_peak]
-            .map(|peak_bytes| Measurement { times: Vec::new(), peak_bytes });
+        let mut of_ours = Measurement::after(&run);
         if against.is_some() {
             let mut case =
                 Case::new(name.clone(), input.clone(), Some(answer.path().join("answer")));
@@ -188,11 +187,11 @@ impl Contender<'_> {
         Ok(run)
     }
 
-    /// A folder with its output as the file `answer`, and its peak memory.
-    fn answer(&self, input: &Path) -> Result<(Scratch, u64)> {
+    /// A folder with its output as the file `answer`, and a measurement that has its peak memory.
+    fn answer(&self, input: &Path) -> Result<(Scratch, Measurement)> {
         let (run, dir) = (self.try_out(input)?, Scratch::new()?);
         files::create(&dir.path().join("answer"), &run.stdout)?;
-        Ok((dir, run.peak_bytes))
+        Ok((dir, Measurement::after(&run)))
     }
 
     fn time(&self, input: &Path) -> Result<Duration> {

@@ -1,11 +1,13 @@
 //! The benchmark's arithmetic and its report.
 
+use crate::system::process::Run;
 use std::time::Duration;
 
 /// One program on one input.
 pub struct Measurement {
     pub times: Vec<Duration>,
-    pub peak_bytes: u64,
+    /// In MB. It is marked as in a verdict if the run was not measured to its end.
+    peak: String,
 }
 
 #[derive(Default)]
@@ -32,6 +34,19 @@ impl Table {
 }
 
 impl Measurement {
+    /// Takes the memory of a first run, which is not timed.
+    pub fn after(run: &Run) -> Self {
+        let megabytes = run.peak_bytes as f64 / 1e6;
+        let peak = if megabytes < 0.1 {
+            "?".into()
+        } else if run.may_miss_peak {
+            format!("> {megabytes:.1}")
+        } else {
+            format!("{megabytes:.1}")
+        };
+        Measurement { times: Vec::new(), peak }
+    }
+
     fn median_seconds(&self) -> f64 {
         let mut times = self.times.clone();
         times.sort();
@@ -39,12 +54,7 @@ impl Measurement {
     }
 
     fn column(&self) -> String {
-        let megabytes = match self.peak_bytes {
-            // It ended before any reading was taken.
-            0 => "?".into(),
-            bytes => format!("{:.1}", bytes as f64 / 1e6),
-        };
-        format!("{:10.3} ms{megabytes:>6} MB", self.median_seconds() * 1e3)
+        format!("{:10.3} ms{:>6} MB", self.median_seconds() * 1e3, self.peak)
     }
 }
 
@@ -64,14 +74,18 @@ mod tests {
     fn reports_medians_ratios_and_their_geometric_mean() {
         let measured = |millis: &[u64], peak_bytes| Measurement {
             times: millis.iter().copied().map(Duration::from_millis).collect(),
-            peak_bytes,
+            ..Measurement::after(&Run {
+                peak_bytes,
+                may_miss_peak: peak_bytes < 2_000_000,
+                ..Run::default()
+            })
         };
         let mut table = Table::default();
         let text = table.row("a", &measured(&[90, 1, 2], 3_000_000), &measured(&[36], 39_140_000))
-            + &table.row("b", &measured(&[10], 0), &measured(&[6, 4, 5], 0))
+            + &table.row("b", &measured(&[10], 0), &measured(&[6, 4, 5], 1_200_000))
             + &table.summary();
         let expected = "a 2.000 ms 3.0 MB 36.000 ms 39.1 MB 18.0x faster \
-            b 10.000 ms ? MB 5.000 ms ? MB 2.00x its time geometric mean 3.0x faster";
+            b 10.000 ms ? MB 5.000 ms > 1.2 MB 2.00x its time geometric mean 3.0x faster";
         assert_eq!(Vec::from_iter(text.split_whitespace()).join(" "), expected);
     }
 }

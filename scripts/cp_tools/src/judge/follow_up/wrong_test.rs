@@ -36,7 +36,7 @@ pub enum Symptom {
 /// What a test does when it is the only one.
 #[derive(PartialEq)]
 pub enum Alone {
-    FailsToo,
+    DoesTheSame,
     /// It ends well, with another output. If that reaches the line that was wrong, the field tells
     /// whether the line is now right.
     Differs {
@@ -99,7 +99,7 @@ fn find_wrong_output(parts: &Parts, output: &[&[u8]], wrong_line: usize) -> Opti
         Some(other) => {
             Alone::Differs { is_line_right: split.mends_line(test.printed.start, &other) }
         }
-        None => Alone::FailsToo,
+        None => Alone::DoesTheSame,
     };
     let symptom = Symptom::Output;
     Some(Discovery::Test(WrongTest { number, count, input: test.input, symptom, alone }))
@@ -121,7 +121,7 @@ fn find_crash(parts: &Parts, guess: usize) -> Option<WrongTest> {
     let input = with_count(1, &parts.input[split.end_of(number - 1)?..]);
     let run = parts.run(&input)?;
     let alone = if parts.ends_alike(&run) {
-        Alone::FailsToo
+        Alone::DoesTheSame
     } else if run.ending.is_success() {
         Alone::Differs { is_line_right: split.mends_line(output.len(), &run.stdout) }
     } else {

@@ -388,8 +388,8 @@ fn a_broken_limit_is_not_searched_even_after_a_wrong_line() {
     for (verdict, excess) in
         [("TLE", "loop {}"), ("MLE", "std::hint::black_box(vec![1_u8; 1 << 27]);")]
     {
-        let print = format!("if test == 300 {{ {excess} }} println!");
-        let report = report_of(verdict, &workspace, &[WRONG_FOR_217, ("println!", &print)]);
+        let print = format!("{{sum}}\"); if test == 300 {{ {excess} }}");
+        let report = report_of(verdict, &workspace, &[WRONG_FOR_217, ("{sum}\");", &print)]);
         assert_says(&report, &["wrong answer on line 217"], &["in test", "no single"]);
     }
 }

@@ -59,12 +59,18 @@ pub fn heading(case: &str, judged: &Result<Outcome>) -> String {
 /// What broke a limit is never shown within it, so a figure is rounded up unless it follows a `>`.
 fn peak_in_mebibytes(run: &Run) -> String {
     let tenths = (run.peak_bytes * 10) as f64 / f64::from(1 << 20);
-    if tenths < 1.0 {
+    let rounded = if run.may_miss_peak { tenths.floor() } else { tenths.ceil() };
+    marked_peak(run, rounded / 10.0)
+}
+
+/// `figure` is the run's peak memory in MiB or MB. It is marked unless it was measured to the end.
+pub fn marked_peak(run: &Run, figure: f64) -> String {
+    if figure < 0.1 {
         "?".into()
     } else if run.may_miss_peak {
-        format!("> {:.1}", tenths.floor() / 10.0)
+        format!("> {figure:.1}")
     } else {
-        format!("{:.1}", tenths.ceil() / 10.0)
+        format!("{figure:.1}")
     }
 }
 

@@ -75,8 +75,8 @@ impl Graph<'_> {
                 Some(Err(cause)) => {
                     found.push((name.clone(), Err(format!("`{name}` cannot be loaded: {cause}"))))
                 }
-                None => match self.judges_name_for(dependency, &name) {
-                    Ok(name) => {
+                None => match self.check_provided(dependency, &name) {
+                    Ok(()) => {
                         self.nodes[index].unread.provided.insert(name, dependency.package.clone());
                     }
                     Err(cause) => found.push((name, Err(cause))),
@@ -88,7 +88,7 @@ impl Graph<'_> {
     }
 
     /// A crate without a path can be used only if the judge has it, and only under its own name.
-    fn judges_name_for(&self, dependency: &Dependency, name: &str) -> Result<String> {
+    fn check_provided(&self, dependency: &Dependency, name: &str) -> Result<()> {
         let (settings, package) = (&self.problem.settings, &dependency.package);
         let theirs = sites::library_name(package);
         if !settings.crates.contains_key(package) {
@@ -100,11 +100,11 @@ impl Graph<'_> {
                     &format!("; if the judge has it, put crates.{package} = \"VERSION\" {place}");
             }
             Err(cause)
-        } else if dependency.rename.is_some() && name != theirs {
+        } else if name != theirs {
             let title = settings.site.title;
             Err(format!("`{name}` is renamed in Cargo.toml, but {title} calls it `{theirs}`"))
         } else {
-            Ok(theirs)
+            Ok(())
         }
     }
 

@@ -1,5 +1,6 @@
 //! The benchmark's arithmetic and its report.
 
+use crate::judge::report;
 use crate::system::process::Run;
 use std::time::Duration;
 
@@ -36,14 +37,7 @@ impl Table {
 impl Measurement {
     /// Takes the memory of a first run, which is not timed.
     pub fn after(run: &Run) -> Self {
-        let megabytes = run.peak_bytes as f64 / 1e6;
-        let peak = if megabytes < 0.1 {
-            "?".into()
-        } else if run.may_miss_peak {
-            format!("> {megabytes:.1}")
-        } else {
-            format!("{megabytes:.1}")
-        };
+        let peak = report::marked_peak(run, run.peak_bytes as f64 / 1e6);
         Measurement { times: Vec::new(), peak }
     }
 

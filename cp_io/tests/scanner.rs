@@ -50,7 +50,8 @@ fn errors_give_the_line_the_expectation_and_the_find() {
     assert_eq!(message(overflow), "line 4: expected a value that fits i8, found \"128\"");
     let outside = scan("6").read_in(1..=5).map_err(|error| error.within("rows"));
     assert_eq!(message(outside), "line 1 (rows): expected a value from 1 to 5, found \"6\"");
-    assert!(message(scan("").read::<String>()).ends_with("String, found the end of input"));
+    let no_word = format!("fits {}, found the end of input", std::any::type_name::<String>());
+    assert!(message(scan("").read::<String>()).ends_with(&no_word));
     assert!(message(scan("1 2").read_vec::<u8>(usize::MAX)).ends_with("the end of input"));
     assert!(message(scan("x").expect_end()).ends_with("the end of input, found \"x\""));
     assert!(message(scan("a\u{200b}").read::<char>()).ends_with(r#""a\u{200b}""#));

@@ -123,7 +123,7 @@ fn a_test_that_is_wrong_only_among_others_says_so_and_is_not_kept() {
         let reset = format!("if test != {number} {{ sum = 0 }}");
         let report = report_with(&workspace, &[("        sum = 0;", &reset)]);
         let said = [&format!("test {number} of 300"), DEPENDS, RIGHT_ALONE, "expected:"];
-        assert_says(&report, &said, &["kept", "queries", "state"]);
+        assert_says(&report, &said, &["kept", "likely", "queries", "state"]);
     }
 }
 
@@ -382,12 +382,16 @@ fn a_list_that_crashes_is_not_taken_for_tests() {
 }
 
 #[test]
-fn a_broken_limit_is_not_searched_even_after_a_wrong_line() {
+fn a_broken_limit_is_not_searched() {
     let workspace = with_300_tests("unsearched", plain);
     workspace.settings("time-limit = 1\nmemory-limit = 50");
     for (verdict, excess) in
         [("TLE", "loop {}"), ("MLE", "std::hint::black_box(vec![1_u8; 1 << 27]);")]
     {
+        let print = format!("if sum == 217 {{ {excess} }} println!");
+        let report = report_of(verdict, &workspace, &[("println!", &print)]);
+        assert_says(&report, &[verdict], &["in test", "first number", "no single"]);
+        // Nor does a wrong line before it start a search.
         let print = format!("{{sum}}\"); if test == 300 {{ {excess} }}");
         let report = report_of(verdict, &workspace, &[WRONG_FOR_217, ("{sum}\");", &print)]);
         assert_says(&report, &["wrong answer on line 217"], &["in test", "no single"]);

@@ -22,7 +22,7 @@ pub mod testing {
 }
 
 /// An error is the message for the user.
-pub type Result<T> = std::result::Result<T, String>;
+pub type Result<T, E = String> = std::result::Result<T, E>;
 
 /// `launch.sh` builds this file as a program, and passes the workspace's root,
 /// the command's name and the user's arguments.

@@ -171,7 +171,7 @@ mod tests {
         let build = |name: &str, profile, version: usize| {
             let source = root.path().join(name);
             fs::write(&source, "").unwrap();
-            let make = |_: &Entry| Result::Ok(String::new());
+            let make = |_: &Entry| Ok::<_, String>(String::new());
             let entry =
                 Entry::find_or_make(root.path(), (&source, profile, version), make).unwrap();
             entry.keep_as_latest(root.path(), &source, profile);

@@ -114,7 +114,7 @@ impl Built {
         let entry =
             Entry::find_or_make(&recipe.problem.root, (files::read(path)?, warnings), |draft| {
                 std::fs::copy(path, draft.program()).map_err(cannot("copy", path))?;
-                Result::Ok(warnings.clone())
+                Ok::<_, String>(warnings.clone())
             })?;
         entry.keep_as_latest(&recipe.problem.root, &recipe.target.source, recipe.profile);
         Ok(Program::cached(entry, recipe))

@@ -23,7 +23,7 @@ pub fn build(problem: &Problem, source: &Path, defines: &Defines) -> Result<Prog
         let file = draft.dir.join("helper.ii");
         files::create(&file, &text)?;
         output_of(compiler().arg(file).args(&linking).arg("-o").arg(draft.program()))?;
-        Result::Ok(String::new())
+        Ok::<_, String>(String::new())
     })?;
     entry.keep_as_latest(&problem.root, source, Profile::Optimised);
     Ok(Program::in_cache(entry))

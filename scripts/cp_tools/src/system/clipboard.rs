@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind, Write};
 use std::process::{Command, Stdio};
 
 /// Each tool's name and arguments. `clip.exe` serves Git Bash and WSL.
-const TOOLS: [(&str, &[&str]); 5] = [
+const TOOLS: &[(&str, &[&str])] = &[
     ("pbcopy", &[]),
     ("wl-copy", &[]),
     ("xclip", &["-selection", "clipboard"]),
@@ -15,7 +15,7 @@ const TOOLS: [(&str, &[&str]); 5] = [
 
 pub fn copy(text: &str) -> Result<()> {
     let mut failed = Vec::new();
-    for (tool, arguments) in TOOLS {
+    for &(tool, arguments) in TOOLS {
         match feed(tool, arguments, text) {
             Ok(true) => return Ok(()),
             Err(error) if error.kind() == ErrorKind::NotFound => {}
@@ -29,6 +29,7 @@ pub fn copy(text: &str) -> Result<()> {
     })
 }
 
+/// Returns whether the tool has taken the text.
 fn feed(tool: &str, arguments: &[&str], text: &str) -> io::Result<bool> {
     // clip.exe reads UTF-8 in the local code page. It knows UTF-16, but would keep a BOM as text.
     let bytes = if tool == "clip.exe" && !text.is_ascii() {
@@ -44,6 +45,9 @@ fn feed(tool: &str, arguments: &[&str], text: &str) -> io::Result<bool> {
     // xclip stays running, and would hold our own pipes open.
     command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
     let mut child = command.spawn()?;
-    let written = child.stdin.take().is_some_and(|mut stdin| stdin.write_all(&bytes).is_ok());
-    Ok(child.wait()?.success() && written)
+    let mut stdin = child.stdin.take().expect("started with a pipe");
+    let written = stdin.write_all(&bytes);
+    // The tool waits for the end of its input.
+    drop(stdin);
+    Ok(child.wait()?.success() && written.is_ok())
 }

@@ -1,14 +1,19 @@
 //! Arguments and output. Unlike `println!`, nothing here panics on a closed pipe.
 
+use super::errors;
 use crate::Result;
 use std::cell::Cell;
+use std::fmt::Display;
 use std::io::{self, IsTerminal, Read, Write};
 use std::process::ExitCode;
 
+const MAX_INPUT_MIB: u64 = 256;
+/// A terminal drops the rest of a line that is this long.
+const TERMINAL_LINE_BYTES: usize = 4095;
+
 pub fn arguments() -> Result<Vec<String>> {
-    let to_text = |word: std::ffi::OsString| word.into_string();
-    let words = std::env::args_os().skip(1).map(to_text);
-    words.map(|word| word.map_err(|word| format!("the argument {word:?} is not UTF-8"))).collect()
+    let not_text = |word| format!("the argument {word:?} is not UTF-8");
+    std::env::args_os().skip(1).map(|word| word.into_string().map_err(not_text)).collect()
 }
 
 pub fn read_input() -> Result<Vec<u8>> {
@@ -17,20 +22,20 @@ pub fn read_input() -> Result<Vec<u8>> {
 
 /// `subject` is what a terminal asks for, and `advice` is the way around its limit on a line.
 pub fn read(subject: &str, advice: &str) -> Result<Vec<u8>> {
-    const MAX_MIB: u64 = 256;
-    const LINE_BYTES: usize = 4095;
-    if io::stdin().is_terminal() {
+    let is_typed = io::stdin().is_terminal();
+    if is_typed {
         note(&format!("Type the {subject}, and end it with Ctrl-D (Ctrl-Z and Enter on Windows)"));
     }
-    let (mut stdin, mut bytes) = (io::stdin().take(MAX_MIB << 20), Vec::new());
+    let mut stdin = io::stdin().take(MAX_INPUT_MIB << 20);
+    let mut bytes = Vec::new();
     stdin.read_to_end(&mut bytes).map_err(|error| format!("cannot read the input: {error}"))?;
     if stdin.limit() == 0 {
-        return Err(format!("the input does not end within {MAX_MIB} MiB"));
+        return Err(format!("the input does not end within {MAX_INPUT_MIB} MiB"));
     }
-    if io::stdin().is_terminal() && bytes.split(|&it| it == b'\n').any(|it| it.len() >= LINE_BYTES)
-    {
+    let mut lines = bytes.split(|&byte| byte == b'\n');
+    if is_typed && lines.any(|line| line.len() >= TERMINAL_LINE_BYTES) {
         return Err(format!(
-            "a line has {LINE_BYTES} bytes, where a terminal cuts it off; {advice}"
+            "a line has {TERMINAL_LINE_BYTES} bytes, where a terminal cuts it off; {advice}"
         ));
     }
     Ok(bytes)
@@ -49,6 +54,10 @@ pub fn note(text: &str) {
 
 pub fn warn(line: &str) {
     note(&format!("warning: {line}"));
+}
+
+pub fn error(cause: impl Display) {
+    note(&format!("{}{cause}", errors::LABEL));
 }
 
 /// Replaces the terminal's current line; an empty text clears it.
@@ -71,20 +80,24 @@ pub fn with_progress<T>(text: &'static str, work: impl FnOnce() -> T) -> T {
 
 /// Leaves the scrollback as it is.
 pub fn clear_screen() -> Result<()> {
-    print(if io::stdout().is_terminal() { "\x1b[H\x1b[2J" } else { "" })
+    if io::stdout().is_terminal() {
+        print("\x1b[H\x1b[2J")?;
+    }
+    Ok(())
 }
 
 /// Green or red, where standard output wants colour.
-pub fn paint(text: &str, good: bool) -> String {
-    let declined = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
-    if declined || !io::stdout().is_terminal() {
+pub fn paint(text: &str, is_good: bool) -> String {
+    let is_declined = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+    if is_declined || !io::stdout().is_terminal() {
         return text.into();
     }
-    format!("\x1b[{}m{text}\x1b[0m", if good { 32 } else { 31 })
+    let colour = if is_good { 32 } else { 31 };
+    format!("\x1b[{colour}m{text}\x1b[0m")
 }
 
-pub fn exit_code(outcome: Result<()>) -> ExitCode {
-    let Err(message) = outcome else { return ExitCode::SUCCESS };
-    note(&format!("error: {message}"));
+pub fn exit_code(outcome: Result<(), impl Display>) -> ExitCode {
+    let Err(cause) = outcome else { return ExitCode::SUCCESS };
+    error(cause);
     ExitCode::FAILURE
 }

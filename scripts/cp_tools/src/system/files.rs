@@ -19,9 +19,9 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
 }
 
 pub fn read_start(path: &Path, max_bytes: u64) -> Result<Vec<u8>> {
+    let file = File::open(path).map_err(cannot("read", path))?;
     let mut bytes = Vec::new();
-    let read = |file: File| file.take(max_bytes).read_to_end(&mut bytes);
-    File::open(path).and_then(read).map_err(cannot("read", path))?;
+    file.take(max_bytes).read_to_end(&mut bytes).map_err(cannot("read", path))?;
     Ok(bytes)
 }
 
@@ -48,23 +48,32 @@ pub fn shown(path: &Path, base: &Path) -> String {
 /// An absolute path as it can be typed in the folder `here`. It climbs no higher than `root`, and
 /// stays absolute if that is not enough.
 pub fn as_typed(path: &Path, here: &Path, root: &Path) -> String {
-    let levels = here.strip_prefix(root).map_or(0, |inside| inside.iter().count());
-    let mut folders = here.ancestors().take(levels + 1).enumerate();
-    match folders.find(|(_, dir)| path.starts_with(dir)) {
-        Some((climbed, dir)) => "../".repeat(climbed) + &shown(path, dir),
-        None => path.display().to_string(),
+    let depth = here.strip_prefix(root).map_or(0, |inside| inside.iter().count());
+    for (climbed, dir) in here.ancestors().take(depth + 1).enumerate() {
+        if path.starts_with(dir) {
+            return "../".repeat(climbed) + &shown(path, dir);
+        }
     }
+    path.display().to_string()
 }
 
 /// Whether both paths exist and lead to one place.
 pub fn is_same(first: &Path, second: &Path) -> bool {
-    matches!([first, second].map(Path::canonicalize), [Ok(first), Ok(second)] if first == second)
+    match (first.canonicalize(), second.canonicalize()) {
+        (Ok(first), Ok(second)) => first == second,
+        _ => false,
+    }
 }
 
 /// Whether a name stays inside the folder that it is joined to, on every platform.
 pub fn is_plain_name(name: &str) -> bool {
     let is_forbidden = |c: char| c.is_control() || "/\\:".contains(c);
     !name.contains(is_forbidden) && !name.trim_matches(['.', ' ']).is_empty()
+}
+
+/// Whether its name starts with a dot.
+pub fn is_hidden(path: &Path) -> bool {
+    name(path).starts_with('.')
 }
 
 /// The entries of a folder in name order; none if it does not exist.
@@ -87,7 +96,10 @@ pub fn is_loop(path: &Path) -> bool {
 /// The files at any depth of a folder, without hidden ones.
 pub fn list_deeply(dir: &Path) -> Result<Vec<PathBuf>> {
     let mut found = Vec::new();
-    for path in list(dir)?.into_iter().filter(|path| !name(path).starts_with('.')) {
+    for path in list(dir)? {
+        if is_hidden(&path) {
+            continue;
+        }
         if !path.is_dir() {
             found.push(path);
         } else if is_loop(&path) {
@@ -107,28 +119,37 @@ pub fn create_dir(dir: &Path) -> Result<()> {
 /// Fails rather than overwrite, and leaves no partial file.
 pub fn create(path: &Path, contents: &[u8]) -> Result<()> {
     let mut file = File::create_new(path).map_err(cannot("create", path))?;
-    file.write_all(contents).map_err(|error| {
+    let written = file.write_all(contents);
+    if written.is_err() {
         let _ = fs::remove_file(path);
-        cannot("write", path)(error)
-    })
+    }
+    written.map_err(cannot("write", path))
 }
 
 /// Writes the whole file or leaves it as it was, keeping its links and permissions.
 pub fn replace(path: &Path, contents: &[u8]) -> Result<()> {
-    let old = fs::metadata(path).ok();
-    if old.as_ref().is_some_and(|old| !old.is_file() || path.canonicalize().is_err()) {
+    let real = path.canonicalize();
+    let is_ordinary_file = path.is_file() && real.is_ok();
+    if path.exists() && !is_ordinary_file {
         // A device such as /dev/stdout must not be renamed over.
         return fs::write(path, contents).map_err(cannot("write", path));
     }
-    let target = path.canonicalize().unwrap_or_else(|_| path.into());
+    let target = real.unwrap_or(path.into());
     let draft = target.with_file_name(format!(".cp_tools-{}.tmp", std::process::id()));
-    let written = fs::write(&draft, contents)
-        .and_then(|()| old.map_or(Ok(()), |old| fs::set_permissions(&draft, old.permissions())))
-        .and_then(|()| rename(&draft, &target));
-    written.map_err(|error| {
+    let written = write_through(&draft, &target, contents);
+    if written.is_err() {
         let _ = fs::remove_file(&draft);
-        cannot("write", path)(error)
-    })
+    }
+    written.map_err(cannot("write", path))
+}
+
+/// Writes the draft, which then takes the target's place in one step.
+fn write_through(draft: &Path, target: &Path, contents: &[u8]) -> io::Result<()> {
+    fs::write(draft, contents)?;
+    if let Ok(old) = target.metadata() {
+        fs::set_permissions(draft, old.permissions())?;
+    }
+    rename(draft, target)
 }
 
 /// Waits a little where a virus scanner may still hold a new file open.
@@ -156,13 +177,14 @@ pub fn stamp(path: &Path) -> Option<String> {
 /// The text of a file in the cache. If it is not there yet, it is made. An error is not kept.
 pub fn read_or_make<E: From<String>>(
     path: &Path,
-    make: impl FnOnce() -> std::result::Result<String, E>,
-) -> std::result::Result<String, E> {
-    read_text(path).or_else(|_| {
-        let text = make()?;
-        replace(path, text.as_bytes())?;
-        Ok(text)
-    })
+    make: impl FnOnce() -> Result<String, E>,
+) -> Result<String, E> {
+    if let Ok(text) = read_text(path) {
+        return Ok(text);
+    }
+    let text = make()?;
+    replace(path, text.as_bytes())?;
+    Ok(text)
 }
 
 /// Where the scripts keep what they can do without. `launch.sh` has made a relative

@@ -34,13 +34,7 @@ impl<T: Send + 'static> Inbox<T> {
         let sender = Arc::new(Mutex::new(sender));
         for listener in second.into_iter().chain([first]) {
             let sender = sender.clone();
-            thread::spawn(move || {
-                for stream in listener.incoming().flatten() {
-                    // A thread each, so that a stalled request holds up no other.
-                    let sender = sender.clone();
-                    let _ = thread::Builder::new().spawn(move || serve(&stream, read, &sender));
-                }
-            });
+            thread::spawn(move || accept_all(&listener, read, &sender));
         }
         Ok(Inbox { port, arrivals })
     }
@@ -50,18 +44,35 @@ impl<T: Send + 'static> Inbox<T> {
     }
 }
 
+fn accept_all<T: Send + 'static>(
+    listener: &TcpListener,
+    read: fn(&str) -> Result<T>,
+    arrivals: &Arc<Mutex<Sender<T>>>,
+) {
+    for stream in listener.incoming().flatten() {
+        // Each request gets a thread, so that a stalled one holds up no other.
+        let arrivals = arrivals.clone();
+        let _ = thread::Builder::new().spawn(move || serve(&stream, read, &arrivals));
+    }
+}
+
 fn serve<T>(mut stream: &TcpStream, read: fn(&str) -> Result<T>, arrivals: &Mutex<Sender<T>>) {
-    let mut request =
-        BufReader::new(TimedStream { stream, deadline: Instant::now() + MAX_REQUEST_TIME });
+    let deadline = Instant::now() + MAX_REQUEST_TIME;
+    let mut request = BufReader::new(TimedStream { stream, deadline });
     let outcome = body_of(&mut request).and_then(|body| read(&body).map_err(malformed));
-    let status = outcome.as_ref().map_or_else(|refusal| refusal.status, |_| "200 OK");
+    let status = match &outcome {
+        Ok(_) => "200 OK",
+        Err(refusal) => refusal.status,
+    };
     let response = format!("HTTP/1.1 {status}\r\nContent-Length: 0\r\nConnection: close\r\n\r\n");
     // The answer comes first, as the extension waits only half a second and the script may end
     // with this problem. The lock keeps the next request, which the answer sets off, behind us.
-    let queue = arrivals.lock();
+    let Ok(queue) = arrivals.lock() else { return };
     let _ = stream.write_all(response.as_bytes());
     match outcome {
-        Ok(value) => drop(queue.map(|queue| queue.send(value))),
+        Ok(value) => {
+            let _ = queue.send(value);
+        }
         Err(refusal) => {
             console::warn(&format!("refused a request: {}", refusal.cause));
             drop(queue);
@@ -94,38 +105,44 @@ impl From<io::Error> for Refusal {
     }
 }
 
-fn body_of(request: &mut impl BufRead) -> std::result::Result<String, Refusal> {
-    let mut head = request.take(MAX_HEAD_BYTES);
-    let mut next_line = || {
-        let mut line = Vec::new();
-        head.read_until(b'\n', &mut line)?;
-        if !line.ends_with(b"\n") {
-            let cause = format!("its headers are cut short, or over {MAX_HEAD_BYTES} bytes");
-            return Err(malformed(cause));
-        }
-        Ok(String::from_utf8_lossy(&line).trim().to_ascii_lowercase())
-    };
-    if !next_line()?.starts_with("post ") {
-        return Err(malformed("it is not a POST"));
-    }
-    let mut length = None;
-    while let Some((name, value)) = next_line()?.split_once(':') {
-        // Browsers name the sender, and a page cannot pass for an extension.
-        let is_extension =
-            value.split_once("://").is_some_and(|(scheme, _)| scheme.ends_with("-extension"));
-        if name == "origin" && !is_extension {
-            return Err(refusal("403 Forbidden", "its Origin is a web page"));
-        } else if name == "content-length" {
-            length = value.trim().parse::<u64>().ok();
-        }
-    }
-    let length = length.ok_or(malformed("it has no Content-Length"))?;
+fn body_of(request: &mut impl BufRead) -> Result<String, Refusal> {
+    let length = read_head(&mut request.take(MAX_HEAD_BYTES))?;
     if length > MAX_BODY_BYTES {
         return Err(refusal("413 Content Too Large", format!("it is over {MAX_BODY_BYTES} bytes")));
     }
     let mut body = vec![0; length as usize];
     request.read_exact(&mut body)?;
     String::from_utf8(body).map_err(malformed)
+}
+
+/// Checks the method and the headers, and returns the length of the body.
+fn read_head(head: &mut impl BufRead) -> Result<u64, Refusal> {
+    if !read_line(head)?.starts_with("post ") {
+        return Err(malformed("it is not a POST"));
+    }
+    let mut length = None;
+    while let Some((name, value)) = read_line(head)?.split_once(':') {
+        // Browsers name the sender, and a page cannot pass for an extension.
+        let (scheme, _) = value.split_once("://").unwrap_or_default();
+        if name == "origin" && !scheme.ends_with("-extension") {
+            return Err(refusal("403 Forbidden", "its Origin is a web page"));
+        }
+        if name == "content-length" {
+            length = value.trim().parse().ok();
+        }
+    }
+    length.ok_or(malformed("it has no Content-Length"))
+}
+
+/// One line of the head, in lower case.
+fn read_line(head: &mut impl BufRead) -> Result<String, Refusal> {
+    let mut line = Vec::new();
+    head.read_until(b'\n', &mut line)?;
+    if !line.ends_with(b"\n") {
+        let cause = format!("its headers are cut short, or over {MAX_HEAD_BYTES} bytes");
+        return Err(malformed(cause));
+    }
+    Ok(String::from_utf8_lossy(&line).trim().to_ascii_lowercase())
 }
 
 /// A stream with one deadline for all reads, so that a trickle cannot keep it open.

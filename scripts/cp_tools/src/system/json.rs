@@ -19,13 +19,13 @@ pub enum Json {
 impl Json {
     pub fn parse(text: &str) -> Result<Json> {
         let mut parser = Parser { rest: text };
-        match parser.value(0) {
-            Ok(value) if parser.rest.trim_ascii().is_empty() => Ok(value),
-            outcome => {
-                let cause = outcome.err().unwrap_or("text after the end");
-                Err(format!("invalid JSON at byte {}: {cause}", text.len() - parser.rest.len()))
-            }
-        }
+        let cause = match parser.value(0) {
+            Ok(value) if parser.rest.trim_ascii().is_empty() => return Ok(value),
+            Ok(_) => "text after the end",
+            Err(cause) => cause,
+        };
+        let offset = text.len() - parser.rest.len();
+        Err(format!("invalid JSON at byte {offset}: {cause}"))
     }
 
     pub fn text(&self) -> Option<&str> {
@@ -59,21 +59,27 @@ impl Json {
 impl Index<&str> for Json {
     type Output = Json;
 
-    fn index(&self, name: &str) -> &Json {
-        self.fields().iter().find(|field| field.0 == name).map_or(&Json::Null, |field| &field.1)
+    fn index(&self, wanted: &str) -> &Json {
+        match self.fields().iter().find(|(name, _)| name == wanted) {
+            Some((_, value)) => value,
+            None => &Json::Null,
+        }
     }
 }
 
-type Parsed<T> = std::result::Result<T, &'static str>;
+type Parsed<T> = Result<T, &'static str>;
 
 struct Parser<'a> {
     rest: &'a str,
 }
 
 impl Parser<'_> {
+    /// Skips blanks, and then the mark if it comes next.
     fn eat(&mut self, mark: &str) -> bool {
         self.rest = self.rest.trim_ascii_start();
-        self.rest.strip_prefix(mark).map(|rest| self.rest = rest).is_some()
+        let Some(rest) = self.rest.strip_prefix(mark) else { return false };
+        self.rest = rest;
+        true
     }
 
     fn value(&mut self, depth: usize) -> Parsed<Json> {
@@ -92,11 +98,15 @@ impl Parser<'_> {
         } else if self.eat("null") {
             Ok(Json::Null)
         } else {
-            let rest = self.rest.trim_start_matches(|c| "+-.0123456789eE".contains(c));
-            let number = self.rest[..self.rest.len() - rest.len()].parse();
-            self.rest = rest;
-            number.map(Json::Number).map_err(|_| "expected a value")
+            self.number().map(Json::Number)
         }
+    }
+
+    fn number(&mut self) -> Parsed<f64> {
+        let rest = self.rest.trim_start_matches(|c| "+-.0123456789eE".contains(c));
+        let digits = &self.rest[..self.rest.len() - rest.len()];
+        self.rest = rest;
+        digits.parse().map_err(|_| "expected a value")
     }
 
     fn sequence<T>(&mut self, end: &str, item: impl Fn(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
@@ -125,14 +135,14 @@ impl Parser<'_> {
     fn string(&mut self) -> Parsed<String> {
         let mut text = String::new();
         loop {
-            let (plain, rest) =
-                self.rest.split_at(self.rest.find(['"', '\\']).ok_or("unclosed string")?);
+            let length = self.rest.find(['"', '\\']).ok_or("unclosed string")?;
+            let (plain, rest) = self.rest.split_at(length);
             text += plain;
             self.rest = rest;
             if self.eat("\"") {
                 return Ok(text);
             }
-            // Gathered, because one character can take two escapes.
+            // Escapes in a row are decoded together, because one character can take two escapes.
             let mut units = Vec::new();
             while self.rest.starts_with('\\') {
                 units.push(self.escape().ok_or("invalid escape")?);

@@ -2,6 +2,7 @@
 
 pub mod clipboard;
 pub mod console;
+pub mod errors;
 pub mod files;
 pub mod inbox;
 pub mod json;

@@ -7,12 +7,14 @@ use std::fmt::{self, Display};
 use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Child, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
+use std::process::{Child, ChildStdin, ChildStdout, Command, ExitStatus, Output, Stdio};
 use std::time::{Duration, Instant};
 
 const MAX_OUTPUT_MIB: u64 = 64;
 /// At least one block of a disk.
 const BLOCK_BYTES: usize = 16 << 10;
+/// How much of the end of standard error is searched for the message of a failed allocation.
+const LAST_WORDS_BYTES: usize = 8192;
 const STDOUT: &str = "standard output";
 const STDERR: &str = "standard error";
 
@@ -49,6 +51,15 @@ impl Default for Ending {
 impl Ending {
     pub fn is_success(&self) -> bool {
         self.code() == Some(0)
+    }
+
+    /// Whether it has failed by itself, and not for breaking a limit.
+    pub fn is_crash(&self) -> bool {
+        matches!(self, Ending::Exited(status) if !status.success())
+    }
+
+    pub fn is_timeout(&self) -> bool {
+        matches!(self, Ending::TimedOut(_))
     }
 
     /// `None` unless it exited by itself.
@@ -131,9 +142,10 @@ impl Process {
     /// Runs in an empty folder, unless the command names its own.
     pub fn start(mut command: Command, input: Input, limits: Limits) -> Result<Self> {
         let scratch = Scratch::new()?;
-        let outputs = vec![scratch.path().join(STDOUT), scratch.path().join(STDERR)];
-        let create = |path: &Path| File::create(path).map_err(cannot("create", path));
-        command.stdout(create(&outputs[0])?).stderr(create(&outputs[1])?);
+        let stdout = scratch.path().join(STDOUT);
+        let stderr = scratch.path().join(STDERR);
+        command.stdout(File::create(&stdout).map_err(cannot("create", &stdout))?);
+        command.stderr(File::create(&stderr).map_err(cannot("create", &stderr))?);
         match input {
             Input::Nothing => command.stdin(Stdio::null()),
             Input::File(path) => command.stdin(File::open(path).map_err(cannot("read", path))?),
@@ -151,16 +163,15 @@ impl Process {
         let program = PathBuf::from(command.get_program());
         let (group, child, started) =
             Group::spawn(&mut command).map_err(cannot("run", &program))?;
-        let (last_polled, run) = (started, Run::default());
         Ok(Process {
             group,
             child,
             limits,
             started,
-            last_polled,
+            last_polled: started,
             exit: None,
-            run,
-            outputs,
+            run: Run::default(),
+            outputs: vec![stdout, stderr],
             scratch,
         })
     }
@@ -179,22 +190,19 @@ impl Process {
     pub fn poll(&mut self) -> Result<Option<Ending>> {
         let exit = self.reap()?;
         self.note_pause();
-        let Run { delay, peak_bytes, last_reading, .. } = &mut self.run;
-        if exit.is_none() {
-            if self.started.elapsed() > self.limits.time / 2 {
-                *delay = os::time_without_core(self.child.id()).unwrap_or_default().max(*delay);
+        match exit {
+            Some(exit) => self.note_memory(exit.peak_bytes.unwrap_or(0)),
+            None => self.take_readings(),
+        }
+        let limit_mib = self.limits.memory_mib;
+        if self.run.peak_bytes > limit_mib << 20 {
+            return Ok(Some(Ending::OutOfMemory { limit_mib }));
+        }
+        for file in &self.outputs {
+            let bytes = file.metadata().map_or(0, |it| it.len());
+            if bytes > MAX_OUTPUT_MIB << 20 {
+                return Ok(Some(Ending::Flooded { stream: files::name(file) }));
             }
-            *last_reading = self.group.memory(&self.child).unwrap_or(*last_reading);
-        }
-        let final_bytes = exit.and_then(|exit| exit.peak_bytes).unwrap_or(0);
-        *peak_bytes = final_bytes.max(last_reading.resident_bytes).max(*peak_bytes);
-        if *peak_bytes > self.limits.memory_mib << 20 {
-            return Ok(Some(Ending::OutOfMemory { limit_mib: self.limits.memory_mib }));
-        }
-        let is_flooded =
-            |file: &&PathBuf| file.metadata().is_ok_and(|it| it.len() > MAX_OUTPUT_MIB << 20);
-        if let Some(file) = self.outputs.iter().find(is_flooded) {
-            return Ok(Some(Ending::Flooded { stream: files::name(file) }));
         }
         Ok(exit.map(|exit| Ending::Exited(exit.status)))
     }
@@ -206,8 +214,10 @@ impl Process {
 
     /// Sleeps between polls: briefly at first, so that short runs are timed well.
     pub fn pause(&self) {
-        let (shortest, longest) = (Duration::from_micros(100), Duration::from_millis(2));
-        std::thread::sleep((self.started.elapsed() / 50).clamp(shortest, longest));
+        const SHORTEST: Duration = Duration::from_micros(100);
+        const LONGEST: Duration = Duration::from_millis(2);
+        let length = self.started.elapsed() / 50;
+        std::thread::sleep(length.clamp(SHORTEST, LONGEST));
     }
 
     /// Polls until it ends, for `patience` at most.
@@ -231,34 +241,55 @@ impl Process {
     pub fn stop(mut self, mut ending: Ending) -> Result<Run> {
         let time = self.started.elapsed();
         self.note_pause();
-        self.group.kill();
-        let exit = loop {
-            match self.reap()? {
-                Some(exit) => break exit,
-                None => {
-                    // The child is also killed directly, in case it has left its group.
-                    let _ = self.child.kill();
-                    self.pause();
-                }
-            }
-        };
-        let read = |stream: &str| read_output(&self.scratch.path().join(stream));
-        let (stdout, stderr) = (read(STDOUT)?, read(STDERR)?);
-        // If we cannot write more, then the program may have lost some of its output.
-        let append = |mut file: File| file.write_all(&[0; BLOCK_BYTES]);
-        let appended = File::options().append(true).open(&self.outputs[0]).and_then(append);
-        appended.map_err(|error| {
+        let exit = self.kill()?;
+        self.note_memory(exit.peak_bytes.unwrap_or(0));
+        let stdout = read_output(&self.scratch.path().join(STDOUT))?;
+        let stderr = read_output(&self.scratch.path().join(STDERR))?;
+        self.check_disk_space().map_err(|error| {
             format!("cannot keep a program's output in the temporary folder (TMPDIR): {error}")
         })?;
-        let last_words = String::from_utf8_lossy(&stderr[stderr.len().saturating_sub(8192)..]);
-        if !ending.is_success() && last_words.contains("memory allocation of ") {
+        if !ending.is_success() && tells_of_failed_allocation(&stderr) {
             ending = Ending::AllocationFailed;
         }
-        let peak_bytes = exit.peak_bytes.unwrap_or(0).max(self.run.peak_bytes);
-        self.run.may_miss_peak = exit.peak_bytes.is_none();
-        Ok(Run { ending, stdout, stderr, time, cpu_time: exit.cpu_time, peak_bytes, ..self.run })
+        let may_miss_peak = exit.peak_bytes.is_none();
+        Ok(Run { ending, stdout, stderr, time, cpu_time: exit.cpu_time, may_miss_peak, ..self.run })
     }
 
+    fn kill(&mut self) -> Result<Exit> {
+        self.group.kill();
+        loop {
+            if let Some(exit) = self.reap()? {
+                return Ok(exit);
+            }
+            // The child is also killed directly, in case it has left its group.
+            let _ = self.child.kill();
+            self.pause();
+        }
+    }
+
+    /// If we cannot write more, then the program may have lost some of its output.
+    fn check_disk_space(&self) -> std::io::Result<()> {
+        let mut file = File::options().append(true).open(self.scratch.path().join(STDOUT))?;
+        file.write_all(&[0; BLOCK_BYTES])
+    }
+
+    fn take_readings(&mut self) {
+        // The delay matters only for a run that may time out.
+        if self.started.elapsed() > self.limits.time / 2 {
+            let waited = os::time_without_core(self.child.id()).unwrap_or_default();
+            self.run.delay = self.run.delay.max(waited);
+        }
+        if let Some(reading) = self.group.memory(&self.child) {
+            self.run.last_reading = reading;
+            self.note_memory(reading.resident_bytes);
+        }
+    }
+
+    fn note_memory(&mut self, bytes: u64) {
+        self.run.peak_bytes = self.run.peak_bytes.max(bytes);
+    }
+
+    /// A long gap between two polls shows that this script was suspended.
     fn note_pause(&mut self) {
         let previous = std::mem::replace(&mut self.last_polled, Instant::now());
         self.run.delay = self.run.delay.max(self.last_polled - previous);
@@ -273,6 +304,11 @@ impl Process {
     }
 }
 
+fn tells_of_failed_allocation(stderr: &[u8]) -> bool {
+    let start = stderr.len().saturating_sub(LAST_WORDS_BYTES);
+    String::from_utf8_lossy(&stderr[start..]).contains("memory allocation of ")
+}
+
 pub fn run(command: Command, input: Input, limits: Limits) -> Result<Run> {
     Process::start(command, input, limits)?.run_to_end()
 }
@@ -282,10 +318,13 @@ pub fn read_output(file: &Path) -> Result<Vec<u8>> {
     files::read_start(file, MAX_OUTPUT_MIB << 20)
 }
 
-/// Anchors a relative path to a program, which is about to run in another folder.
+/// Anchors a relative path to a program, which is about to run in another folder. A bare name stays
+/// as it is, to be looked up in `PATH`.
 pub fn anchored(program: &Path) -> PathBuf {
-    let absolute = std::path::absolute(program).ok().filter(|_| program.components().count() > 1);
-    absolute.unwrap_or(program.into())
+    if program.components().count() <= 1 {
+        return program.into();
+    }
+    std::path::absolute(program).unwrap_or(program.into())
 }
 
 /// The program that an environment variable names, or else the usual one.
@@ -295,28 +334,23 @@ pub fn tool(variable: &str, usual: &str) -> PathBuf {
 }
 
 /// Runs a trusted tool, such as a compiler, without limits.
-pub fn output_of(command: &mut Command) -> Result<std::process::Output> {
+pub fn output_of(command: &mut Command) -> Result<Output> {
     let program = PathBuf::from(command.get_program());
     command.output().map_err(cannot("run", &program))
 }
 
 /// Like `output_of`, but does other work while the tool runs.
-pub fn output_while<T>(
-    command: &mut Command,
-    work: impl FnOnce() -> T,
-) -> Result<(std::process::Output, T)> {
+pub fn output_while<T>(command: &mut Command, work: impl FnOnce() -> T) -> Result<(Output, T)> {
     std::thread::scope(|scope| {
         let tool = scope.spawn(|| output_of(command));
         let result = work();
-        Ok((tool.join().expect("waiting for a tool does not panic")?, result))
+        let output = tool.join().expect("waiting for a tool does not panic")?;
+        Ok((output, result))
     })
 }
 
 /// Like `output_of`, but a failure is an error, which `complaint` makes of standard error.
-pub fn checked_output(
-    command: &mut Command,
-    complaint: fn(&str) -> String,
-) -> Result<std::process::Output> {
+pub fn checked_output(command: &mut Command, complaint: fn(&str) -> String) -> Result<Output> {
     let output = output_of(command)?;
     if !output.status.success() {
         return Err(complaint(&String::from_utf8_lossy(&output.stderr)));

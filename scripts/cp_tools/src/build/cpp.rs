@@ -17,7 +17,7 @@ pub fn build(problem: &Problem, source: &Path, defines: &Defines) -> Result<Prog
     let mut preprocessor = compiler();
     preprocessor.args(defines.variables.keys().map(|name| format!("-D{name}")));
     let text = output_of(preprocessor.arg("-E").arg("-I").arg(&problem.package.dir).arg(source))?;
-    let linking = Linker::OF_GCC.cpp_arguments(problem.settings.helper_limits().stack_mib << 20);
+    let linking = Linker::OF_GCC.cpp_arguments(problem.settings.helper_limits.stack_mib << 20);
     let entry = Entry::find_or_make(&problem.root, (version, &text, &linking), |draft| {
         console::note(&format!("Building {}", problem.shown(source)));
         let file = draft.dir.join("helper.ii");

@@ -190,7 +190,7 @@ impl<'a> Recipe<'a> {
 
     fn stack_argument(&self) -> Option<String> {
         let settings = &self.problem.settings;
-        let limits = if self.is_solution() { settings.limits } else { settings.helper_limits() };
+        let limits = if self.is_solution() { settings.limits } else { settings.helper_limits };
         let argument = Linker::OF_RUSTC.stack_argument(limits.stack_mib << 20)?;
         Some(format!("-Clink-arg={argument}"))
     }

@@ -84,7 +84,7 @@ impl Review {
 /// Says what is set, if the source looks for one of these or of another judge's.
 pub fn note_on(Defines { cfgs, variables }: &Defines, source: &str) -> Option<String> {
     let variables = Vec::from_iter(variables.keys().map(String::as_str));
-    let known = variables.iter().chain(&KNOWN_VARIABLES).filter(|name| source.contains(*name));
+    let known = variables.iter().chain(KNOWN_VARIABLES).filter(|name| source.contains(*name));
     let mut found = BTreeSet::from_iter(known.map(|name| name.to_string()));
     for name in cfgs.iter().map(String::as_str).chain(UNKNOWN.cfgs.iter().copied()) {
         // A link to atcoder.jp in a comment is no test of the cfg.

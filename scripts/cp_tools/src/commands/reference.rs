@@ -54,7 +54,7 @@ impl<'a> Reference<'a> {
     }
 
     pub fn ask(&self, case: &Case) -> Result<Run> {
-        self.run(case, self.settings.helper_limits().time)
+        self.run(case, self.settings.helper_limits.time)
     }
 
     /// Like `output_of`, but an empty answer is taken for a fault.
@@ -69,7 +69,7 @@ impl<'a> Reference<'a> {
     /// Unlike a solution, it gets the input on standard input even if the problem names a file.
     fn run(&self, case: &Case, time: Duration) -> Result<Run> {
         let (command, input) = (self.program.command(), case.input()?);
-        let limits = Limits { time, ..self.settings.helper_limits() };
+        let limits = Limits { time, ..self.settings.helper_limits };
         let execution = execute(self.settings, command, input, Input::File(input), limits);
         Ok(execution.map_err(|cause| format!("{}: {cause}", self.program.title))?.run)
     }

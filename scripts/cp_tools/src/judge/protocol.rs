@@ -17,7 +17,7 @@ pub struct HelperFiles {
 
 impl HelperFiles {
     pub fn new(settings: &Settings, input: &[u8], answer: &[u8]) -> Result<Self> {
-        let (protocol, limits) = (settings.protocol, settings.helper_limits());
+        let (protocol, limits) = (settings.protocol, settings.helper_limits);
         let copies = HelperFiles { protocol, limits, scratch: Scratch::new()? };
         files::create(&copies.file("input"), input)?;
         files::create(&copies.file("answer"), answer)?;

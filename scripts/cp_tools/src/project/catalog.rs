@@ -2,6 +2,7 @@
 
 use super::isolation::without_neighbours;
 use super::metadata::{self, Package};
+use crate::system::files;
 use crate::Result;
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
@@ -16,14 +17,14 @@ pub struct Catalog {
 impl Catalog {
     pub fn load(root: &Path) -> Self {
         let members = metadata::packages(root, root);
-        let breakage = members.as_ref().err().map(|cause| {
+        let breakage = match &members {
+            Ok(_) => None,
             // Cargo refuses our pattern if it matches a folder that the user has left out.
-            if cause.contains("in default-members") {
-                format!("{cause} Delete `default-members` from that file.")
-            } else {
-                cause.clone()
+            Err(cause) if cause.contains("in default-members") => {
+                Some(format!("{cause} Delete `default-members` from that file."))
             }
-        });
+            Err(cause) => Some(cause.clone()),
+        };
         Catalog { root: root.into(), breakage, known: members.unwrap_or_default().into() }
     }
 
@@ -41,8 +42,9 @@ impl Catalog {
     /// Among the packages that cargo has described so far.
     pub fn known_in(&self, dir: &Path) -> Option<Package> {
         let real = dir.canonicalize().ok()?;
+        // Comparing the spelling is much quicker, and is usually enough.
         let spelled_alike = self.find(|package| package.dir == dir);
-        spelled_alike.or_else(|| self.find(|it| it.dir.canonicalize().is_ok_and(|it| it == real)))
+        spelled_alike.or_else(|| self.find(|package| files::is_same(&package.dir, &real)))
     }
 
     pub fn find(&self, is_wanted: impl Fn(&Package) -> bool) -> Option<Package> {

@@ -3,37 +3,26 @@
 use super::metadata::{self, Package};
 use crate::system::files::{self, Scratch};
 use crate::Result;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// Describes a copy of the package, in a scratch workspace that has no other member.
 pub fn without_neighbours(dir: &Path) -> Result<Vec<Package>> {
-    let manifest_in = |dir: &Path| files::read_text(&dir.join("Cargo.toml"));
-    let is_root = |dir: &&Path| {
-        manifest_in(dir)
-            .is_ok_and(|text| text.lines().any(|it| key_of(it).starts_with("[workspace")))
-    };
-    let root = dir.ancestors().find(is_root).unwrap_or(dir);
+    let root = dir.ancestors().find(|above| is_workspace_root(above)).unwrap_or(dir);
     let member = dir.strip_prefix(root).unwrap_or(dir);
 
     // The copy lies as deep as the original, so that a path such as `../../algo` can be mapped
     // back.
     let scratch = Scratch::new()?;
-    let copy_root = root.iter().fold(scratch.path().to_path_buf(), |path, _| path.join("_"));
+    let mut copy_root = scratch.path().to_path_buf();
+    copy_root.extend(root.iter().map(|_| "_"));
     let copy = copy_root.join(member);
     files::create_dir(&copy)?;
     files::replace(&copy.join("Cargo.toml"), manifest_in(dir)?.as_bytes())?;
     let manifest = with_one_member(&manifest_in(root)?, &files::shown(member, "".as_ref()));
     files::replace(&copy_root.join("Cargo.toml"), manifest.as_bytes())?;
-    // Cargo finds targets by the names of their files.
-    let mut sources = files::list(dir)?;
-    // The root may be a package too.
-    let of_root = ["src/lib.rs", "src/main.rs"].map(|file| root.join(file));
-    sources.extend(of_root.into_iter().filter(|file| root != dir && file.exists()));
-    for folder in ["src", "examples", "tests", "benches"] {
-        sources.extend(files::list_deeply(&dir.join(folder))?);
-    }
-    for source in sources.iter().filter(|file| files::extension(file) == "rs") {
-        let stand_in = copy_root.join(source.strip_prefix(root).unwrap_or(source));
+    // Cargo finds targets by the names of their files, so empty ones will do.
+    for source in possible_targets(dir, root)? {
+        let stand_in = copy_root.join(source.strip_prefix(root).unwrap_or(&source));
         files::create_dir(&stand_in.with_file_name(""))?;
         files::create(&stand_in, b"")?;
     }
@@ -43,12 +32,43 @@ pub fn without_neighbours(dir: &Path) -> Result<Vec<Package>> {
     let mut packages = with_stand_ins(&copy, scratch.path()).map_err(as_original)?;
     packages.retain(|package| files::is_same(&package.dir, &copy));
     for path in packages.iter_mut().flat_map(Package::paths) {
-        let mut levels = copy_root.ancestors().zip(root.ancestors());
-        let original =
-            levels.find_map(|(copy, real)| Some(real.join(path.strip_prefix(copy).ok()?)));
-        *path = original.unwrap_or(path.clone()).components().collect();
+        *path = original_of(path, &copy_root, root).components().collect();
     }
     Ok(packages)
+}
+
+fn manifest_in(dir: &Path) -> Result<String> {
+    files::read_text(&dir.join("Cargo.toml"))
+}
+
+fn is_workspace_root(dir: &Path) -> bool {
+    let manifest = manifest_in(dir).unwrap_or_default();
+    manifest.lines().any(|line| key_of(line).starts_with("[workspace"))
+}
+
+/// The Rust files that cargo may look for when it loads the package in `dir`.
+fn possible_targets(dir: &Path, root: &Path) -> Result<Vec<PathBuf>> {
+    let mut found = files::list(dir)?;
+    if root != dir {
+        // The root may be a package too.
+        let of_root = [root.join("src/lib.rs"), root.join("src/main.rs")];
+        found.extend(of_root.into_iter().filter(|file| file.exists()));
+    }
+    for folder in ["src", "examples", "tests", "benches"] {
+        found.extend(files::list_deeply(&dir.join(folder))?);
+    }
+    found.retain(|file| files::extension(file) == "rs");
+    Ok(found)
+}
+
+/// The path that one in the copy stands for. It may lie above the root.
+fn original_of(path: &Path, copy_root: &Path, root: &Path) -> PathBuf {
+    for (copy, original) in copy_root.ancestors().zip(root.ancestors()) {
+        if let Ok(rest) = path.strip_prefix(copy) {
+            return original.join(rest);
+        }
+    }
+    path.into()
 }
 
 /// Cargo insists on reading each path dependency, and names the one that it misses. Those
@@ -60,11 +80,11 @@ fn with_stand_ins(dir: &Path, scratch: &Path) -> Result<Vec<Package>> {
             Ok(packages) => return Ok(packages),
             Err(error) => error,
         };
-        let missing = error.rsplit('`').nth(1).map(Path::new);
-        let is_ours = |file: &&Path| {
-            file.starts_with(scratch) && file.ends_with("Cargo.toml") && !file.exists()
-        };
-        let Some(manifest) = missing.filter(is_ours) else { return Err(error) };
+        let manifest = Path::new(error.rsplit('`').nth(1).unwrap_or_default());
+        let is_ours = manifest.starts_with(scratch) && manifest.ends_with("Cargo.toml");
+        if !is_ours || manifest.exists() {
+            return Err(error);
+        }
         count += 1;
         files::create_dir(&manifest.with_file_name(""))?;
         let stand_in = format!("package.name = 'stand-in-{count}'\nlib.path = 'none.rs'");

@@ -83,17 +83,18 @@ impl Package {
     }
 
     fn read(json: &Json) -> Self {
+        let manifest = PathBuf::from(text(&json["manifest_path"]));
         let is_linked = |dependency: &&Json| dependency["kind"].text() != Some("build");
         let linked = json["dependencies"].items().iter().filter(is_linked);
-        let feature = |(name, list): &(String, Json)| (name.clone(), texts(list));
+        let features = json["features"].fields().iter();
         Package {
             name: text(&json["name"]),
             description: json["description"].text().map(String::from),
-            dir: Path::new(&text(&json["manifest_path"])).parent().unwrap_or("".as_ref()).into(),
+            dir: manifest.parent().map(PathBuf::from).unwrap_or_default(),
             default_run: json["default_run"].text().map(String::from),
             targets: json["targets"].items().iter().map(Target::read).collect(),
             dependencies: linked.map(Dependency::read).collect(),
-            features: json["features"].fields().iter().map(feature).collect(),
+            features: features.map(|(name, list)| (name.clone(), texts(list))).collect(),
             judge: json["metadata"]["judge"].clone(),
         }
     }
@@ -109,8 +110,12 @@ impl Target {
             Some("test" | "bench") => TargetKind::Test,
             _ => TargetKind::Library,
         };
-        let (name, edition) = (text(&json["name"]), text(&json["edition"]));
-        Target { name, kind, source: text(&json["src_path"]).into(), edition }
+        Target {
+            name: text(&json["name"]),
+            kind,
+            source: text(&json["src_path"]).into(),
+            edition: text(&json["edition"]),
+        }
     }
 }
 
@@ -146,10 +151,14 @@ fn texts(json: &Json) -> Vec<String> {
 
 /// Cargo's error without its headings and its drawing of the source.
 pub fn one_line(error: &str) -> String {
-    let is_drawing = |line: &str| {
-        line.trim_start_matches(|c: char| c.is_ascii_digit() || c == ' ').starts_with('|')
-    };
-    let lines = error.lines().map(|line| line.trim().trim_start_matches("error: "));
-    let lines = lines.filter(|&line| !line.is_empty() && line != "Caused by:" && !is_drawing(line));
-    Vec::from_iter(lines).join("; ")
+    let mut kept = Vec::new();
+    for line in error.lines() {
+        let line = line.trim().trim_start_matches("error: ");
+        let after_number = line.trim_start_matches(|c: char| c.is_ascii_digit() || c == ' ');
+        let is_drawing = after_number.starts_with('|');
+        if !line.is_empty() && line != "Caused by:" && !is_drawing {
+            kept.push(line);
+        }
+    }
+    kept.join("; ")
 }

@@ -37,21 +37,12 @@ impl Problem {
         let binary = submission(&package).map_err(in_manifest)?.clone();
         let settings = Settings::read(&package.judge).map_err(in_manifest)?;
         let case_dirs = folders::owned_by(root, &catalog, &package, names(&name, &package))?;
-        let working_dir = std::env::current_dir().unwrap_or_default();
-        let problem = Problem {
-            name,
-            root: root.into(),
-            working_dir,
-            catalog,
-            package,
-            binary,
-            settings,
-            case_dirs,
-        };
-        if let Some(cause) = &problem.catalog.breakage {
+        if let Some(cause) = &catalog.breakage {
             console::note(&format!("note: `cargo test` cannot load the workspace; {cause}"));
         }
-        Ok(problem)
+        let root = root.into();
+        let working_dir = std::env::current_dir().unwrap_or_default();
+        Ok(Problem { name, root, working_dir, catalog, package, binary, settings, case_dirs })
     }
 
     /// The names that its cases and examples may go by. They differ once its folder is moved.
@@ -72,7 +63,8 @@ impl Problem {
     /// Creates a folder in the cache, for files that a report names.
     pub fn kept_files(&self, kind: &str) -> Result<PathBuf> {
         let dir = files::cache_dir(&self.root).join(kind).join(&self.name);
-        files::create_dir(&dir).map(|()| dir)
+        files::create_dir(&dir)?;
+        Ok(dir)
     }
 
     /// The end of a refusal that rests on a fact about the judge.
@@ -99,8 +91,11 @@ fn names<'a>(path: &'a str, package: &'a Package) -> [&'a str; 3] {
 pub fn folder(root: &Path, word: &str) -> Option<PathBuf> {
     let name = word.trim_end_matches(['/', '\\']);
     let is_name = name.split('/').all(files::is_plain_name);
-    let named = Some(root.join(name)).filter(|dir| is_name && is_crate(dir));
-    named.or_else(|| crate_around(root, &from_root(root, word.as_ref())?))
+    let named = root.join(name);
+    if is_name && is_crate(&named) {
+        return Some(named);
+    }
+    crate_around(root, &from_root(root, word.as_ref())?)
 }
 
 /// The crate whose folder, or folder of cases, is the working directory or holds it.
@@ -116,14 +111,16 @@ pub fn unknown(root: &Path, word: &str) -> String {
     format!("no problem {word:?}{}", suggest(word, "problems", &known))
 }
 
+/// The way from the root to a path, if that exists and lies in the workspace.
 fn from_root(root: &Path, path: &Path) -> Option<PathBuf> {
     let real = path.canonicalize().ok()?;
-    let inside = real.strip_prefix(root.canonicalize().ok()?).ok().map(PathBuf::from);
+    if let Ok(inside) = real.strip_prefix(root.canonicalize().ok()?) {
+        return Some(inside.into());
+    }
     // A problem's folder may be a link to another place.
-    inside.or_else(|| {
-        let holds_it = |dir: &PathBuf| dir.canonicalize().is_ok_and(|dir| real.starts_with(dir));
-        Some(files::list(root).ok()?.into_iter().find(holds_it)?.file_name()?.into())
-    })
+    let holds_it = |dir: &PathBuf| dir.canonicalize().is_ok_and(|place| real.starts_with(place));
+    let link = files::list(root).ok()?.into_iter().find(holds_it)?;
+    link.file_name().map(PathBuf::from)
 }
 
 fn crate_around(root: &Path, path: &Path) -> Option<PathBuf> {
@@ -138,27 +135,24 @@ fn is_crate(dir: &Path) -> bool {
 /// The binary that is submitted, among others such as `src/bin/slow.rs`.
 fn submission(package: &Package) -> Result<&Target> {
     let mut binaries = Vec::from_iter(package.targets_of(TargetKind::Binary));
-    let extras = package.dir.join("src/bin");
+    let is_extra = |binary: &Target| binary.source.starts_with(package.dir.join("src/bin"));
     if let Some(name) = &package.default_run {
         binaries.retain(|binary| &binary.name == name);
-    } else if binaries.iter().any(|binary| !binary.source.starts_with(&extras)) {
-        binaries
-            .retain(|binary| binary.name == package.name || !binary.source.starts_with(&extras));
+    } else if binaries.iter().any(|binary| !is_extra(binary)) {
+        binaries.retain(|binary| binary.name == package.name || !is_extra(binary));
     }
-    let [main, named] = [
-        binaries.iter().position(|binary| binary.source == package.dir.join("src/main.rs")),
-        binaries.iter().position(|binary| binary.name == package.name),
-    ];
-    match (&binaries[..], named.or(main)) {
-        ([only], _) => Ok(only),
-        (_, Some(index)) => {
-            let chosen = files::shown(&binaries[index].source, &package.dir);
-            let name = &package.name;
-            console::warn(&format!(
-                "{name} has several binaries; using {chosen} (default-run chooses another)"
-            ));
-            Ok(binaries[index])
-        }
-        _ => Err("there are several binaries; name the submission with default-run".into()),
+    if let [only] = binaries[..] {
+        return Ok(only);
     }
+    let named = binaries.iter().find(|binary| binary.name == package.name);
+    let main = binaries.iter().find(|binary| binary.source == package.dir.join("src/main.rs"));
+    let Some(chosen) = named.or(main) else {
+        return Err("there are several binaries; name the submission with default-run".into());
+    };
+    console::warn(&format!(
+        "{} has several binaries; using {} (default-run chooses another)",
+        package.name,
+        files::shown(&chosen.source, &package.dir)
+    ));
+    Ok(chosen)
 }

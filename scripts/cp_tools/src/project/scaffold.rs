@@ -11,7 +11,7 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 /// A template may be a repository, but git would store nothing of a problem that is one too.
-const REPOSITORIES: [&str; 4] = [".git", ".hg", ".jj", ".svn"];
+const REPOSITORIES: &[&str] = &[".git", ".hg", ".jj", ".svn"];
 
 /// What is known of a problem before it has a folder.
 #[derive(Default)]
@@ -26,6 +26,12 @@ pub struct Draft {
     pub samples: Vec<(String, String)>,
     /// Markdown for the end of the write-up.
     pub appendix: String,
+}
+
+impl Draft {
+    fn site(&self) -> Option<&'static Site> {
+        Site::of_link(self.url.as_ref()?)
+    }
 }
 
 /// Adds problems. It holds a lock, so that only one process does so at a time.
@@ -46,7 +52,8 @@ impl Scaffold {
         let case_dir = self.root.join("testdata").join(name);
         if self.root.join(name).symlink_metadata().is_ok() {
             return Err(format!("{name} already exists"));
-        } else if case_dir.symlink_metadata().is_ok() && !case_dir.is_dir() {
+        }
+        if case_dir.symlink_metadata().is_ok() && !case_dir.is_dir() {
             return Err(format!("testdata/{name} already exists, and is no folder"));
         }
         // A renamed folder keeps its package's name, and an archived one keeps its cases.
@@ -66,60 +73,75 @@ impl Scaffold {
     pub fn create(&self, draft: &Draft) -> Result<()> {
         let name = &draft.name;
         self.check_free(name)?;
-        let (dir, case_dir) = (self.root.join(name), self.root.join("testdata").join(name));
-        let (had_folder, had_cases) = (case_dir.exists(), !files::list(&case_dir)?.is_empty());
+        let case_dir = self.root.join("testdata").join(name);
+        let had_folder = case_dir.exists();
+        let had_cases = !files::list(&case_dir)?.is_empty();
         // The crate is put together in another folder, so that cargo never sees half of it.
         // Anything there was left by an interrupted run, as we hold the lock.
         let staging = self.root.join(".new-problem");
         let _ = fs::remove_dir_all(&staging);
-        let created = self.place(draft, &staging, &dir, &case_dir).and_then(|()| {
-            self.check_manifest(draft, &dir).inspect_err(|_| drop(fs::remove_dir_all(&dir)))
-        });
-        let _ = fs::remove_dir_all(&staging);
-        if created.is_err() && !had_folder {
-            let _ = fs::remove_dir_all(&case_dir);
-        } else if created.is_ok() && had_cases {
+        if let Err(cause) = self.place(draft, &staging, &case_dir) {
+            let _ = fs::remove_dir_all(&staging);
+            if !had_folder {
+                let _ = fs::remove_dir_all(&case_dir);
+            }
+            return Err(cause);
+        }
+        if had_cases {
             console::note(&format!(
                 "note: {name} takes over the cases in testdata/{name}; delete any that are another problem's"
             ));
         }
-        if created.is_ok() && draft.url.as_ref().is_some_and(|it| sites::is_on(it, sites::USACO)) {
+        if draft.url.as_ref().is_some_and(|url| sites::is_on(url, sites::USACO)) {
             console::warn(&format!(
                 "{} takes no Rust, so set the site that you will submit {name} to",
                 sites::USACO
             ));
         }
-        created
+        Ok(())
     }
 
-    fn place(&self, draft: &Draft, staging: &Path, dir: &Path, case_dir: &Path) -> Result<()> {
+    /// The problem's own folder exists afterwards only if all has gone well.
+    fn place(&self, draft: &Draft, staging: &Path, case_dir: &Path) -> Result<()> {
+        self.copy_templates(draft, staging)?;
+        // In an old folder a sample may be there already, or its name may be taken.
+        let save = if case_dir.exists() { cases::store } else { cases::write };
+        files::create_dir(case_dir)?;
+        for ((input, answer), number) in draft.samples.iter().zip(1..) {
+            save(case_dir, &format!("sample-{number}"), input.as_bytes(), Some(answer.as_bytes()))?;
+        }
+        let dir = self.root.join(&draft.name);
+        files::rename(staging, &dir).map_err(cannot("create", &dir))?;
+        let checked = self.check_manifest(draft, &dir);
+        if checked.is_err() {
+            let _ = fs::remove_dir_all(&dir);
+        }
+        checked
+    }
+
+    fn copy_templates(&self, draft: &Draft, to: &Path) -> Result<()> {
         let template = self.root.join("scripts/template");
         if files::list(&template)?.is_empty() {
             return Err(format!("the template {} is missing or empty", template.display()));
         }
-        let is_template = |file: &Path| files::extension(file) == "tpl";
-        copy_template(&template, staging, draft, is_template)?;
+        copy_template(&template, to, draft, is_template)?;
         if draft.is_interactive {
-            copy_template(&template.with_extension("interactive"), staging, draft, is_template)?;
+            copy_template(&template.with_extension("interactive"), to, draft, is_template)?;
         }
         for local in self.local_templates(draft) {
-            copy_template(&local, staging, draft, |_| true)?;
+            copy_template(&local, to, draft, |_| true)?;
         }
-        let is_new = !case_dir.exists();
-        files::create_dir(case_dir)?;
-        let put = if is_new { cases::write } else { cases::store };
-        for ((input, answer), number) in draft.samples.iter().zip(1..) {
-            put(case_dir, &format!("sample-{number}"), input.as_bytes(), Some(answer.as_bytes()))?;
-        }
-        files::rename(staging, dir).map_err(cannot("create", dir))
+        Ok(())
     }
 
     /// The user's own templates, from the most general to the most particular. They need not exist.
     fn local_templates(&self, draft: &Draft) -> Vec<PathBuf> {
-        let site = draft.url.as_deref().and_then(Site::of_link).map(|site| site.name);
         let mut templates = vec![self.root.join("scripts/template.local")];
-        for kind in site.into_iter().chain(draft.is_interactive.then_some("interactive")) {
-            templates.push(self.root.join(format!("scripts/template.local.{kind}")));
+        if let Some(site) = draft.site() {
+            templates.push(self.root.join(format!("scripts/template.local.{}", site.name)));
+        }
+        if draft.is_interactive {
+            templates.push(self.root.join("scripts/template.local.interactive"));
         }
         templates
     }
@@ -128,8 +150,11 @@ impl Scaffold {
     fn manifest_template(&self, draft: &Draft) -> String {
         let mut last = self.root.join("scripts/template/Cargo.toml.tpl");
         for dir in self.local_templates(draft) {
-            let mut manifests = [dir.join("Cargo.toml.tpl"), dir.join("Cargo.toml")].into_iter();
-            last = manifests.find(|file| file.is_file()).unwrap_or(last);
+            for manifest in [dir.join("Cargo.toml"), dir.join("Cargo.toml.tpl")] {
+                if manifest.is_file() {
+                    last = manifest;
+                }
+            }
         }
         files::shown(&last, &self.root)
     }
@@ -172,19 +197,29 @@ fn copy_template(
         let name = name.strip_suffix(".tpl").unwrap_or(&name);
         if REPOSITORIES.contains(&name) {
             continue;
-        } else if source.is_dir() {
+        }
+        if source.is_dir() {
             copy_template(&source, &to.join(name), draft, is_wanted)?;
         } else if is_wanted(&source) {
-            // Copied first for its permissions: it may be an executable.
-            fs::copy(&source, to.join(name)).map_err(cannot("copy", &source))?;
-            match files::read_text(&source) {
-                Ok(text) => files::replace(&to.join(name), fill(&text, name, draft).as_bytes())?,
-                Err(cause) if files::extension(&source) == "tpl" => return Err(cause),
-                Err(_) => {}
-            }
+            copy_file(&source, &to.join(name), draft)?;
         }
     }
     Ok(())
+}
+
+fn copy_file(from: &Path, to: &Path, draft: &Draft) -> Result<()> {
+    // It is copied first for its permissions, as it may be an executable.
+    fs::copy(from, to).map_err(cannot("copy", from))?;
+    match files::read_text(from) {
+        Ok(text) => files::replace(to, fill(&text, &files::name(to), draft).as_bytes()),
+        Err(cause) if is_template(from) => Err(cause),
+        // A file that is not text has no placeholders.
+        Err(_) => Ok(()),
+    }
+}
+
+fn is_template(file: &Path) -> bool {
+    files::extension(file) == "tpl"
 }
 
 /// Puts a user's text on one line and breaks up each `{{`, so that it can neither leave a `//`
@@ -194,10 +229,12 @@ pub fn as_text(text: &str) -> String {
 }
 
 fn fill(template: &str, file_name: &str, draft: &Draft) -> String {
+    let title = draft.title.as_ref().unwrap_or(&draft.name);
+    let url = draft.url.as_deref().unwrap_or("Link: not given.");
     let text = template
         .replace("{{name}}", &draft.name)
-        .replace("{{title}}", &as_text(draft.title.as_ref().unwrap_or(&draft.name)))
-        .replace("{{url}}", &as_text(draft.url.as_deref().unwrap_or("Link: not given.")));
+        .replace("{{title}}", &as_text(title))
+        .replace("{{url}}", &as_text(url));
     match file_name {
         "Cargo.toml" => with_site(with_settings(&text, &draft.settings), draft),
         "README.md" => text + &draft.appendix,
@@ -208,13 +245,13 @@ fn fill(template: &str, file_name: &str, draft: &Draft) -> String {
 /// Where the judge has only one edition, the crate gets that too, so that cargo and editors agree
 /// with the scripts.
 fn with_site(mut manifest: String, draft: &Draft) -> String {
-    let Some(site) = draft.url.as_deref().and_then(Site::of_link) else { return manifest };
+    let Some(site) = draft.site() else { return manifest };
     if let [edition] = site.editions {
         let mut lines = Vec::from_iter(manifest.lines().map(String::from));
-        let is_old =
+        let sets_edition =
             |line: &str| line.trim_start().split([' ', '=', '.']).next() == Some("edition");
-        // A later one would be the setting of that name.
-        if let Some(line) = lines.iter_mut().find(|line| is_old(line)) {
+        // Only the first is the crate's. A later one would be the setting of that name.
+        if let Some(line) = lines.iter_mut().find(|line| sets_edition(line)) {
             *line = format!("edition = \"{edition}\" # The judge compiles this edition.");
         }
         manifest = lines.join("\n");
@@ -222,19 +259,21 @@ fn with_site(mut manifest: String, draft: &Draft) -> String {
     with_settings(&manifest, &[("site", format!("{:?}", site.name))])
 }
 
+/// Each setting takes the place of any line with its name, even one that is commented out.
 fn with_settings(manifest: &str, settings: &[(&str, String)]) -> String {
     const TABLE: &str = "[package.metadata.judge]";
-    let is_replaced = |line: &&str| {
+    let is_replaced = |line: &str| {
         let key = line.trim_start_matches(['#', ' ']).split([' ', '=']).next();
         settings.iter().any(|(name, _)| key == Some(name))
     };
-    let mut lines: Vec<String> =
-        manifest.lines().filter(|line| !is_replaced(line)).map(String::from).collect();
-    let table = lines.iter().position(|line| line.trim() == TABLE).unwrap_or_else(|| {
-        lines.push(TABLE.into());
-        lines.len() - 1
-    });
+    let mut lines = Vec::from_iter(manifest.lines().map(String::from));
+    lines.retain(|line| !is_replaced(line));
     let added = settings.iter().map(|(name, value)| format!("{name} = {value}"));
-    lines.splice(table + 1..table + 1, added);
+    if let Some(heading) = lines.iter().position(|line| line.trim() == TABLE) {
+        lines.splice(heading + 1..heading + 1, added);
+    } else {
+        lines.push(TABLE.into());
+        lines.extend(added);
+    }
     lines.join("\n") + "\n"
 }

@@ -53,7 +53,7 @@ pub type Crates = BTreeMap<String, Release>;
 const ONLINE_JUDGE: &str = "ONLINE_JUDGE";
 const ATCODER: &str = "ATCODER";
 /// All the variables that any judge is known to set.
-pub const KNOWN_VARIABLES: [&str; 2] = [ONLINE_JUDGE, ATCODER];
+pub const KNOWN_VARIABLES: &[&str] = &[ONLINE_JUDGE, ATCODER];
 /// It takes no Rust, and so has no row.
 pub const USACO: &str = "usaco.org";
 
@@ -76,7 +76,7 @@ const BLANK: Site = Site {
     crates: None,
 };
 
-pub const SITES: [Site; 9] = [
+pub const SITES: &[Site] = &[
     Site {
         name: "atcoder",
         title: "AtCoder",
@@ -218,12 +218,14 @@ pub fn library_name(package: &str) -> String {
 
 /// The parts of a version such as `1.89`. There are none if the text is anything else.
 pub fn numbers(version: &str) -> Vec<u32> {
-    version.split('.').map(|part| part.parse().ok()).collect::<Option<_>>().unwrap_or_default()
+    let parsed: Result<Vec<u32>, _> = version.split('.').map(str::parse).collect();
+    parsed.unwrap_or_default()
 }
 
 /// The 75 of `1.75`, `1.75.0` or `1.75.0-nightly`. Versions that share it take the same programs.
 pub fn minor(version: &str) -> Option<u32> {
-    numbers(version.split('-').next()?).get(1).copied()
+    let without_channel = version.split('-').next()?;
+    numbers(without_channel).get(1).copied()
 }
 
 /// Whether the link leads to this domain or to one below it. It may lack its `https://`.

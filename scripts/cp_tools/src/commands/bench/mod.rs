@@ -121,7 +121,7 @@ fn worst_cases(problem: &Problem, dir: &Path) -> Result<Vec<PathBuf>> {
 }
 
 fn generous_limits(problem: &Problem) -> Limits {
-    Limits { time: HANG_LIMIT, ..problem.settings.helper_limits() }
+    Limits { time: HANG_LIMIT, ..problem.settings.helper_limits }
 }
 
 /// Splits a command into words. A shell is not used, as its start-up would count as the baseline's

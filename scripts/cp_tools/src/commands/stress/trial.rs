@@ -42,7 +42,7 @@ impl Stress<'_> {
     pub fn generate(&self, seed: u64) -> Result<Vec<u8>> {
         let mut command = self.generator.command();
         command.args([seed, self.size_of(seed)].map(|number| number.to_string()));
-        let (title, limits) = (&self.generator.title, self.session.judge.settings.helper_limits());
+        let (title, limits) = (&self.generator.title, self.session.judge.settings.helper_limits);
         let run = process::run(command, Input::Nothing, limits);
         let input = output_of(&self.generator, run.map_err(|cause| format!("{title}: {cause}"))?)?;
         if input.is_empty() {

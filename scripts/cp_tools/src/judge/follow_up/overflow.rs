@@ -121,7 +121,7 @@ impl<'a> OverflowSearch<'a> {
         // Checks cost time and stack, so a run that nothing else can replace gets more of them.
         let limits = match profile {
             Profile::Unoptimised => judge.settings.limits,
-            _ => judge.settings.helper_limits(),
+            _ => judge.settings.helper_limits,
         };
         let build = || Recipe { profile, ..self.recipe }.build_program().ok();
         let program = self.builds.entry(profile).or_insert_with(build).as_ref();

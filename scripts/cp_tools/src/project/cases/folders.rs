@@ -4,7 +4,6 @@ use crate::project::catalog::Catalog;
 use crate::project::metadata::Package;
 use crate::system::{console, files};
 use crate::Result;
-use std::cmp::Ordering;
 use std::path::{Path, PathBuf};
 
 /// Why a problem may take `testdata/NAME` for its own, the best reason first.
@@ -26,31 +25,38 @@ pub fn owned_by(
     package: &Package,
     names: [&str; 3],
 ) -> Result<Vec<PathBuf>> {
-    let (path, mut owned) = (names[0], Vec::new());
+    let path = names[0];
+    let own_dir = root.join(path);
+    let mut owned = Vec::new();
     for (index, name) in names.into_iter().enumerate() {
         let cases = root.join("testdata").join(name);
-        if names[..index].contains(&name) || !cases.is_dir() {
+        let is_repeated = names[..index].contains(&name);
+        if is_repeated || !cases.is_dir() {
             continue;
-        } else if name == path {
+        }
+        if name == path {
             owned.push(cases);
             continue;
         }
-        let rivals = claimants(root, catalog, name).into_iter().filter(|it| *it != root.join(path));
+        let rivals = claimants(root, catalog, name).into_iter().filter(|dir| *dir != own_dir);
         let Some(rival) = rivals.min_by_key(|dir| claim(root, dir, name)) else {
-            owned.extend((!root.join(name).exists()).then_some(cases));
+            // A folder of that name at the root has the best claim, even if it is no problem now.
+            if !root.join(name).exists() {
+                owned.push(cases);
+            }
             continue;
         };
+        let order = claim(root, &own_dir, name).cmp(&claim(root, &rival, name));
         let is_twin = catalog.package(&rival).is_ok_and(|other| other.name == package.name);
         let clash = format!("{path} and {} both go by the name {name}", files::shown(&rival, root));
-        match claim(root, &root.join(path), name).cmp(&claim(root, &rival, name)) {
-            Ordering::Less => owned.push(cases),
-            _ if is_twin && owned.is_empty() => {
-                return Err(format!(
-                    "{clash}: change `name` in {path}/Cargo.toml, and save its cases in testdata/{path}"
-                ));
-            }
-            Ordering::Equal => console::warn(&format!("testdata/{name} is not run, as {clash}")),
-            Ordering::Greater => {}
+        if order.is_lt() {
+            owned.push(cases);
+        } else if is_twin && owned.is_empty() {
+            return Err(format!(
+                "{clash}: change `name` in {path}/Cargo.toml, and save its cases in testdata/{path}"
+            ));
+        } else if order.is_eq() {
+            console::warn(&format!("testdata/{name} is not run, as {clash}"));
         }
     }
     Ok(owned)
@@ -58,14 +64,20 @@ pub fn owned_by(
 
 /// The folders of the problems, at any depth, whose folder or package has this name.
 pub fn claimants(root: &Path, catalog: &Catalog, name: &str) -> Vec<PathBuf> {
-    let is_claimant = |dir: &PathBuf| {
-        // Asking cargo about every problem of an archive would take long.
-        let manifest = files::read_text(&dir.join("Cargo.toml")).unwrap_or_default();
-        let may_have_name = dir.ends_with(name) || manifest.split(['"', '\'']).any(|it| it == name);
-        let has_name = |it: Package| (dir.ends_with(name) || it.name == name) && it.has_binary();
-        may_have_name && catalog.package(dir).map_or(true, has_name)
-    };
-    crates_under(root).into_iter().filter(is_claimant).collect()
+    crates_under(root).into_iter().filter(|dir| goes_by(catalog, dir, name)).collect()
+}
+
+fn goes_by(catalog: &Catalog, dir: &Path, name: &str) -> bool {
+    let is_folder_name = dir.ends_with(name);
+    // Asking cargo about every problem of an archive would take long.
+    let manifest = files::read_text(&dir.join("Cargo.toml")).unwrap_or_default();
+    let is_in_manifest = manifest.split(['"', '\'']).any(|quoted| quoted == name);
+    if !is_folder_name && !is_in_manifest {
+        return false;
+    }
+    // A problem does not lose its cases while its manifest is broken.
+    let Ok(package) = catalog.package(dir) else { return true };
+    package.has_binary() && (is_folder_name || package.name == name)
 }
 
 fn claim(root: &Path, dir: &Path, name: &str) -> Claim {
@@ -82,12 +94,13 @@ fn claim(root: &Path, dir: &Path, name: &str) -> Claim {
 fn crates_under(dir: &Path) -> Vec<PathBuf> {
     let mut found = Vec::new();
     for entry in files::list(dir).unwrap_or_default() {
-        let name = files::name(&entry);
-        if name.starts_with('.') || !entry.is_dir() {
+        if files::is_hidden(&entry) || !entry.is_dir() {
             continue;
-        } else if entry.join("Cargo.toml").is_file() {
+        }
+        let is_without_problems = entry.ends_with("target") || entry.ends_with("testdata");
+        if entry.join("Cargo.toml").is_file() {
             found.push(entry);
-        } else if !["target", "testdata"].contains(&&*name) && !files::is_loop(&entry) {
+        } else if !is_without_problems && !files::is_loop(&entry) {
             found.extend(crates_under(&entry));
         }
     }

@@ -43,11 +43,8 @@ impl Case {
         let scratch = Rc::new(Scratch::new()?);
         let file = scratch.path().join("input");
         files::create(&file, input)?;
-        Ok(Case {
-            is_temporary: true,
-            _scratch: Some(scratch),
-            ..Case::new(name.into(), file, None)
-        })
+        let case = Case::new(name.into(), file, None);
+        Ok(Case { is_temporary: true, _scratch: Some(scratch), ..case })
     }
 
     /// Writes the answer beside the input.
@@ -78,19 +75,21 @@ impl Case {
     }
 
     pub fn is_small(&self) -> bool {
-        self.inputs.iter().any(|file| file.metadata().is_ok_and(|it| it.len() <= SMALL_BYTES))
+        let mut inputs = self.inputs.iter().flat_map(|file| file.metadata());
+        inputs.any(|input| input.len() <= SMALL_BYTES)
     }
 
     pub fn input(&self) -> Result<&Path> {
-        self.agreed(&self.inputs)?.ok_or("has no input (.in)".into())
+        agreed(&self.inputs)?.ok_or("has no input (.in)".into())
     }
 
     /// In a Kattis package, which is judged `by_program`, a `.out` beside a `.ans` is
     /// only what the statement shows.
     pub fn answer(&self, by_program: bool) -> Result<Option<&Path>> {
-        match self.answers.iter().find(|file| by_program && files::extension(file) == "ans") {
-            Some(answer) => Ok(Some(answer)),
-            None => self.agreed(&self.answers),
+        let ans_file = self.answers.iter().find(|file| files::extension(file) == "ans");
+        match ans_file {
+            Some(file) if by_program => Ok(Some(file)),
+            _ => agreed(&self.answers),
         }
     }
 
@@ -100,17 +99,21 @@ impl Case {
             Role::Answer => self.answers.push(file),
         }
     }
+}
 
-    fn agreed<'a>(&self, versions: &'a [PathBuf]) -> Result<Option<&'a Path>> {
-        let Some((first, others)) = versions.split_first() else { return Ok(None) };
-        for other in others {
-            if files::read(other)? != files::read(first)? {
-                let [first, other] = [first, other].map(|file| files::name(file));
-                return Err(format!("has {first} and {other} that differ"));
-            }
+/// The first of a case's inputs or answers. It is an error if another has different contents.
+fn agreed(versions: &[PathBuf]) -> Result<Option<&Path>> {
+    let Some((first, others)) = versions.split_first() else { return Ok(None) };
+    for other in others {
+        if files::read(other)? != files::read(first)? {
+            return Err(format!(
+                "has {} and {} that differ",
+                files::name(first),
+                files::name(other)
+            ));
         }
-        Ok(Some(first))
     }
+    Ok(Some(first))
 }
 
 /// Samples first, and then in numeric order. Warns of files that belong to no case.
@@ -123,9 +126,9 @@ pub fn find(problem: &Problem) -> Result<Vec<Case>> {
             "note: the cases in testdata/{prefix} count too, as {} also goes by that name",
             problem.name
         ));
-        cases.extend(
-            older.into_iter().map(|it| Case { name: format!("{prefix}/{}", it.name), ..it }),
-        );
+        for case in older {
+            cases.push(Case { name: format!("{prefix}/{}", case.name), ..case });
+        }
         strays.extend(more_strays);
     }
     warn_of_strays(problem, &strays);
@@ -166,6 +169,7 @@ pub fn none_yet(problem: &Problem) -> String {
     )
 }
 
+/// The cases in a folder, and the files there that belong to none.
 fn scan(dir: &Path) -> Result<(Vec<Case>, Vec<PathBuf>)> {
     Ok(naming::pair_up(files::list_deeply(dir)?, dir))
 }
@@ -184,13 +188,13 @@ pub fn save(problem: &Problem, case: &Case) -> Result<Saved> {
 }
 
 /// Removes the files that `save` has written for a case, unless somebody has edited them since.
-pub fn undo_save(Saved { input, is_new }: &Saved, case: &Case) -> Result<()> {
-    let answer = case.answers.first().map(|_| input.with_extension("out"));
-    let saved = Case::new(String::new(), input.into(), answer);
-    if !is_new || contents(&saved) != contents(case) {
+pub fn undo_save(saved: &Saved, case: &Case) -> Result<()> {
+    let answer = case.has_answer().then(|| saved.input.with_extension("out"));
+    let on_disk = Case::new(String::new(), saved.input.clone(), answer);
+    if !saved.is_new || contents(&on_disk) != contents(case) {
         return Ok(());
     }
-    for file in saved.files() {
+    for file in on_disk.files() {
         std::fs::remove_file(file).map_err(files::cannot("remove", file))?;
     }
     Ok(())
@@ -199,12 +203,14 @@ pub fn undo_save(Saved { input, is_new }: &Saved, case: &Case) -> Result<()> {
 /// Like `save`, for a case that is in memory.
 pub fn store(dir: &Path, wanted_name: &str, input: &[u8], answer: Option<&[u8]>) -> Result<Saved> {
     let (stored, _) = scan(dir)?;
-    let is_same =
-        |old: &&Case| contents(old).is_ok_and(|old| (&*old.0, old.1.as_deref()) == (input, answer));
-    if let Some(same) = stored.iter().find(is_same) {
-        return Ok(Saved { input: same.input()?.into(), is_new: false });
+    for old in &stored {
+        let Ok((old_input, old_answer)) = contents(old) else { continue };
+        if old_input == input && old_answer.as_deref() == answer {
+            return Ok(Saved { input: old.input()?.into(), is_new: false });
+        }
     }
-    let (mut name, mut number) = (wanted_name.to_string(), 1);
+    let mut name = wanted_name.to_string();
+    let mut number = 1;
     while stored.iter().any(|old| old.name == name) {
         number += 1;
         name = format!("{wanted_name}-{number}");
@@ -212,8 +218,11 @@ pub fn store(dir: &Path, wanted_name: &str, input: &[u8], answer: Option<&[u8]>)
     write(dir, &name, input, answer)
 }
 
+/// Its input and its answer.
 fn contents(case: &Case) -> Result<(Vec<u8>, Option<Vec<u8>>)> {
-    Ok((files::read(case.input()?)?, case.answer(false)?.map(files::read).transpose()?))
+    let input = files::read(case.input()?)?;
+    let answer = case.answer(false)?.map(files::read).transpose()?;
+    Ok((input, answer))
 }
 
 /// Writes both files or neither.
@@ -222,9 +231,10 @@ pub fn write(dir: &Path, name: &str, input: &[u8], answer: Option<&[u8]>) -> Res
     let input_file = dir.join(format!("{name}.in"));
     files::create(&input_file, input)?;
     if let Some(answer) = answer {
-        files::create(&dir.join(format!("{name}.out")), answer).inspect_err(|_| {
+        if let Err(cause) = files::create(&dir.join(format!("{name}.out")), answer) {
             let _ = std::fs::remove_file(&input_file);
-        })?;
+            return Err(cause);
+        }
     }
     Ok(Saved { input: input_file, is_new: true })
 }

@@ -28,36 +28,35 @@ impl<'a> Selector<'a> {
         if path.is_file() && !is_stored_name {
             return Ok(vec![self.case_of_file(path)?]);
         }
-        let case_dir = self.problem.case_dir();
-        let is_end_of_path = |case: &Case| {
-            case_dir.join(&case.name).ends_with(path)
-                || case.files().any(|file| file.ends_with(path))
-        };
-        let ends_in_number = |case: &Case| {
-            let digits = case.name.rsplit(|c: char| !c.is_ascii_digit()).next().unwrap_or_default();
-            let [theirs, wanted] = [digits, word].map(|it| it.trim_start_matches('0'));
-            !digits.is_empty() && theirs == wanted
-        };
-        let readings: [&dyn Fn(&Case) -> bool; 5] = [
-            &|case| case.name == word,
-            &|case| Path::new(&case.name).starts_with(path),
-            &|case| case.name == format!("sample-{word}"),
-            &is_end_of_path,
-            &ends_in_number,
-        ];
-        for is_meant in readings {
-            let meant = Vec::from_iter(self.stored.iter().filter(|case| is_meant(case)).cloned());
-            if !meant.is_empty() {
-                return Ok(meant);
-            }
+        if let Some(cases) = self.stored_cases(word) {
+            return Ok(cases);
         }
         if path.is_dir() {
             return self.cases_in_folder(word);
-        } else if self.stored.is_empty() {
+        }
+        if self.stored.is_empty() {
             return Err(format!("no file {word:?}, and {}", none_yet(self.problem)));
         }
         let names = Vec::from_iter(self.stored.iter().map(|case| case.name.clone()));
         Err(format!("no case {word:?}, and no such file{}", suggest(word, "cases", &names)))
+    }
+
+    /// A word can be read in several ways. The first that fits any stored case counts.
+    fn stored_cases(&self, word: &str) -> Option<Vec<Case>> {
+        let path = Path::new(word);
+        let case_dir = self.problem.case_dir();
+        let readings: &[&dyn Fn(&Case) -> bool] = &[
+            &|case| case.name == word,
+            &|case| Path::new(&case.name).starts_with(path),
+            &|case| case.name == format!("sample-{word}"),
+            &|case| {
+                case_dir.join(&case.name).ends_with(path)
+                    || case.files().any(|file| file.ends_with(path))
+            },
+            &|case| ends_in_number(&case.name, word),
+        ];
+        let is_meant = readings.iter().find(|is_meant| self.stored.iter().any(is_meant))?;
+        Some(self.stored.iter().filter(|case| is_meant(case)).cloned().collect())
     }
 
     /// Each is named by the path of its file, so that the name can be typed in turn.
@@ -72,9 +71,8 @@ impl<'a> Selector<'a> {
         let (paired, strays) = naming::pair_up(found, dir.parent().unwrap_or(&dir));
         let mut cases = Vec::new();
         for case in paired {
-            let Some(file) = case.files().find_map(|it| it.strip_prefix(&dir).ok()) else {
-                continue;
-            };
+            let inside = case.files().find_map(|file| file.strip_prefix(&dir).ok());
+            let Some(file) = inside else { continue };
             cases.push(Case { name: typed.join(file).display().to_string(), ..case });
         }
         if cases.is_empty() {
@@ -95,7 +93,8 @@ impl<'a> Selector<'a> {
         };
         let mut case = by_file.get(&path).cloned().unwrap_or_default();
         // Lying in a folder such as `out` does not make a file an answer, unless it has an input.
-        if case.inputs.is_empty() && !["out", "ans"].contains(&&*files::extension(file)) {
+        let is_named_as_answer = matches!(&*files::extension(file), "out" | "ans");
+        if case.inputs.is_empty() && !is_named_as_answer {
             case.answers.clear();
         }
         if !case.answers.contains(&path) {
@@ -105,12 +104,24 @@ impl<'a> Selector<'a> {
     }
 }
 
+/// Zeros in front count on neither side.
+fn ends_in_number(name: &str, number: &str) -> bool {
+    let digits = name.rsplit(|c: char| !c.is_ascii_digit()).next().unwrap_or_default();
+    !digits.is_empty() && digits.trim_start_matches('0') == number.trim_start_matches('0')
+}
+
+/// The case of each file that lies near this one.
 fn pair_up_around(file: &Path) -> Result<HashMap<PathBuf, Case>> {
     let mut nearby = Vec::new();
     for dir in naming::folders_of_partners(&file.with_file_name("")) {
         nearby.extend(files::list(&dir)?.into_iter().filter(|file| file.is_file()));
     }
     let (cases, _) = naming::pair_up(nearby, "".as_ref());
-    let by_file = cases.iter().flat_map(|it| it.files().map(|file| (file.clone(), it.clone())));
-    Ok(by_file.collect())
+    let mut by_file = HashMap::new();
+    for case in &cases {
+        for file in case.files() {
+            by_file.insert(file.clone(), case.clone());
+        }
+    }
+    Ok(by_file)
 }

@@ -1,8 +1,9 @@
 //! A problem's `[package.metadata.judge]`. The settings start from the row of its site, and its
 //! own values win.
 
-use super::sites::{self, numbers, Crates, Site, SourceLimit, Stack};
-use crate::system::files;
+mod table;
+
+use super::sites::{self, Crates, Site, SourceLimit, Stack};
 use crate::system::json::Json;
 use crate::system::process::Limits;
 use crate::Result;
@@ -10,9 +11,6 @@ use std::collections::BTreeMap;
 use std::process::Command;
 use std::time::Duration;
 
-const NAMES: &str = "time-limit, memory-limit, stack-size, float-tolerance, checker, interactive, \
-    interactor, protocol, input-file, output-file, generator, reference, site, edition, \
-    rustc-version, source-limit, cfgs, variables or crates";
 /// The memory is the most that a known judge allows, and the stack is that of Codeforces.
 const DEFAULT_LIMITS: Limits = Limits {
     time: Duration::from_secs(2),
@@ -22,7 +20,6 @@ const DEFAULT_LIMITS: Limits = Limits {
 };
 pub const MAX_SECONDS: f64 = 3600.0;
 pub const MAX_MIB: f64 = 1_048_576.0;
-const MAX_SOURCE_BYTES: f64 = 1e9;
 
 /// The comparisons that need no program.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -79,7 +76,10 @@ impl Defines {
 /// Programs are named by their path from the problem's folder.
 #[derive(Default)]
 pub struct Settings {
+    /// The one set of limits from which every run of the solution starts.
     pub limits: Limits,
+    /// For checkers, interactors, generators and references, which may be slow.
+    pub helper_limits: Limits,
     pub float_tolerance: Option<f64>,
     pub checker: Option<Checker>,
     /// Known from the statement, whether or not there is an interactor.
@@ -114,31 +114,31 @@ impl Settings {
             ..Settings::default()
         };
         for (name, value) in table.fields() {
-            settings.set(name, value).map_err(|advice| format!("{name} {advice}"))?;
+            table::set(&mut settings, name, value)?;
         }
-        let limits = &mut settings.limits;
-        match (&table["stack-size"], site.stack) {
-            (Json::Null, Some(Stack::Mebibytes(size))) => limits.stack_mib = size,
-            (Json::Null, Some(Stack::Unlimited)) => limits.stack_mib = limits.memory_mib,
-            _ => {}
+        if table["stack-size"] == Json::Null {
+            let limits = &mut settings.limits;
+            match site.stack {
+                Some(Stack::Mebibytes(size)) => limits.stack_mib = size,
+                Some(Stack::Unlimited) => limits.stack_mib = limits.memory_mib,
+                None => {}
+            }
         }
-        settings.contradiction().map_or(Ok(settings), |cause| Err(cause.into()))
+        settings.helper_limits = generous(settings.limits);
+        match settings.contradiction() {
+            Some(cause) => Err(cause.into()),
+            None => Ok(settings),
+        }
     }
 
     /// The edition in which a crate is submitted: its own, unless the judge does not offer that.
     pub fn edition<'a>(&'a self, own: &'a str) -> &'a str {
-        let offered = self.site.editions;
-        let usual = offered.first().copied().filter(|_| !offered.contains(&own));
-        self.edition.as_deref().or(usual).unwrap_or(own)
-    }
-
-    /// For checkers, interactors, generators and references, which may be slow.
-    pub fn helper_limits(&self) -> Limits {
-        Limits {
-            time: (self.limits.time * 5).max(Duration::from_secs(10)),
-            memory_mib: self.limits.memory_mib.max(2 * DEFAULT_LIMITS.memory_mib),
-            stack_mib: self.limits.stack_mib.max(DEFAULT_LIMITS.stack_mib),
-            address_space_mib: None,
+        if let Some(chosen) = &self.edition {
+            return chosen;
+        }
+        match self.site.editions {
+            offered @ [usual, ..] if !offered.contains(&own) => usual,
+            _ => own,
         }
     }
 
@@ -160,87 +160,6 @@ impl Settings {
         self.is_interactive && self.interactor.is_none()
     }
 
-    fn set(&mut self, name: &str, value: &Json) -> Result<()> {
-        let text =
-            || value.text().filter(|text| !text.is_empty()).ok_or("must be a name in quotes");
-        let mebibytes = || number(value, MAX_MIB).map(|mib| mib.ceil() as u64);
-        let file_name = || match text()? {
-            name if files::is_plain_name(name) => Ok(Some(name.to_string())),
-            _ => Err("must be a file's name, without a folder"),
-        };
-        match name {
-            "time-limit" => self.limits.time = Duration::from_secs_f64(number(value, MAX_SECONDS)?),
-            "memory-limit" => self.limits.memory_mib = mebibytes()?,
-            "stack-size" => self.limits.stack_mib = mebibytes()?,
-            "float-tolerance" => {
-                // A relative error of 1 would accept nearly anything.
-                let valid = number(value, 1.0).ok().filter(|&tolerance| tolerance < 1.0);
-                self.float_tolerance =
-                    Some(valid.ok_or("must be above 0 and below 1, such as 1e-6")?);
-            }
-            "interactive" => match value {
-                Json::Bool(is_interactive) => self.is_interactive = *is_interactive,
-                _ => return Err("must be true or false".into()),
-            },
-            "checker" => {
-                self.checker = Some(match text()? {
-                    "tokens" => Checker::Builtin(Comparison::Tokens),
-                    "any-case" => Checker::Builtin(Comparison::AnyCase),
-                    file => Checker::Program(file.into()),
-                });
-            }
-            "protocol" => {
-                self.protocol = match text()? {
-                    "testlib" => Protocol::Testlib,
-                    "kattis" => Protocol::Kattis,
-                    _ => return Err("must be \"testlib\" or \"kattis\"".into()),
-                };
-            }
-            "interactor" => self.interactor = Some(text()?.into()),
-            "input-file" => self.input_file = file_name()?,
-            "output-file" => self.output_file = file_name()?,
-            "generator" => self.generator = Some(text()?.into()),
-            "reference" => self.reference = Some(text()?.into()),
-            // It is read first, as the other settings win over its row.
-            "site" => {}
-            "edition" => match value.text() {
-                Some(year) if is_edition(year) => self.edition = Some(year.into()),
-                _ => return Err("must be a year in quotes, such as \"2021\"".into()),
-            },
-            "rustc-version" => match value.text().map(numbers).as_deref() {
-                Some([1, _] | [1, _, _]) => self.rustc_version = value.text().map(String::from),
-                _ => return Err("must be a version in quotes, such as \"1.90\"".into()),
-            },
-            "source-limit" => {
-                let bytes = number(value, MAX_SOURCE_BYTES)? as usize;
-                self.source_limit = Some(SourceLimit::Bytes(bytes));
-            }
-            "cfgs" => self.defines.cfgs = names(value)?,
-            "variables" => {
-                // One that the site sets too keeps its value.
-                let sites = std::mem::take(&mut self.defines.variables);
-                let with_value =
-                    |name: String| (name.clone(), *sites.get(&name).unwrap_or(&"true"));
-                self.defines.variables = names(value)?.into_iter().map(with_value).collect();
-            }
-            "crates" => self.add_crates(value)?,
-            _ => return Err(format!("is unknown; use {NAMES}")),
-        }
-        Ok(())
-    }
-
-    /// The site's other crates stay, and so do its features for these.
-    fn add_crates(&mut self, table: &Json) -> Result<()> {
-        const ADVICE: &str = "must be a table of whole versions, such as { proconio = \"0.5.0\" }";
-        let Json::Object(crates) = table else { return Err(ADVICE.into()) };
-        for (package, version) in crates {
-            let is_name = is_word(&package.replace('-', "_"));
-            let version = version.text().filter(|it| is_name && numbers(it).len() == 3);
-            self.crates.entry(package.clone()).or_default().version = version.ok_or(ADVICE)?.into();
-        }
-        Ok(())
-    }
-
     /// Finds a setting that could have no effect, and so would mislead.
     fn contradiction(&self) -> Option<&'static str> {
         let is_interactive = self.interactor.is_some();
@@ -260,39 +179,30 @@ impl Settings {
     }
 }
 
-fn site_named(setting: &Json) -> Result<Site> {
-    let is_meant =
-        |site: &Site| setting.text().is_some_and(|it| it.eq_ignore_ascii_case(site.name));
-    let names = || sites::SITES.map(|site| format!("{:?}", site.name)).join(", ");
-    match sites::SITES.into_iter().find(is_meant) {
-        Some(site) => Ok(site),
-        None if *setting == Json::Null => Ok(sites::UNKNOWN),
-        None => Err(format!("site must be one of {}; leave it out for any other", names())),
+/// The limits for a program that may be much slower or larger than the solution.
+pub fn generous(limits: Limits) -> Limits {
+    Limits {
+        time: (limits.time * 5).max(Duration::from_secs(10)),
+        memory_mib: limits.memory_mib.max(2 * DEFAULT_LIMITS.memory_mib),
+        stack_mib: limits.stack_mib.max(DEFAULT_LIMITS.stack_mib),
+        address_space_mib: None,
     }
+}
+
+fn site_named(setting: &Json) -> Result<Site> {
+    if *setting == Json::Null {
+        return Ok(sites::UNKNOWN);
+    }
+    let name = setting.text().unwrap_or_default();
+    if let Some(site) = sites::SITES.iter().find(|site| name.eq_ignore_ascii_case(site.name)) {
+        return Ok(*site);
+    }
+    let names = Vec::from_iter(sites::SITES.iter().map(|site| format!("{:?}", site.name)));
+    Err(format!("site must be one of {}; leave it out for any other", names.join(", ")))
 }
 
 pub fn is_edition(text: &str) -> bool {
     text.len() == 4 && text.parse::<u16>().is_ok()
-}
-
-/// The value of the setting `cfgs` or `variables`.
-fn names(list: &Json) -> Result<Vec<String>> {
-    const ADVICE: &str = "must be a list of names, such as [\"ONLINE_JUDGE\"] or []";
-    let Json::List(items) = list else { return Err(ADVICE.into()) };
-    let name = |item: &Json| item.text().filter(|it| is_word(it)).map(String::from);
-    items.iter().map(|item| name(item).ok_or(ADVICE.into())).collect()
-}
-
-fn is_word(text: &str) -> bool {
-    text.starts_with(|c: char| !c.is_ascii_digit())
-        && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
-}
-
-/// A number in quotes counts too.
-fn number(value: &Json, max: f64) -> Result<f64> {
-    let number = value.number().or_else(|| value.text()?.replace('_', "").parse().ok());
-    let number = number.filter(|&number| number > 0.0 && number <= max);
-    number.ok_or(format!("must be a number above 0 and at most {max}"))
 }
 
 #[cfg(test)]

@@ -10,7 +10,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// The files that `--extern` takes. Newer cargo may keep the metadata only in the `rmeta`.
-const LIBRARY_EXTENSIONS: [&str; 3] = ["rlib", "rmeta", DLL_EXTENSION];
+const LIBRARY_EXTENSIONS: &[&str] = &["rlib", "rmeta", DLL_EXTENSION];
 /// The subfolder of the reports. The first line of each is its seal, and the rest is cargo's JSON.
 const REPORTS: &str = "reports";
 
@@ -46,7 +46,7 @@ impl Artifacts {
     /// unless the reports vouch for what is there.
     pub fn clear_if_in_doubt(&self) -> Result<()> {
         let reports = files::list(&self.dir.join(REPORTS))?;
-        let is_sound = !reports.is_empty() && reports.iter().all(|it| trusted(it).is_some());
+        let is_sound = !reports.is_empty() && reports.iter().all(|file| trusted(file).is_some());
         if is_sound || !self.dir.exists() {
             return Ok(());
         }
@@ -73,7 +73,10 @@ fn trusted(file: &Path) -> Option<Vec<Library>> {
     let text = files::read_text(file).ok()?;
     let (kept_seal, report) = text.split_once('\n')?;
     let libraries = libraries_in(report);
-    (seal(report, &libraries)? == kept_seal).then_some(libraries)
+    if seal(report, &libraries)? != kept_seal {
+        return None;
+    }
+    Some(libraries)
 }
 
 /// A hash of a report and of the state of its files. There is none if a file is missing.

@@ -32,8 +32,8 @@ impl Entry {
     pub fn find_or_make<E: From<String>>(
         root: &Path,
         key: impl Hash,
-        make: impl FnOnce(&Entry) -> std::result::Result<String, E>,
-    ) -> std::result::Result<Self, E> {
+        make: impl FnOnce(&Entry) -> Result<String, E>,
+    ) -> Result<Self, E> {
         let cache = files::cache_dir(root).join("programs");
         let mut entry = Entry { dir: cache.join(files::digest(key)), is_new: false };
         entry.is_new = !entry.is_whole();
@@ -68,19 +68,24 @@ impl Entry {
         files::read_text(&self.dir.join(MESSAGES)).unwrap_or_default()
     }
 
+    /// Marks the entry as used just now.
     pub fn touch(&self) {
-        let file = File::options().write(true).open(self.dir.join(MESSAGES));
-        let _ = file.and_then(|file| file.set_modified(SystemTime::now()));
+        if let Ok(file) = File::options().write(true).open(self.dir.join(MESSAGES)) {
+            let _ = file.set_modified(SystemTime::now());
+        }
     }
 
+    /// The permissions count too, as a program that may not be run is no use.
     fn checksum(&self) -> String {
-        let permissions = self.program().metadata().map(|it| format!("{:?}", it.permissions()));
-        files::digest((fs::read(self.program()).ok(), permissions.ok()))
+        let bytes = fs::read(self.program()).ok();
+        let metadata = self.program().metadata().ok();
+        let permissions = metadata.map(|it| format!("{:?}", it.permissions()));
+        files::digest((bytes, permissions))
     }
 
     fn is_whole(&self) -> bool {
-        self.dir.join(MESSAGES).exists()
-            && files::read_text(&self.dir.join(CHECKSUM)).is_ok_and(|it| it == self.checksum())
+        let Ok(kept) = files::read_text(&self.dir.join(CHECKSUM)) else { return false };
+        self.dir.join(MESSAGES).exists() && kept == self.checksum()
     }
 
     fn take_over(&self, draft: &Entry, cache: &Path) -> Result<()> {
@@ -104,19 +109,29 @@ fn discard(dir: &Path, cache: &Path) -> Result<()> {
 
 /// Removes what was used longest ago, and that includes the drafts of interrupted builds.
 fn evict(cache: &Path) -> Result<()> {
-    let last_use = |dir: &PathBuf| dir.join(MESSAGES).metadata().or(dir.metadata())?.modified();
     let mut latest = HashSet::new();
     for mark in files::list(&cache.with_file_name(LATEST))? {
-        match files::read_text(&mark).unwrap_or_default().rsplit_once('\n') {
-            Some((source, _)) if !Path::new(source).exists() => drop(fs::remove_file(&mark)),
-            Some((_, entry)) => drop(latest.insert(cache.join(entry))),
-            None => {}
+        let text = files::read_text(&mark).unwrap_or_default();
+        let Some((source, entry)) = text.rsplit_once('\n') else { continue };
+        if Path::new(source).exists() {
+            latest.insert(cache.join(entry));
+        } else {
+            let _ = fs::remove_file(&mark);
         }
     }
     let mut entries = files::list(cache)?;
     entries.retain(|dir| !latest.contains(dir));
-    entries.sort_by_cached_key(|dir| std::cmp::Reverse(last_use(dir).ok()));
-    entries.iter().skip(MAX_OLDER_ENTRIES).try_for_each(|dir| discard(dir, cache))
+    entries.sort_by_cached_key(|dir| std::cmp::Reverse(last_use(dir)));
+    for dir in entries.iter().skip(MAX_OLDER_ENTRIES) {
+        discard(dir, cache)?;
+    }
+    Ok(())
+}
+
+/// A draft has no messages yet, and so goes by the time of its folder.
+fn last_use(entry: &Path) -> Option<SystemTime> {
+    let metadata = entry.join(MESSAGES).metadata().or(entry.metadata());
+    metadata.ok()?.modified().ok()
 }
 
 #[cfg(test)]

@@ -37,10 +37,9 @@ impl Compiler {
         let rustc = process::tool("RUSTC", "rustc");
         let (output, result) = process::output_while(command(&rustc, recipe).arg("-vV"), work)?;
         let description = String::from_utf8_lossy(&output.stdout).into_owned();
-        Ok((
-            Compiler { rustc, description, judges_toolchain: None, passed_over: Vec::new() },
-            result,
-        ))
+        let usual =
+            Compiler { rustc, description, judges_toolchain: None, passed_over: Vec::new() };
+        Ok((usual, result))
     }
 
     /// One for each of rustup's toolchains that has the judge's version.
@@ -82,8 +81,8 @@ impl Compiler {
 
     /// The cargo that belongs to it.
     pub fn cargo(&self) -> PathBuf {
-        let own = self.judges_toolchain.as_ref().and_then(|name| program_of(name, "cargo"));
-        own.unwrap_or("cargo".into())
+        let Some(toolchain) = &self.judges_toolchain else { return "cargo".into() };
+        program_of(toolchain, "cargo").unwrap_or("cargo".into())
     }
 
     /// Such as `1.95.0`.
@@ -117,11 +116,15 @@ fn program_of(toolchain: &str, program: &str) -> Option<PathBuf> {
 /// Some versions of rustup would otherwise download a toolchain that they miss.
 fn rustup(arguments: &[&str]) -> Option<String> {
     let mut rustup = Command::new("rustup");
-    answer(rustup.args(arguments).env("RUSTUP_AUTO_INSTALL", "0").env("RUSTUP_TERM_COLOR", "never"))
+    rustup.env("RUSTUP_AUTO_INSTALL", "0").env("RUSTUP_TERM_COLOR", "never");
+    answer(rustup.args(arguments))
 }
 
 /// What the command prints. There is no answer if it fails, or if its program is not installed.
 fn answer(command: &mut Command) -> Option<String> {
-    let output = command.output().ok().filter(|output| output.status.success())?;
+    let output = command.output().ok()?;
+    if !output.status.success() {
+        return None;
+    }
     Some(String::from_utf8_lossy(&output.stdout).trim_end().into())
 }

@@ -16,7 +16,8 @@ pub fn build(problem: &Problem, source: &Path, defines: &Defines) -> Result<Prog
     let version = output_of(compiler().arg("--version"))?;
     let mut preprocessor = compiler();
     preprocessor.args(defines.variables.keys().map(|name| format!("-D{name}")));
-    let text = output_of(preprocessor.arg("-E").arg("-I").arg(&problem.package.dir).arg(source))?;
+    preprocessor.arg("-E").arg("-I").arg(&problem.package.dir).arg(source);
+    let text = output_of(&mut preprocessor)?;
     let linking = Linker::OF_GCC.cpp_arguments(problem.settings.helper_limits.stack_mib << 20);
     let entry = Entry::find_or_make(&problem.root, (version, &text, &linking), |draft| {
         console::note(&format!("Building {}", problem.shown(source)));
@@ -36,5 +37,6 @@ fn compiler() -> Command {
 }
 
 fn output_of(compiler: &mut Command) -> Result<Vec<u8>> {
-    Ok(process::checked_output(compiler, |errors| format!("the compiler says:\n{errors}"))?.stdout)
+    let complaint = |errors: &str| format!("the compiler says:\n{errors}");
+    Ok(process::checked_output(compiler, complaint)?.stdout)
 }

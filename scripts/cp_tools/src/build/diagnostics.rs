@@ -11,19 +11,23 @@ pub fn relocate_places(text: &str, origins: &Origins) -> String {
     let mut pieces = text.split(PLACE);
     let mut relocated = pieces.next().unwrap_or_default().to_string();
     for piece in pieces {
-        match original_place(piece, origins) {
-            Some((place, rest)) => {
-                // A backtrace puts the folder in which the compiler ran before the file's name.
-                let last_line = relocated.rsplit('\n').next().unwrap_or_default();
-                let folder = last_line.trim_start().strip_prefix("at ");
-                let folder = folder.filter(|it| it.ends_with(['/', '\\'])).unwrap_or_default();
-                relocated.truncate(relocated.len() - folder.len());
-                relocated.extend([&place, rest]);
-            }
-            None => relocated.extend([PLACE, piece]),
+        if let Some((place, rest)) = original_place(piece, origins) {
+            drop_compilers_folder(&mut relocated);
+            relocated.extend([&place, rest]);
+        } else {
+            relocated.extend([PLACE, piece]);
         }
     }
     relocated
+}
+
+/// A backtrace puts the folder in which the compiler ran before the file's name.
+fn drop_compilers_folder(text: &mut String) {
+    let last_line = text.rsplit('\n').next().unwrap_or_default();
+    let folder = last_line.trim_start().strip_prefix("at ").unwrap_or_default();
+    if folder.ends_with(['/', '\\']) {
+        text.truncate(text.len() - folder.len());
+    }
 }
 
 /// Gives the user's place for the numbers at the start of the text, and the rest of the text.
@@ -38,21 +42,31 @@ fn original_place<'a>(text: &'a str, origins: &Origins) -> Option<(String, &'a s
 
 /// Also renumbers the lines that rustc quotes.
 pub fn relocate(messages: &str, origins: &Origins) -> String {
+    let mut renumbered = String::new();
     let mut quotes_bundle = false;
-    let renumber = |line: &str| {
+    for line in messages.split_inclusive('\n') {
+        // Such a line names the file that the next ones quote.
         if matches!(line.trim_start().get(..4), Some("--> " | "::: ")) {
             quotes_bundle = line.contains(PLACE);
         }
-        let quoted = leading_number(line.trim_start()).filter(|_| quotes_bundle);
-        match quoted.and_then(|(number, rest)| Some((origins.of(number)?.1, rest))) {
-            Some((number, rest)) => format!("{number:0$}{rest}", line.len() - rest.len()),
-            None => line.into(),
+        match renumber(line, origins) {
+            Some(changed) if quotes_bundle => renumbered += &changed,
+            _ => renumbered += line,
         }
-    };
-    relocate_places(&String::from_iter(messages.split_inclusive('\n').map(renumber)), origins)
+    }
+    relocate_places(&renumbered, origins)
+}
+
+/// The number keeps its width, so that rustc's marks stay below the right code.
+fn renumber(quoted_line: &str, origins: &Origins) -> Option<String> {
+    let (in_bundle, rest) = leading_number(quoted_line.trim_start())?;
+    let (_, in_source) = origins.of(in_bundle)?;
+    let width = quoted_line.len() - rest.len();
+    Some(format!("{in_source:width$}{rest}"))
 }
 
 fn leading_number(text: &str) -> Option<(usize, &str)> {
     let rest = text.trim_start_matches(|c: char| c.is_ascii_digit());
-    Some((text[..text.len() - rest.len()].parse().ok()?, rest))
+    let number = text[..text.len() - rest.len()].parse().ok()?;
+    Some((number, rest))
 }

@@ -1,6 +1,6 @@
 //! A bundle has one edition. If a library has another, rustc's migration lints tell whether its
 //! code would change meaning. A certain change is refused. A possible one only gets a warning,
-//! because every script judges the bundle itself.
+//! because the cases are run on the bundle itself.
 
 use super::messages::Message;
 use super::rustc::{self, Linted, Toolchain};
@@ -10,9 +10,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 /// The same code calls another method.
-const CHANGES_MEANING: [&str; 2] = ["array_into_iter", "boxed_slice_into_iter"];
+const CHANGES_MEANING: &[&str] = &["array_into_iter", "boxed_slice_into_iter"];
 /// The newer edition has no such code.
-const STOPS_COMPILING: [&str; 7] = [
+const STOPS_COMPILING: &[&str] = &[
     "bare_trait_objects",
     "deprecated_safe_2024",
     "ellipsis_inclusive_range_patterns",
@@ -23,8 +23,11 @@ const STOPS_COMPILING: [&str; 7] = [
 ];
 /// These fire on everyday code, for changes that at worst stop it from compiling. The lint
 /// `unsafe_op_in_unsafe_fn` is reported as E0133.
-const HARMLESS: [&str; 3] =
-    ["E0133", "edition_2024_expr_fragment_specifier", "impl_trait_overcaptures"];
+const HARMLESS: &[&str] =
+    &["E0133", "edition_2024_expr_fragment_specifier", "impl_trait_overcaptures"];
+
+/// The places of the doubts, for each library and each message of rustc.
+type Doubts<'a> = BTreeMap<(&'a str, String), BTreeSet<String>>;
 
 /// What a lint means for the bundle.
 enum Effect {
@@ -48,8 +51,9 @@ pub fn check(
         return Err(comparison.refusal_at(library, &place, cause));
     }
     let mut doubts = Vec::new();
-    let others = bundle.editions().into_iter().filter(|&it| it != recipe.edition);
-    for theirs in BTreeSet::from_iter(others) {
+    let mut others = BTreeSet::from_iter(bundle.editions());
+    others.remove(recipe.edition);
+    for theirs in others {
         if let Some(excerpts) = bundle.excerpts(theirs) {
             doubts.extend(Comparison { recipe, toolchain, theirs }.run(&excerpts)?);
         }
@@ -66,44 +70,59 @@ struct Comparison<'a> {
 
 impl Comparison<'_> {
     fn run(&self, Excerpts { alone, with_callers }: &Excerpts) -> Result<Vec<String>, Failure> {
-        let older = self.theirs.min(self.recipe.edition);
-        // The places of the doubts, for each library and each message of rustc.
-        let mut doubts = BTreeMap::<(&str, String), BTreeSet<String>>::new();
+        let mut doubts = Doubts::new();
         let mut warnings = Vec::new();
-        for text in with_callers.iter().chain([alone]) {
-            let messages = self.lint(text, older)?;
-            for lint in messages.iter().filter(|it| it.code.is_some() && !it.is_error) {
-                let library = library_of(lint, text).filter(|it| it.edition == self.theirs);
-                let Some(library) = library else { continue };
-                match weigh(lint, text) {
-                    Effect::Harmless => {}
-                    Effect::Doubt => {
-                        let key = (&*library.name, lint.headline.clone());
-                        doubts.entry(key).or_default().insert(place(lint, text));
-                    }
-                    Effect::Change => return Err(self.refusal(&library.name, lint, text)),
-                }
-            }
-            // An error keeps most lints from running. It may be the program's, which is left to
-            // the build, so the libraries then get a run of their own.
-            let Some(error) = messages.iter().find(|it| it.is_error) else { break };
-            if std::ptr::eq(text, alone) {
-                warnings.push(self.weigh_error(error, text)?);
+        let is_done = match with_callers {
+            Some(text) => self.weigh_lints(text, &mut doubts)?.is_none(),
+            None => false,
+        };
+        // An error keeps most lints from running. It may be the program's, which is left to the
+        // build, so the libraries then get a run of their own.
+        if !is_done {
+            if let Some(error) = self.weigh_lints(alone, &mut doubts)? {
+                warnings.push(self.weigh_error(&error, alone)?);
             }
         }
-        warnings.extend(doubts.into_iter().map(|((library, headline), places)| {
+        for ((library, headline), places) in doubts {
+            let difference = self.difference(library);
             let places = Vec::from_iter(places).join(", ");
-            format!("{}, which may matter at {places}: {headline}", self.difference(library))
-        }));
+            warnings.push(format!("{difference}, which may matter at {places}: {headline}"));
+        }
         Ok(warnings)
+    }
+
+    /// Refuses a certain change, and adds each possible one to the doubts. Returns the first error
+    /// that rustc has found in the text.
+    fn weigh_lints<'a>(
+        &self,
+        text: &'a Text,
+        doubts: &mut Doubts<'a>,
+    ) -> Result<Option<Message>, Failure> {
+        let older = self.theirs.min(self.recipe.edition);
+        let messages = self.lint(text, older)?;
+        for lint in messages.iter().filter(|message| message.code.is_some() && !message.is_error) {
+            let Some(library) = library_of(lint, text) else { continue };
+            if library.edition != self.theirs {
+                continue;
+            }
+            match weigh(lint, text) {
+                Effect::Harmless => {}
+                Effect::Doubt => {
+                    let key = (&*library.name, lint.headline.clone());
+                    doubts.entry(key).or_default().insert(place(lint, text));
+                }
+                Effect::Change => return Err(self.refusal(&library.name, lint, text)),
+            }
+        }
+        Ok(messages.into_iter().find(|it| it.is_error))
     }
 
     /// Refuses libraries that compile in their own edition and not in the bundle's. Any other
     /// error gives a warning, as it may be this check's alone.
     fn weigh_error(&self, error: &Message, text: &Text) -> Result<String, Failure> {
-        if let Some(library) = library_of(error, text).filter(|_| self.recipe.edition < self.theirs)
-        {
-            if !self.lint(text, self.theirs)?.iter().any(|it| it.is_error) {
+        let is_newer = self.theirs > self.recipe.edition;
+        if let Some(library) = library_of(error, text) {
+            if is_newer && !self.lint(text, self.theirs)?.iter().any(|it| it.is_error) {
                 return Err(self.refusal(&library.name, error, text));
             }
         }
@@ -122,12 +141,16 @@ impl Comparison<'_> {
         let mut rustc = compiler::command(program, self.recipe);
         rustc.arg("--crate-type=lib").args(self.toolchain.arguments(self.recipe, edition));
         let newer = self.theirs.max(self.recipe.edition);
-        for step in ["2021", "2024"].into_iter().filter(|&step| edition < step && step <= newer) {
-            rustc.arg(format!("--force-warn=rust-{step}-compatibility"));
+        for step in ["2021", "2024"] {
+            if edition < step && step <= newer {
+                rustc.arg(format!("--force-warn=rust-{step}-compatibility"));
+            }
         }
         let Linted { messages, failure } = rustc::lint(&mut rustc, &text.text)?;
+        let is_code_at_fault =
+            messages.iter().any(|error| error.is_error && !error.spans.is_empty());
         match failure {
-            Some(cause) if !messages.iter().any(|it| it.is_error && !it.spans.is_empty()) => {
+            Some(cause) if !is_code_at_fault => {
                 Err(format!("rustc cannot check the libraries in edition {}: {cause}", self.theirs))
             }
             _ => Ok(messages),
@@ -135,13 +158,15 @@ impl Comparison<'_> {
     }
 
     fn difference(&self, library: &str) -> String {
-        let (theirs, ours) = (self.theirs, self.recipe.edition);
+        let theirs = self.theirs;
+        let ours = self.recipe.edition;
         format!("`{library}` is in edition {theirs} and the bundle in {ours}")
     }
 
     fn refusal(&self, library: &str, message: &Message, text: &Text) -> Failure {
         let code = message.spans.first().map(|span| span.text_of_line.trim()).unwrap_or_default();
-        self.refusal_at(library, &format!("{}, `{code}`", place(message, text)), &message.headline)
+        let place = format!("{}, `{code}`", place(message, text));
+        self.refusal_at(library, &place, &message.headline)
     }
 
     fn refusal_at(&self, library: &str, place: &str, cause: &str) -> Failure {
@@ -153,11 +178,14 @@ impl Comparison<'_> {
 }
 
 fn weigh(lint: &Message, text: &Text) -> Effect {
+    if lint.has_code_in(HARMLESS) {
+        return Effect::Harmless;
+    }
+    if lint.has_code_in(CHANGES_MEANING) || lint.has_code_in(STOPS_COMPILING) {
+        return Effect::Change;
+    }
     let is_in_program = lint.outer_line().is_some_and(|line| text.library_at(line).is_none());
     match lint.code.as_deref() {
-        _ if lint.has_code_in(&HARMLESS) => Effect::Harmless,
-        _ if lint.has_code_in(&CHANGES_MEANING) => Effect::Change,
-        _ if lint.has_code_in(&STOPS_COMPILING) => Effect::Change,
         // The note shows a destructor that a library defines, which would run on the other side of `else`.
         Some("if_let_rescope") if lint.has_note_in_bundle => Effect::Change,
         // The bundle allows it inside the libraries, but not where the program calls their macros.
@@ -174,5 +202,8 @@ fn library_of<'a>(message: &Message, text: &'a Text) -> Option<&'a Place> {
 /// The user's file and line.
 fn place(message: &Message, text: &Text) -> String {
     let origin = message.spans.first().and_then(|span| text.origins.of(span.line));
-    origin.map_or("an unknown place".into(), |(file, line)| format!("{file}:{line}"))
+    match origin {
+        Some((file, line)) => format!("{file}:{line}"),
+        None => "an unknown place".into(),
+    }
 }

@@ -5,19 +5,18 @@ use super::messages::{self, Message};
 use super::{diagnostics, provided, Recipe};
 use crate::bundler::Bundle;
 use crate::project::sites::library_name;
-use std::collections::BTreeSet;
 use std::fmt::{self, Display};
 
 /// The errors for a path that leads nowhere.
-const UNRESOLVED_PATH: [&str; 3] = ["E0432", "E0433", "E0463"];
+const UNRESOLVED_PATH: &[&str] = &["E0432", "E0433", "E0463"];
 /// The errors for a missing `impl` or method. The code that they underline need not name it.
-const MISSING_IMPL: [&str; 6] = ["E0277", "E0368", "E0369", "E0599", "E0600", "E0614"];
+const MISSING_IMPL: &[&str] = &["E0277", "E0368", "E0369", "E0599", "E0600", "E0614"];
 /// The other errors for a name that an import could have brought. A missing macro has no code.
-const UNKNOWN_NAME: [&str; 7] = ["E0405", "E0412", "E0422", "E0425", "E0531", "E0532", "E0599"];
+const UNKNOWN_NAME: &[&str] = &["E0405", "E0412", "E0422", "E0425", "E0531", "E0532", "E0599"];
 /// The error for a type without any `Index`. It shows neither that trait nor the index's type.
-const MISSING_INDEX: [&str; 1] = ["E0608"];
+const MISSING_INDEX: &[&str] = &["E0608"];
 /// The error for `#![feature]` in stable Rust.
-const UNSTABLE_FEATURE: [&str; 1] = ["E0554"];
+const UNSTABLE_FEATURE: &[&str] = &["E0554"];
 
 pub enum Failure {
     /// `errors` are the compiler's own words, and the first of them lies in `file`.
@@ -47,42 +46,23 @@ impl Failure {
         bundle: &Bundle,
         messages: &[Message],
     ) -> Self {
-        let (origins, errors) = (&bundle.origins, || messages.iter().filter(|it| it.is_error));
-        if let Some(refusal) = errors().next().and_then(|error| missed_import(bundle, error)) {
+        let errors = Vec::from_iter(messages.iter().filter(|it| it.is_error));
+        if let Some(refusal) = errors.first().and_then(|error| missed_import(bundle, error)) {
             return Failure::NotOneFile(refusal);
         }
-        let may_be_overpruned = errors().any(|error| {
-            error.spans.iter().any(|span| origins.is_in_library(span.line))
-                || !bundle.dropped.is_empty() && may_miss_what_was_dropped(error, &bundle.dropped)
-        });
-        // A path that starts with a capital letter is meant to be a type's.
-        let misses_a_crate = |error: &Message| {
-            error.has_code_in(&UNRESOLVED_PATH)
-                && error.marked_words().next().is_some_and(|it| !it.starts_with(char::is_uppercase))
+        let may_be_overpruned = errors.iter().any(|error| may_come_from_pruning(bundle, error));
+        let (suspect, notes) = match undeclared_crates(recipe, bundle, messages) {
+            Some(note) => (Suspect::Source, vec![note]),
+            None => (suspect(recipe, bundle, &errors), differences(recipe, compiler, messages)),
         };
-        let lines = || errors().filter_map(Message::outer_line);
-        // A helper is never submitted, so cargo may give it other versions than the judge's.
-        let may_need_others = !recipe.is_solution() && !bundle.provided.is_empty();
-        let undeclared = undeclared_crates(recipe, bundle, messages);
-        let suspect = if undeclared.is_some() {
-            Suspect::Source
-        } else if may_need_others || bundle.may_lack_a_crate && errors().any(misses_a_crate) {
-            Suspect::MissingCrate
-        } else if lines().any(|line| origins.is_in_library(line)) {
-            Suspect::Library
-        } else {
-            Suspect::Source
-        };
-        let file = match lines().find_map(|line| origins.of(line)) {
+        let file = match errors.iter().find_map(|error| bundle.origins.of(error.outer_line()?)) {
             Some((file, _)) => file.into(),
             None => recipe.problem.shown(&recipe.target.source),
         };
-        let mut errors = diagnostics::relocate(&messages::rendered(messages), origins);
-        let notes = match undeclared {
-            Some(note) => vec![note],
-            None => differences(recipe, compiler, messages),
-        };
-        errors.extend(notes.iter().map(|it| format!("note: {it}\n")));
+        let mut errors = diagnostics::relocate(&messages::rendered(messages), &bundle.origins);
+        for note in notes {
+            errors += &format!("note: {note}\n");
+        }
         Failure::Compiler { file, errors, suspect, may_be_overpruned }
     }
 
@@ -122,39 +102,69 @@ impl From<Failure> for String {
     }
 }
 
+fn suspect(recipe: &Recipe, bundle: &Bundle, errors: &[&Message]) -> Suspect {
+    // A helper is never submitted, so cargo may give it other versions than the judge's.
+    let may_need_others = !recipe.is_solution() && !bundle.provided.is_empty();
+    let lacks_a_crate = bundle.may_lack_a_crate && errors.iter().copied().any(misses_a_crate);
+    let mut lines = errors.iter().filter_map(|error| error.outer_line());
+    if may_need_others || lacks_a_crate {
+        Suspect::MissingCrate
+    } else if lines.any(|line| bundle.origins.is_in_library(line)) {
+        Suspect::Library
+    } else {
+        Suspect::Source
+    }
+}
+
+fn misses_a_crate(error: &Message) -> bool {
+    let Some(first_word) = error.marked_words().next() else { return false };
+    // A path that starts with a capital letter is meant to be a type's.
+    error.has_code_in(UNRESOLVED_PATH) && !first_word.starts_with(char::is_uppercase)
+}
+
 /// The refusal of the imports that pruning withheld, if the error can come from their absence.
 fn missed_import(bundle: &Bundle, error: &Message) -> Option<String> {
-    let span = error.spans.first().filter(|_| !bundle.withheld.is_empty())?;
+    let span = error.spans.first()?;
+    let is_macro = error.code.is_none() && span.text_of_line.contains(&format!("{}!", span.marked));
+    let misses_a_name =
+        is_macro || error.has_code_in(UNRESOLVED_PATH) || error.has_code_in(UNKNOWN_NAME);
+    if bundle.withheld.is_empty() || !misses_a_name {
+        return None;
+    }
     let refusals = Vec::from_iter(bundle.withheld.iter().cloned()).join("; ");
     let (file, line) = bundle.origins.of(span.line)?;
-    let is_macro = error.code.is_none() && span.text_of_line.contains(&format!("{}!", span.marked));
-    (is_macro || error.has_code_in(&UNRESOLVED_PATH) || error.has_code_in(&UNKNOWN_NAME))
-        .then(|| format!("{refusals}; without that, {file}:{line} fails: {}", error.headline))
+    Some(format!("{refusals}; without that, {file}:{line} fails: {}", error.headline))
 }
 
 /// Gives the lines for Cargo.toml, if the errors are about crates that the judge has.
 fn undeclared_crates(recipe: &Recipe, bundle: &Bundle, messages: &[Message]) -> Option<String> {
-    let unresolved = messages.iter().filter(|it| it.has_code_in(&UNRESOLVED_PATH));
+    let unresolved = messages.iter().filter(|it| it.has_code_in(UNRESOLVED_PATH));
     // What is underlined is a path, or a whole `extern crate`.
     let is_name = |word: &&str| !["extern", "crate"].contains(word);
-    let missed = Vec::from_iter(unresolved.filter_map(|it| it.marked_words().find(is_name)));
-    let (settings, mut lines) = (&recipe.problem.settings, String::new());
+    let missed = Vec::from_iter(unresolved.filter_map(|error| error.marked_words().find(is_name)));
+    let settings = &recipe.problem.settings;
+    let mut lines = String::new();
     for (package, release) in &settings.crates {
         let name = library_name(package);
-        if missed.contains(&&*name) && !bundle.provided.contains(package) && !bundle.binds(&name) {
+        let is_missed = missed.contains(&&*name);
+        if is_missed && !bundle.provided.contains(package) && !bundle.binds(&name) {
             lines += &provided::manifest_line(package, release, "");
         }
     }
+    if lines.is_empty() {
+        return None;
+    }
     let advice = "has such a crate; to use it, add this under [dependencies] in Cargo.toml";
-    (!lines.is_empty()).then(|| format!("{} {advice}:\n{lines}", settings.site.title))
+    Some(format!("{} {advice}:\n{lines}", settings.site.title))
 }
 
 /// The ways in which the judge's build differs from cargo's, and which may explain an error.
 fn differences(recipe: &Recipe, compiler: &Compiler, messages: &[Message]) -> Vec<String> {
     let mut differences = compiler.passed_over.clone();
-    let (settings, own) = (&recipe.problem.settings, &recipe.target.edition);
+    let settings = &recipe.problem.settings;
+    let own = &recipe.target.edition;
     // A nightly rustc then says that the nightly channel takes no features, which would puzzle.
-    if recipe.needs_stable_rust() && messages.iter().any(|it| it.has_code_in(&UNSTABLE_FEATURE)) {
+    if recipe.needs_stable_rust() && messages.iter().any(|it| it.has_code_in(UNSTABLE_FEATURE)) {
         differences.push(format!(
             "{} has stable Rust, so the solution is compiled as stable Rust, whatever your toolchain or RUSTC_BOOTSTRAP allows",
             settings.site.title
@@ -180,16 +190,25 @@ fn differences(recipe: &Recipe, compiler: &Compiler, messages: &[Message]) -> Ve
 }
 
 /// Most errors are the user's own, and trying a large library whole would delay them by seconds.
-/// So an error must be about a name that was dropped, or show a sign of a dropped `impl`.
-fn may_miss_what_was_dropped(error: &Message, dropped: &BTreeSet<String>) -> bool {
-    let mut named = messages::words(&error.headline);
-    let is_marked = |word: &str| error.marked_words().any(|it| it == word);
-    // `_` stands for a type that only an `impl` could have told, and a trait starts with a capital.
-    let points_to_an_impl =
-        |word: &str| word == "_" || word.starts_with(char::is_uppercase) && dropped.contains(word);
-    error.has_code_in(&MISSING_INDEX)
-        || named.any(|word| {
-            dropped.contains(word) && is_marked(word)
-                || error.has_code_in(&MISSING_IMPL) && points_to_an_impl(word)
-        })
+/// So an error must lie in a library, be about a name that was dropped, or show a sign of a
+/// dropped `impl`.
+fn may_come_from_pruning(bundle: &Bundle, error: &Message) -> bool {
+    if error.spans.iter().any(|span| bundle.origins.is_in_library(span.line)) {
+        return true;
+    }
+    if bundle.dropped.is_empty() {
+        return false;
+    }
+    for word in messages::words(&error.headline) {
+        let is_dropped = bundle.dropped.contains(word);
+        if is_dropped && error.marked_words().any(|marked| marked == word) {
+            return true;
+        }
+        // `_` stands for a type that only an `impl` could have told. A trait starts with a capital.
+        let points_to_an_impl = word == "_" || (is_dropped && word.starts_with(char::is_uppercase));
+        if points_to_an_impl && error.has_code_in(MISSING_IMPL) {
+            return true;
+        }
+    }
+    error.has_code_in(MISSING_INDEX)
 }

@@ -8,18 +8,20 @@ use crate::system::files;
 use crate::Result;
 use std::path::{Path, PathBuf};
 
-pub const SOURCE_EXTENSIONS: [&str; 5] = ["rs", "py", "cpp", "cc", "cxx"];
+pub const SOURCE_EXTENSIONS: &[&str] = &["rs", "py", "cpp", "cc", "cxx"];
 const REFERENCE: &str = "reference";
 
 /// `file` is a source file or an executable, from the problem's folder.
 pub fn build(problem: &Problem, role: &str, file: impl AsRef<Path>) -> Result<Program> {
     let source = problem.package.dir.join(file);
     let title = format!("the {role} {}", problem.shown(&source));
+    if !source.is_file() {
+        return Err(format!("{title} is missing"));
+    }
     // A reference is often an old submission, which reads a local file unless ONLINE_JUDGE is set.
     let judges = &problem.settings.defines;
     let defines = if role == REFERENCE { judges.for_any_judge() } else { Defines::default() };
     let built = match &*files::extension(&source) {
-        _ if !source.is_file() => return Err(format!("{title} is missing")),
         "rs" => build_rust(problem, source, &defines),
         "cpp" | "cc" | "cxx" => cpp::build(problem, &source, &defines).map_err(Failure::Other),
         _ => Ok(Program::at(source)),
@@ -37,8 +39,10 @@ pub fn build(problem: &Problem, role: &str, file: impl AsRef<Path>) -> Result<Pr
 
 pub fn generator(problem: &Problem) -> Result<Program> {
     let job = "takes the arguments SEED SIZE and prints one input";
-    find(problem, "generator", &problem.settings.generator, "gen")?
-        .ok_or_else(|| how_to_add(problem, "generator", "gen", job))
+    match find(problem, "generator", &problem.settings.generator, "gen")? {
+        Some(program) => Ok(program),
+        None => Err(how_to_add(problem, "generator", "gen", job)),
+    }
 }
 
 pub fn reference(problem: &Problem) -> Result<Option<Program>> {
@@ -53,7 +57,7 @@ pub fn how_to_add_a_reference(problem: &Problem) -> String {
 /// out.
 pub fn named(problem: &Problem, stem: &str) -> Result<Vec<PathBuf>> {
     let mut found = files::list(&problem.package.dir)?;
-    found.retain(|file| file.is_file() && file.file_stem().is_some_and(|it| it == stem));
+    found.retain(|file| file.is_file() && file.file_stem() == Some(stem.as_ref()));
     let is_source = |file: &PathBuf| SOURCE_EXTENSIONS.contains(&&*files::extension(file));
     if found.iter().any(is_source) {
         found.retain(is_source);
@@ -69,14 +73,20 @@ fn find(
     stem: &str,
 ) -> Result<Option<Program>> {
     let names = problem.names().map(|name| format!("{name}_{role}"));
-    let example =
-        problem.package.targets_of(TargetKind::Example).find(|it| names.contains(&it.name));
-    let chosen = setting.as_ref().map(PathBuf::from).or(example.map(|it| it.source.clone()));
-    match &chosen.map_or_else(|| named(problem, stem), |file| Ok(vec![file]))?[..] {
+    let mut examples = problem.package.targets_of(TargetKind::Example);
+    let candidates = if let Some(file) = setting {
+        vec![file.into()]
+    } else if let Some(example) = examples.find(|example| names.contains(&example.name)) {
+        vec![example.source.clone()]
+    } else {
+        named(problem, stem)?
+    };
+    match &candidates[..] {
         [] => Ok(None),
         [file] => build(problem, role, file).map(Some),
         [first, second, ..] => {
-            let [first, second] = [first, second].map(|file| files::name(file));
+            let first = files::name(first);
+            let second = files::name(second);
             let place = problem.settings_place();
             Err(format!(
                 "both {first} and {second} could be the {role}; put {role} = \"{first}\" {place}"
@@ -90,14 +100,12 @@ fn how_to_add(problem: &Problem, role: &str, stem: &str, job: &str) -> String {
 }
 
 /// Bundled like a solution, so that it can use the problem's libraries.
-fn build_rust(
-    problem: &Problem,
-    source: PathBuf,
-    defines: &Defines,
-) -> std::result::Result<Program, Failure> {
+fn build_rust(problem: &Problem, source: PathBuf, defines: &Defines) -> Result<Program, Failure> {
     let mut examples = problem.package.targets_of(TargetKind::Example);
-    let example = examples.find(|example| files::is_same(&example.source, &source)).cloned();
-    let target =
-        &example.unwrap_or(Target { source, kind: TargetKind::Example, ..problem.binary.clone() });
+    let target = match examples.find(|example| files::is_same(&example.source, &source)) {
+        Some(example) => example,
+        // Cargo does not know the file, so it gets the solution's edition.
+        None => &Target { source, kind: TargetKind::Example, ..problem.binary.clone() },
+    };
     Recipe { target, edition: &target.edition, defines, ..Recipe::of(problem) }.build_program()
 }

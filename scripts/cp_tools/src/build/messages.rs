@@ -42,19 +42,22 @@ impl Message {
     fn of(line: &str) -> Self {
         let json = Json::parse(line).unwrap_or(Json::Null);
         let primary = json["spans"].items().iter().find(|span| span["is_primary"].is_true());
-        let chain = std::iter::successors(primary, |span| {
-            Some(&span["expansion"]["span"]).filter(|call| **call != Json::Null)
-        });
-        let mut notes =
-            json["children"].items().iter().filter(|it| it["level"].text() == Some("note"));
+        let mut span = primary.unwrap_or(&Json::Null);
+        let mut spans = Vec::new();
+        while *span != Json::Null {
+            spans.extend(Span::of(span));
+            span = &span["expansion"]["span"];
+        }
+        let children = json["children"].items().iter();
+        let notes = children.filter(|child| child["level"].text() == Some("note"));
+        let mut spans_of_notes = notes.flat_map(|note| note["spans"].items());
         Message {
             is_error: json["level"].text() == Some("error"),
             code: json["code"]["code"].text().map(String::from),
             headline: json["message"].text().unwrap_or(line).into(),
-            rendered: json["rendered"].text().map_or_else(|| format!("{line}\n"), String::from),
-            spans: chain.filter_map(Span::of).collect(),
-            has_note_in_bundle: notes
-                .any(|note| note["spans"].items().iter().any(|it| Span::of(it).is_some())),
+            rendered: json["rendered"].text().map_or(format!("{line}\n"), String::from),
+            spans,
+            has_note_in_bundle: spans_of_notes.any(|span| Span::of(span).is_some()),
         }
     }
 
@@ -76,11 +79,16 @@ impl Message {
 impl Span {
     /// `None` outside the bundle.
     fn of(json: &Json) -> Option<Self> {
-        json["file_name"].text().filter(|&file| file == FILE)?;
+        if json["file_name"].text() != Some(FILE) {
+            return None;
+        }
         let quoted = json["text"].items().first()?;
         let text_of_line = quoted["text"].text()?.to_string();
-        let [start, end] = ["highlight_start", "highlight_end"]
-            .map(|column| (quoted[column].number().unwrap_or(1.0) as usize).saturating_sub(1));
+        // rustc counts characters, and starts at 1.
+        let offset =
+            |field: &str| (quoted[field].number().unwrap_or(1.0) as usize).saturating_sub(1);
+        let start = offset("highlight_start");
+        let end = offset("highlight_end");
         let marked = text_of_line.chars().take(end).skip(start).collect();
         Some(Span { line: json["line_start"].number()? as usize, text_of_line, marked })
     }

@@ -1,4 +1,4 @@
-//! Turns a problem's sources into programs. Every script gets the solution here, and so
+//! Turns a problem's sources into programs. Whatever runs the solution gets it here, and so
 //! judges the very file that is pasted.
 //!
 //! A `Recipe` says what to build. Its three ways in differ in what they give back:
@@ -82,10 +82,14 @@ pub struct Recipe<'a> {
 impl<'a> Recipe<'a> {
     /// The solution, as a judge builds it.
     pub fn of(problem: &'a Problem) -> Self {
-        let (target, settings) = (&problem.binary, &problem.settings);
-        let (edition, defines) = (settings.edition(&target.edition), &settings.defines);
-        let (libraries, profile) = (Libraries::Pruned, Profile::Optimised);
-        Recipe { problem, target, edition, libraries, profile, defines }
+        Recipe {
+            problem,
+            target: &problem.binary,
+            edition: problem.settings.edition(&problem.binary.edition),
+            libraries: Libraries::Pruned,
+            profile: Profile::Optimised,
+            defines: &problem.settings.defines,
+        }
     }
 
     /// The bundle is compiled only if the judge's own compiler is there, as that then takes
@@ -96,8 +100,9 @@ impl<'a> Recipe<'a> {
             Some(_) => rustc::compile(self, &toolchain, &bundle)?.review,
             None => Review::of(self, &toolchain, &bundle, Scratch::new()?.path())?,
         };
-        let warning = |import: &String| format!("warning: left out of the bundle: {import}");
-        review.notes.extend(bundle.withheld.iter().map(warning));
+        for import in &bundle.withheld {
+            review.notes.push(format!("warning: left out of the bundle: {import}"));
+        }
         Ok((bundle, review))
     }
 
@@ -108,11 +113,8 @@ impl<'a> Recipe<'a> {
             Err(failure @ Failure::Compiler { may_be_overpruned: true, .. })
                 if self.libraries == Libraries::Pruned =>
             {
-                let whole = Recipe { libraries: Libraries::Whole, ..*self };
-                let (bundle, mut program) = whole.compile_bundle().map_err(|_| failure)?;
-                let note = "note: the pruned bundle does not compile, so this one carries its libraries whole";
-                program.review.notes.push(note.into());
-                return Ok((bundle, program));
+                // If that fails too, pruning was not the cause, and the first errors stand.
+                return self.compile_whole().or(Err(failure));
             }
             compiled => compiled?,
         };
@@ -123,6 +125,15 @@ impl<'a> Recipe<'a> {
         Ok((bundle.without_tokens(), program))
     }
 
+    fn compile_whole(&self) -> Result<(Bundle, Program), Failure> {
+        let whole = Recipe { libraries: Libraries::Whole, ..*self };
+        let (bundle, mut program) = whole.compile_bundle()?;
+        let note =
+            "note: the pruned bundle does not compile, so this one carries its libraries whole";
+        program.review.notes.push(note.into());
+        Ok((bundle, program))
+    }
+
     /// A program that cannot be bundled is built by cargo.
     pub fn build_program(&self) -> Result<Program, Failure> {
         let failure = match self.compile_bundle() {
@@ -130,9 +141,10 @@ impl<'a> Recipe<'a> {
             Err(failure) => failure,
         };
         let is_known_to_cargo = self.problem.package.targets.contains(self.target);
-        let (Some(reason), true) = (failure.reason_to_try_cargo(), is_known_to_cargo) else {
+        if !is_known_to_cargo {
             return Err(failure);
-        };
+        }
+        let Some(reason) = failure.reason_to_try_cargo() else { return Err(failure) };
         let mut program = cargo::build(self).map_err(|error| match failure {
             // Cargo would only say the same again.
             Failure::Compiler { suspect: Suspect::Library, .. } => failure,
@@ -197,8 +209,10 @@ impl<'a> Recipe<'a> {
 
     /// If there can be no bundle, only the main file is looked at.
     fn note_on_defines(&self) -> Option<String> {
-        let bundle = Bundle::of(self.problem, &self.target.source, self.libraries);
-        let text = bundle.map(|it| it.text).or_else(|_| files::read_text(&self.target.source));
-        review::note_on(self.defines, &text.ok()?)
+        let text = match Bundle::of(self.problem, &self.target.source, self.libraries) {
+            Ok(bundle) => bundle.text,
+            Err(_) => files::read_text(&self.target.source).ok()?,
+        };
+        review::note_on(self.defines, &text)
     }
 }

@@ -15,7 +15,7 @@ const BACKTRACE_NOTE: &str =
 
 /// The variables that change how std behaves. No judge is known to set one. The first would give
 /// every thread a larger stack, and a backtrace can take more memory than the limit.
-const VARIABLES_OF_STD: [&str; 3] = ["RUST_MIN_STACK", "RUST_BACKTRACE", "RUST_LIB_BACKTRACE"];
+const VARIABLES_OF_STD: &[&str] = &["RUST_MIN_STACK", "RUST_BACKTRACE", "RUST_LIB_BACKTRACE"];
 
 #[derive(Default)]
 pub struct Program {
@@ -62,7 +62,9 @@ impl Program {
     pub fn command(&self) -> Command {
         self.has_run.set(true);
         // This marks the program as used, so that the cache keeps it through a long stress test.
-        self.entry.iter().for_each(Entry::touch);
+        if let Some(entry) = &self.entry {
+            entry.touch();
+        }
         let mut command = Command::new(&self.path);
         if self.is_python() {
             command = Command::new(os::PYTHON);

@@ -77,10 +77,10 @@ fn argument_file(cargo: &Cargo, declared: &Crates, used: &Crates) -> Result<Stri
     // compiler, must not stop the rest.
     let among_all = Build::new(cargo, crates, declared, files::digest(declared));
     let alone = Build::new(cargo, used, used, files::digest((declared, used)));
-    let find = || [&among_all, &alone].into_iter().find_map(Build::arguments);
+    let find = || among_all.arguments().or_else(|| alone.arguments());
     let mut arguments = find();
     if arguments.is_none() {
-        let names = declared.iter().map(|(name, it)| format!("{name} {}", it.version));
+        let names = declared.iter().map(|(name, release)| format!("{name} {}", release.version));
         let names = Vec::from_iter(names).join(", ");
         console::note(&format!("Building {names} for {}, which is needed once", site.title));
         if let Err(cause) = among_all.run(cargo) {
@@ -133,9 +133,12 @@ impl<'a> Build<'a> {
         // This has it pick versions that the compiler can build.
         build.env("CARGO_RESOLVER_INCOMPATIBLE_RUST_VERSIONS", "fallback");
         build.args(["--release", "--message-format=json-render-diagnostics"]);
-        let profile = ["opt-level=3", "panic='unwind'", "lto=false"];
-        build.args(profile.map(|it| format!("--config=profile.release.{it}")));
-        build.args(self.wanted.iter().map(|(name, it)| format!("--package={name}@{}", it.version)));
+        for setting in ["opt-level=3", "panic='unwind'", "lto=false"] {
+            build.arg(format!("--config=profile.release.{setting}"));
+        }
+        for (name, release) in self.wanted {
+            build.arg(format!("--package={name}@{}", release.version));
+        }
         let output = process::checked_output(&mut build, |errors| {
             format!("cargo cannot build the judge's crates: {}", one_line(errors))
         })?;
@@ -152,7 +155,8 @@ fn empty_library(Cargo { recipe, compiler, target }: &Cargo) -> Result<PathBuf> 
         let mut rustc = compiler::command(&compiler.rustc, recipe);
         rustc.args(["--crate-type=lib", "--crate-name=empty", "-", "-o"]).arg(&library);
         process::checked_output(&mut rustc, one_line)?;
-        files::replace(&stamp_file, files::stamp(&library).unwrap_or_default().as_bytes())?;
+        let stamp = files::stamp(&library).unwrap_or_default();
+        files::replace(&stamp_file, stamp.as_bytes())?;
     }
     Ok(library)
 }

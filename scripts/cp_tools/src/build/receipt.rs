@@ -24,7 +24,8 @@ impl Receipt {
     }
 
     pub fn has_same_program(&self, program: &Path) -> bool {
-        files::read(program).is_ok_and(|bytes| self.lines.get(1) == Some(&files::digest(bytes)))
+        let [_, kept, _] = &self.lines[..] else { return false };
+        files::read(program).is_ok_and(|bytes| files::digest(bytes) == *kept)
     }
 
     pub fn write(&self, program: &Path) -> Result<()> {
@@ -32,16 +33,20 @@ impl Receipt {
         let list = rule.split_once(": ").map_or("", |(_, list)| list.trim_end());
         // If a source cannot be read, the receipt matches nothing.
         let sources = digest_of_sources(list).unwrap_or_default();
-        let text = format!("{sources}\n{}\n{list}\n", files::digest(files::read(program)?));
+        let built = files::digest(files::read(program)?);
+        let text = format!("{sources}\n{built}\n{list}\n");
         files::replace(&self.file, text.as_bytes())
     }
 }
 
 /// Spaces separate the paths, and one inside a path has a backslash before it.
 fn digest_of_sources(list: &str) -> Result<String> {
-    let list = list.replace("\\ ", "\0");
-    let contents = list.split(' ').map(|path| files::read(path.replace('\0', " ").as_ref()));
-    Ok(files::digest(contents.collect::<Result<Vec<_>>>()?))
+    let mut contents = Vec::new();
+    for word in list.replace("\\ ", "\0").split(' ') {
+        let path = word.replace('\0', " ");
+        contents.push(files::read(path.as_ref())?);
+    }
+    Ok(files::digest(contents))
 }
 
 #[cfg(test)]

@@ -5,7 +5,7 @@ use super::{diagnostics, editions, newer_std, Failure, Recipe};
 use crate::bundler::Bundle;
 use crate::project::settings::Defines;
 use crate::project::sites::{KNOWN_VARIABLES, UNKNOWN};
-use crate::system::{console, files};
+use crate::system::{console, errors::Errors, files};
 use std::collections::BTreeSet;
 use std::path::Path;
 
@@ -30,11 +30,13 @@ impl Review {
         if recipe.is_submission() {
             review.apply_judges_rules(recipe, toolchain, bundle, dir);
         }
-        let check = || editions::check(recipe, toolchain, bundle).map(|it| it.join("\n"));
-        let doubts = files::read_or_make(&dir.join("doubts"), check)?;
+        let doubts = files::read_or_make(&dir.join("doubts"), || {
+            editions::check(recipe, toolchain, bundle).map(|doubts| doubts.join("\n"))
+        })?;
         let warnings = toolchain.compiler.passed_over.iter().chain(&bundle.warnings);
-        let warnings = warnings.map(String::as_str).chain(doubts.lines());
-        review.notes.extend(warnings.map(|it| format!("warning: {it}")));
+        for warning in warnings.map(String::as_str).chain(doubts.lines()) {
+            review.notes.push(format!("warning: {warning}"));
+        }
         Ok(review)
     }
 
@@ -45,8 +47,10 @@ impl Review {
         bundle: &Bundle,
         dir: &Path,
     ) {
-        let (problem, settings) = (recipe.problem, &recipe.problem.settings);
-        let (judge, version) = (settings.site.title, recipe.judges_version().unwrap_or_default());
+        let problem = recipe.problem;
+        let settings = &problem.settings;
+        let judge = settings.site.title;
+        let version = recipe.judges_version().unwrap_or_default();
         match newer_std::uses(recipe, toolchain, &bundle.text, dir) {
             Ok(uses) if uses.is_empty() => {}
             Ok(uses) => self.objections.push(format!(
@@ -68,16 +72,20 @@ impl Review {
     }
 
     /// Fails with all the objections, if there are any.
-    pub fn check_submittable(&self) -> crate::Result<()> {
-        match self.objections[..] {
-            [] => Ok(()),
-            _ => Err(self.objections.join("\nerror: ")),
+    pub fn check_submittable(&self) -> Result<(), Errors> {
+        match Errors::of_each(&self.objections) {
+            Some(errors) => Err(errors),
+            None => Ok(()),
         }
     }
 
     pub fn print(&self) {
-        self.notes.iter().for_each(|note| console::note(note));
-        self.objections.iter().for_each(|it| console::warn(&format!("cannot be submitted: {it}")));
+        for note in &self.notes {
+            console::note(note);
+        }
+        for objection in &self.objections {
+            console::warn(&format!("cannot be submitted: {objection}"));
+        }
     }
 }
 
@@ -88,13 +96,16 @@ pub fn note_on(Defines { cfgs, variables }: &Defines, source: &str) -> Option<St
     let mut found = BTreeSet::from_iter(known.map(|name| name.to_string()));
     for name in cfgs.iter().map(String::as_str).chain(UNKNOWN.cfgs.iter().copied()) {
         // A link to atcoder.jp in a comment is no test of the cfg.
-        if !found.contains(name) && source.split(['(', ',', ')']).any(|it| it.trim() == name) {
+        let is_tested = source.split(['(', ',', ')']).any(|piece| piece.trim() == name);
+        if is_tested && !found.contains(name) {
             found.insert(format!("cfg({name})"));
         }
+    }
+    if found.is_empty() {
+        return None;
     }
     let names = Vec::from_iter(found).join(" and ");
     let set = format!("the settings cfgs = {cfgs:?} and variables = {variables:?}");
     let advice = "change them if your judge sets others";
-    (!names.is_empty())
-        .then(|| format!("the source mentions {names}, and is judged with {set}; {advice}"))
+    Some(format!("the source mentions {names}, and is judged with {set}; {advice}"))
 }

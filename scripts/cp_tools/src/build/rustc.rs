@@ -48,34 +48,24 @@ pub fn compile(
     toolchain: &Toolchain,
     bundle: &Bundle,
 ) -> Result<Program, Failure> {
-    let (source, compiler) = (&bundle.text, &toolchain.compiler);
+    let compiler = &toolchain.compiler;
     let mut rustc = compiler::command(&compiler.rustc, recipe);
     rustc.args(toolchain.arguments(recipe, recipe.edition));
     rustc.args(recipe.stack_argument()).args(recipe.profile.flags());
-    let bootstrap = bootstrap(recipe);
-    if let Some(value) = &bootstrap {
+    if let Some(value) = bootstrap(recipe) {
         rustc.env(BOOTSTRAP, value);
     }
-    // The source may read these variables with `option_env!`, so a new value needs a new build.
-    let is_named = |(name, _): &(OsString, OsString)| source.contains(&format!("{name:?}"));
-    let variables = Vec::from_iter(std::env::vars_os().filter(is_named));
-    let words = [rustc.get_program()].into_iter().chain(rustc.get_args());
-    let words = Vec::from_iter(words.map(OsString::from));
-    // The review names each library's edition, file and line, which can change while the
-    // bundle's text stays the same.
-    let libraries = (bundle.editions(), bundle.origins.of_libraries());
-    let environment = (variables, &recipe.defines.variables, bootstrap);
-    let key = (source, libraries, &compiler.description, words, environment);
+    let key = cache_key(&rustc, compiler, bundle);
     let review_in = |entry: &Entry| Review::of(recipe, toolchain, bundle, &entry.dir);
-    let mut review = None;
+    let mut new_review = None;
     let entry = Entry::find_or_make(&recipe.problem.root, key, |draft| {
         let file = draft.dir.join(FILE);
-        files::create(&file, source.as_bytes())?;
+        files::create(&file, bundle.text.as_bytes())?;
         rustc.arg(messages::AS_JSON).arg(hide_folder(&draft.dir));
         rustc.arg(file).arg("-o").arg(draft.program());
         let compile = || process::output_while(&mut rustc, || review_in(draft));
-        let (output, reviewed) = console::with_progress("Compiling", compile)?;
-        review = Some(reviewed?);
+        let (output, review) = console::with_progress("Compiling", compile)?;
+        new_review = Some(review?);
         let messages = messages::read(&output.stderr);
         if output.status.success() {
             Ok(messages::rendered(&messages))
@@ -83,9 +73,26 @@ pub fn compile(
             Err(Failure::of_bundle(recipe, compiler, bundle, &messages))
         }
     })?;
-    let review = review.map_or_else(|| review_in(&entry), Ok)?;
-    let (origins, rustc_minor) = (bundle.origins.clone(), minor(compiler.version()));
+    let review = match new_review {
+        Some(review) => review,
+        None => review_in(&entry)?,
+    };
+    let origins = bundle.origins.clone();
+    let rustc_minor = minor(compiler.version());
     Ok(Program { review, origins, rustc_minor, ..Program::cached(entry, recipe) })
+}
+
+/// A hash of all that can change the program, or the review that is kept with it.
+fn cache_key(rustc: &Command, compiler: &Compiler, bundle: &Bundle) -> String {
+    let command = (rustc.get_program(), Vec::from_iter(rustc.get_args()));
+    // The source may read these variables with `option_env!`, so a new value needs a new build.
+    let is_named = |(name, _): &(OsString, OsString)| bundle.text.contains(&format!("{name:?}"));
+    let inherited = Vec::from_iter(std::env::vars_os().filter(is_named));
+    let environment = (inherited, Vec::from_iter(rustc.get_envs()));
+    // The review names each library's edition, file and line, which can change while the
+    // bundle's text stays the same.
+    let libraries = (bundle.editions(), bundle.origins.of_libraries());
+    files::digest((&bundle.text, libraries, &compiler.description, command, environment))
 }
 
 /// The value of `RUSTC_BOOTSTRAP` under which the program is compiled.
@@ -112,9 +119,14 @@ pub fn lint(linter: &mut Command, text: &str) -> crate::Result<Linted> {
     linter.arg(hide_folder(dir.path())).arg(file).arg("--out-dir").arg(dir.path());
     let output = process::output_of(linter)?;
     let messages = messages::read(&output.stderr);
-    let cause = messages.iter().find(|it| it.is_error).or(messages.first());
-    let cause = cause.map_or(output.status.to_string(), |it| it.headline.clone());
-    Ok(Linted { messages, failure: (!output.status.success()).then_some(cause) })
+    if output.status.success() {
+        return Ok(Linted { messages, failure: None });
+    }
+    let cause = match messages.iter().find(|it| it.is_error).or(messages.first()) {
+        Some(message) => message.headline.clone(),
+        None => output.status.to_string(),
+    };
+    Ok(Linted { messages, failure: Some(cause) })
 }
 
 /// What rustc says of unbalanced brackets, strings and comments in a file. To find the
@@ -123,10 +135,15 @@ pub fn refuse_tokens(recipe: &Recipe, file: &Path) -> Option<Failure> {
     let mut rustc = compiler::command(process::tool("RUSTC", "rustc"), recipe);
     rustc.args(["--edition", recipe.edition, "--crate-name=tokens", "--print=crate-name"]);
     let output = rustc.arg(hide_folder(&recipe.problem.root)).arg(file).output().ok()?;
-    let (file, suspect) = (recipe.problem.shown(file), Suspect::Source);
-    let errors = String::from_utf8_lossy(&output.stderr).into_owned();
-    let failure = Failure::Compiler { file, errors, suspect, may_be_overpruned: false };
-    (!output.status.success()).then_some(failure)
+    if output.status.success() {
+        return None;
+    }
+    Some(Failure::Compiler {
+        file: recipe.problem.shown(file),
+        errors: String::from_utf8_lossy(&output.stderr).into(),
+        suspect: Suspect::Source,
+        may_be_overpruned: false,
+    })
 }
 
 /// The flag that leaves a folder out of the paths in messages.

@@ -4,7 +4,7 @@ use crate::project::settings::{Checker, Comparison, Settings};
 use std::borrow::Cow;
 
 /// The tolerances that statements usually ask for, the strictest first.
-const USUAL_TOLERANCES: [f64; 3] = [1e-9, 1e-6, 1e-4];
+const USUAL_TOLERANCES: &[f64] = &[1e-9, 1e-6, 1e-4];
 /// testlib widens a tolerance by this, so that a value on the boundary passes.
 const ROUNDING: f64 = 1e-15;
 /// In a line with more tokens, a difference is hard to find by eye.
@@ -130,7 +130,7 @@ impl Rule {
     /// The strictest rule that accepts the output. A tolerance that is set is taken to be
     /// the statement's.
     fn remedy(self, expected: &[u8], actual: &[u8]) -> Option<Rule> {
-        let others = USUAL_TOLERANCES.into_iter().filter(|_| self.tolerance.is_none());
+        let others = USUAL_TOLERANCES.iter().copied().filter(|_| self.tolerance.is_none());
         let mut rules =
             [self.tolerance].into_iter().chain(others.map(Some)).flat_map(|tolerance| {
                 [self.comparison, Comparison::Tokens, Comparison::AnyCase]

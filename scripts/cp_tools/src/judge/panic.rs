@@ -2,7 +2,7 @@
 
 /// Parts of the paths of code that the user did not write: std, with and without the `rust-src`
 /// component, and the crates that cargo has downloaded.
-const FOREIGN_PATHS: [&str; 6] = [
+const FOREIGN_PATHS: &[&str] = &[
     "/rustc/",
     "/rust/deps/",
     "library/alloc/src/",

@@ -7,7 +7,7 @@ use crate::Result;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-const SUBMISSIONS: [&str; 2] = ["submit.rs", "submit.txt"];
+const SUBMISSIONS: &[&str] = &["submit.rs", "submit.txt"];
 
 pub fn write(file: &Path, problem: &Problem, bundle: &Bundle) -> Result<()> {
     // A device, or a file that does not exist yet, has nothing to lose.

@@ -80,7 +80,7 @@ fn hand_out(arguments: &Arguments, mode: Mode) -> Result<()> {
     let recipe = Recipe { edition, libraries, ..Recipe::of(&problem) };
     let (bundle, rustc_minor, mut summary) = if mode == Mode::NoVerify {
         let (bundle, review) = recipe.review_bundle()?;
-        review.check_submittable()?;
+        review.check_submittable().map_err(|errors| errors.to_string())?;
         review.print();
         (bundle, None, NOT_VERIFIED.into())
     } else {

@@ -12,7 +12,7 @@ use crate::Result;
 use std::path::Path;
 use std::time::Duration;
 
-const PORTS: [u16; 7] = [1327, 4244, 6174, 10042, 10043, 10045, 27121];
+const PORTS: &[u16] = &[1327, 4244, 6174, 10042, 10043, 10045, 27121];
 /// The extension does not send a problem again, so a contest may stay incomplete.
 const BATCH_PATIENCE: Duration = Duration::from_secs(30);
 

@@ -11,7 +11,7 @@ const RESERVED: &str = "alloc aux build con core cp_io cp_tools crate deps examp
     nul prn proc_macro self src std submit super target test";
 
 /// The parts of a host's name, before its country, that name no site.
-const GENERIC_LABELS: [&str; 6] = ["ac", "co", "com", "edu", "net", "org"];
+const GENERIC_LABELS: &[&str] = &["ac", "co", "com", "edu", "net", "org"];
 
 /// A valid name stays as it is. `None` if nothing of the text is left.
 pub fn from_text(text: &str) -> Option<String> {

@@ -4,7 +4,6 @@
 use super::reference::Reference;
 use crate::judge::excerpt::{excerpt, Part};
 use crate::judge::follow_up::wrong_test::{Symptom, WrongTest};
-use crate::judge::Verdict;
 use crate::project::cases::{self, Case};
 use crate::project::problem::Problem;
 use crate::system::console::{print, warn, with_progress};
@@ -16,8 +15,7 @@ pub fn keep(problem: &Problem, test: &WrongTest, reference: Option<&Reference>) 
     if let Some(reference) = reference {
         let case = Case::of_text("test", &test.input)?;
         let run = with_progress("Asking the reference", || reference.ask(&case));
-        let has_crashed =
-            run.as_ref().is_ok_and(|it| Verdict::of(&it.ending) == Verdict::RuntimeError);
+        let has_crashed = run.as_ref().is_ok_and(|it| it.ending.is_crash());
         match run.and_then(|run| reference.answer_in(run)) {
             Err(cause) if has_crashed => {
                 return print(&format!("  not kept, as it may be an invalid input: {cause}"));

@@ -51,11 +51,11 @@ impl Clock {
     /// waiting for input, or to have been gone. Only that much of the current wait is charged to
     /// the solution, because during the rest the interactor may have been working on a reply.
     pub fn overrun(self, allowance: Allowance, idle: Duration) -> Option<Overrun> {
-        if self.solution + self.silence.min(idle) > allowance.solution {
+        let charged = self.solution + self.silence.min(idle);
+        let total = self.solution + self.excused + self.silence;
+        if charged > allowance.solution {
             Some(Overrun::Solution)
-        } else if self.solution + self.excused + self.silence
-            <= allowance.solution + allowance.interactor
-        {
+        } else if total <= allowance.solution + allowance.interactor {
             None
         } else if self.excused > allowance.interactor {
             Some(Overrun::Interactor)

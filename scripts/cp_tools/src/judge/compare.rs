@@ -27,6 +27,12 @@ pub struct Piece<Text> {
     pub text: Option<Text>,
 }
 
+impl Piece<&[u8]> {
+    fn copied(self) -> Piece<Vec<u8>> {
+        Piece { line: self.line, column: self.column, text: self.text.map(Vec::from) }
+    }
+}
+
 pub struct Difference {
     pub expected: Piece<Vec<u8>>,
     pub actual: Piece<Vec<u8>>,
@@ -35,6 +41,7 @@ pub struct Difference {
 /// Why an output is not its answer.
 pub struct Mismatch {
     pub difference: Difference,
+    /// How many bytes are right at the start of the expected piece, and of the actual one.
     right_bytes: [usize; 2],
     /// The number of the wrong token, in a long line.
     pub token: Option<usize>,
@@ -71,7 +78,10 @@ impl Rule {
     pub fn mismatch_so_far(self, expected: &[u8], actual: &[u8]) -> Option<Mismatch> {
         let finished = finished_lines(actual);
         let difference = self.first_difference(expected, finished)?;
-        difference.actual.text.as_ref()?;
+        let is_only_too_short = difference.actual.text.is_none();
+        if is_only_too_short {
+            return None;
+        }
         Some(self.locate(expected, finished, difference))
     }
 
@@ -82,9 +92,9 @@ impl Rule {
     }
 
     /// The two counts can differ, as `0.5` agrees with `0.50` under a tolerance.
-    fn right_bytes(self, Difference { expected, actual }: &Difference) -> [usize; 2] {
-        let [expected, actual] =
-            [expected, actual].map(|it| it.text.as_deref().unwrap_or_default());
+    fn right_bytes(self, difference: &Difference) -> [usize; 2] {
+        let expected = difference.expected.text.as_deref().unwrap_or_default();
+        let actual = difference.actual.text.as_deref().unwrap_or_default();
         let mut counts = [0, 0];
         for (wanted, got) in words(expected).zip(words(actual)) {
             if !self.is_same_word(wanted, got) {
@@ -111,37 +121,49 @@ impl Rule {
     /// Which token of the output's line is the first wrong one, if that line or the answer's is
     /// long. `None` also if only their spacing differs.
     fn wrong_token(self, expected: &[u8], actual: &[u8], at: &Difference) -> Option<usize> {
-        let count = |text, line: usize| {
-            lines(text).nth(line - 1).and_then(|it| it.text).map_or(0, |it| tokens(it).count())
-        };
-        let most = count(expected, at.expected.line).max(count(actual, at.actual.line));
+        let wanted_count = tokens_in_line(expected, at.expected.line);
+        let most = wanted_count.max(tokens_in_line(actual, at.actual.line));
         if most <= FEW_TOKENS || at.actual.text.is_none() {
             return None;
         }
-        let is_right = |(wanted, got): &(Piece<&[u8]>, Piece<&[u8]>)| {
-            (self.comparison != Comparison::Lines || wanted.line == got.line)
-                && wanted.text.zip(got.text).is_some_and(|(a, b)| self.is_same_word(a, b))
-        };
-        let right = tokens(expected).zip(tokens(actual)).take_while(is_right);
-        Some(right.filter(|(_, got)| got.line == at.actual.line).count() + 1)
-            .filter(|&it| it <= most)
+        let mut number = 1;
+        for (wanted, got) in tokens(expected).zip(tokens(actual)) {
+            let is_misplaced = self.comparison == Comparison::Lines && wanted.line != got.line;
+            if is_misplaced || !self.is_same_word(wanted.text?, got.text?) {
+                break;
+            }
+            if got.line == at.actual.line {
+                number += 1;
+            }
+        }
+        if number <= most {
+            Some(number)
+        } else {
+            None
+        }
     }
 
     /// The strictest rule that accepts the output. A tolerance that is set is taken to be
     /// the statement's.
     fn remedy(self, expected: &[u8], actual: &[u8]) -> Option<Rule> {
-        let others = USUAL_TOLERANCES.iter().copied().filter(|_| self.tolerance.is_none());
-        let mut rules =
-            [self.tolerance].into_iter().chain(others.map(Some)).flat_map(|tolerance| {
-                [self.comparison, Comparison::Tokens, Comparison::AnyCase]
-                    .map(|comparison| Rule { comparison, tolerance })
-            });
-        rules.find(|rule| rule.first_difference(expected, actual).is_none())
+        let mut tolerances = vec![self.tolerance];
+        if self.tolerance.is_none() {
+            tolerances.extend(USUAL_TOLERANCES.iter().copied().map(Some));
+        }
+        for tolerance in tolerances {
+            for comparison in [self.comparison, Comparison::Tokens, Comparison::AnyCase] {
+                let rule = Rule { comparison, tolerance };
+                if rule.first_difference(expected, actual).is_none() {
+                    return Some(rule);
+                }
+            }
+        }
+        None
     }
 
     fn is_same_word(self, expected: &[u8], actual: &[u8]) -> bool {
         expected == actual
-            || self.comparison == Comparison::AnyCase && expected.eq_ignore_ascii_case(actual)
+            || (self.comparison == Comparison::AnyCase && expected.eq_ignore_ascii_case(actual))
             || self.tolerance.is_some_and(|tolerance| is_close(expected, actual, tolerance))
     }
 
@@ -154,13 +176,13 @@ impl Rule {
 /// An answer that was copied from a page may have no-break spaces, or invisible ones, where the
 /// judge's has none. They stay if the solution prints such characters too.
 pub fn with_plain_spaces<'a>(answer: &'a [u8], output: &[u8]) -> Cow<'a, [u8]> {
-    let is_odd = |c: char| c == ZERO_WIDTH_SPACE || c.is_whitespace() && !c.is_ascii();
-    match std::str::from_utf8(answer) {
-        Ok(text) if !text.is_ascii() && !String::from_utf8_lossy(output).contains(is_odd) => {
-            text.replace(ZERO_WIDTH_SPACE, "").replace(is_odd, " ").into_bytes().into()
-        }
-        _ => answer.into(),
+    let is_odd = |c: char| c == ZERO_WIDTH_SPACE || (c.is_whitespace() && !c.is_ascii());
+    let Ok(text) = std::str::from_utf8(answer) else { return answer.into() };
+    if text.is_ascii() || String::from_utf8_lossy(output).contains(is_odd) {
+        return answer.into();
     }
+    let plain = text.replace(ZERO_WIDTH_SPACE, "").replace(is_odd, " ");
+    plain.into_bytes().into()
 }
 
 /// The text up to its last line break.
@@ -175,19 +197,17 @@ fn first_unlike<'a>(
     is_same: impl Fn(&[u8], &[u8]) -> bool,
 ) -> Option<Difference> {
     let end_after = |last: Piece<&[u8]>| Piece { line: last.line + 1, column: 0, text: None };
-    let [mut wanted, mut got] = [Piece::default(); 2];
+    let mut wanted = Piece::default();
+    let mut got = Piece::default();
     loop {
         wanted = expected.next().unwrap_or(end_after(wanted));
         got = actual.next().unwrap_or(end_after(got));
-        wanted.text.or(got.text)?;
+        if wanted.text.is_none() && got.text.is_none() {
+            return None;
+        }
         // Past its end a text reads as blank lines, which is why trailing ones are ignored.
         if !is_same(wanted.text.unwrap_or_default(), got.text.unwrap_or_default()) {
-            let [expected, actual] = [wanted, got].map(|Piece { line, column, text }| Piece {
-                line,
-                column,
-                text: text.map(Vec::from),
-            });
-            return Some(Difference { expected, actual });
+            return Some(Difference { expected: wanted.copied(), actual: got.copied() });
         }
     }
 }
@@ -214,9 +234,18 @@ fn tokens(text: &[u8]) -> impl Iterator<Item = Piece<&[u8]>> {
         text.unwrap_or_default().split(u8::is_ascii_whitespace).filter_map(move |word| {
             let column = next_column;
             next_column += word.len() + 1;
-            (!word.is_empty()).then_some(Piece { line, column, text: Some(word) })
+            if word.is_empty() {
+                return None;
+            }
+            Some(Piece { line, column, text: Some(word) })
         })
     })
+}
+
+/// Lines are counted from 1.
+fn tokens_in_line(text: &[u8], number: usize) -> usize {
+    let line = lines(text).nth(number - 1).unwrap_or_default();
+    tokens(line.text.unwrap_or_default()).count()
 }
 
 fn is_close(expected: &[u8], actual: &[u8], tolerance: f64) -> bool {
@@ -226,9 +255,11 @@ fn is_close(expected: &[u8], actual: &[u8], tolerance: f64) -> bool {
         return matches!((expected, actual), (b"0", b"-0") | (b"-0", b"0"));
     }
     let number = |word: &[u8]| std::str::from_utf8(word).ok()?.parse::<f64>().ok();
-    let (Some(expected), Some(actual)) = (number(expected), number(actual)) else { return false };
-    expected.is_finite()
-        && (expected - actual).abs() <= (tolerance + ROUNDING) * expected.abs().max(1.0)
+    let Some(expected) = number(expected) else { return false };
+    let Some(actual) = number(actual) else { return false };
+    // The error is absolute up to 1, and relative from there on.
+    let allowed = (tolerance + ROUNDING) * expected.abs().max(1.0);
+    expected.is_finite() && (expected - actual).abs() <= allowed
 }
 
 #[cfg(test)]

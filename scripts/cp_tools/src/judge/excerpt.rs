@@ -33,10 +33,11 @@ pub enum Window {
 
 pub fn excerpt(title: &str, text: &[u8], part: Part) -> String {
     let count = count_lines(text);
+    let from_nearer_end = |number: usize| number.min(count + 1 - number);
     let is_shown = |number: usize| match part {
         Part::Start => number <= SHOWN_LINES,
-        Part::BothEnds => number.min(count + 1 - number) <= SHOWN_LINES,
-        Part::Whole => number.min(count + 1 - number) <= GENEROUS_LINES / 2,
+        Part::BothEnds => from_nearer_end(number) <= SHOWN_LINES,
+        Part::Whole => from_nearer_end(number) <= GENEROUS_LINES / 2,
     };
     let width = if matches!(part, Part::Whole) { GENEROUS_WIDTH } else { SHOWN_WIDTH };
     let mut shown = heading(title, text);
@@ -62,11 +63,10 @@ pub fn window(title: &str, text: &[u8], window: Window) -> String {
         }
     };
     let mut shown = heading(title, text);
-    for (content, number) in numbered_lines(text).take(last).skip_while(|&(_, it)| it < first) {
+    for (content, number) in numbered_lines(text).take(last).skip(first.saturating_sub(1)) {
         let (mark, column) = match window {
-            Window::Around { line, column, is_wrong } if line == number => {
-                (if is_wrong { '>' } else { ' ' }, column)
-            }
+            Window::Around { line, column, is_wrong: true } if line == number => ('>', column),
+            Window::Around { line, column, .. } if line == number => (' ', column),
             _ => (' ', 0),
         };
         let content = shorten_around(content.trim_ascii_end(), column);
@@ -111,8 +111,10 @@ pub fn of_errors(text: &[u8]) -> String {
 /// A short input is shown whole, as any of its tests may be the one that fails. Of a longer one
 /// only the start is shown, with its path.
 pub fn of_input(text: &[u8], path: Option<&str>) -> String {
+    if is_short(text) {
+        return excerpt("input", text, Part::Whole);
+    }
     match path {
-        _ if is_short(text) => excerpt("input", text, Part::Whole),
         Some(path) => excerpt(&format!("the start of the input {path}"), text, Part::Start),
         None => excerpt("input", text, Part::Start),
     }
@@ -135,14 +137,14 @@ pub fn count_lines(text: &[u8]) -> usize {
 /// A program's message as one line.
 pub fn one_line(text: &[u8]) -> String {
     let text = shorten(text, 8 * SHOWN_WIDTH);
-    printable(
-        &Vec::from_iter(text.lines().map(str::trim).filter(|line| !line.is_empty())).join("; "),
-    )
+    let lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
+    printable(&Vec::from_iter(lines).join("; "))
 }
 
 pub fn shorten(line: &[u8], width: usize) -> String {
     let dots = if line.len() > width { "..." } else { "" };
-    format!("{}{dots}", String::from_utf8_lossy(&line[..line.len().min(width)]))
+    let kept = String::from_utf8_lossy(&line[..line.len().min(width)]);
+    format!("{kept}{dots}")
 }
 
 fn printable(text: &str) -> String {

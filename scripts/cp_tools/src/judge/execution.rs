@@ -31,7 +31,9 @@ pub fn execute(
     let workdir = Workdir::new(settings, input)?;
     command.current_dir(workdir.path());
     let mut process = Process::start(command, stdin, limits)?;
-    settings.output_file.iter().for_each(|name| process.watch(workdir.path().join(name)));
+    if let Some(name) = &settings.output_file {
+        process.watch(workdir.path().join(name));
+    }
     workdir.collect(process.run_to_end()?)
 }
 
@@ -55,10 +57,13 @@ impl<'a> Workdir<'a> {
     }
 
     pub fn collect(&self, mut run: Run) -> Result<Execution> {
-        let mut missing_file = self.settings.output_file.clone();
-        if let Some(name) = missing_file.take_if(|name| self.path().join(name).is_file()) {
-            run.stdout = process::read_output(&self.path().join(name))?;
+        if let Some(name) = &self.settings.output_file {
+            let file = self.path().join(name);
+            if !file.is_file() {
+                return Ok(Execution { run, missing_file: Some(name.clone()) });
+            }
+            run.stdout = process::read_output(&file)?;
         }
-        Ok(Execution { run, missing_file })
+        Ok(Execution { run, missing_file: None })
     }
 }

@@ -23,6 +23,14 @@ pub struct Interaction {
     pub dialogue: Vec<String>,
 }
 
+/// Why the solution's part in a dialogue is over.
+struct Halt {
+    ending: Ending,
+    clock: Clock,
+    /// Whose time has run out, if that is the reason.
+    overrun: Option<Overrun>,
+}
+
 pub fn interact(
     mut solution: Process,
     mut interactor: Process,
@@ -31,56 +39,77 @@ pub fn interact(
     let relay = Relay::start(&mut solution, &mut interactor);
     let allowance =
         Allowance { solution: solution.limits.time, interactor: interactor.limits.time };
-    let timed_out = Ending::TimedOut(allowance.solution);
-    let mut idle_since = None;
-    let (ending, clock, overrun) = loop {
-        let interactors_end = interactor.poll()?;
-        let is_idle = interactors_end.is_some() || interactor.is_awaiting_input() == Some(true);
-        idle_since = is_idle.then(|| idle_since.unwrap_or_else(Instant::now));
-        let clock = lock(&relay.dialogue).clock();
-        let overrun =
-            clock.overrun(allowance, idle_since.map_or(Duration::ZERO, |it| it.elapsed()));
-        match solution.poll()? {
-            Some(ending) => break (ending, clock, None),
-            None if overrun.is_some() || interactors_end.is_some_and(|it| !is_acceptance(&it)) => {
-                break (timed_out.clone(), clock, overrun);
-            }
-            None => solution.pause(),
-        }
-    };
+    let Halt { ending, clock, overrun } =
+        watch(&mut solution, &mut interactor, &relay, allowance, is_acceptance)?;
     let may_be_reading = overrun.is_some() && solution.is_awaiting_input() != Some(false);
     let mut solution = solution.stop(ending)?;
     solution.time = clock.final_time(solution.cpu_time);
     if solution.ending.is_success() && solution.time > allowance.solution {
-        solution.ending = timed_out;
+        solution.ending = Ending::TimedOut(allowance.solution);
     }
 
     // The interactor's input is still open, so a rejection now cannot have been caused by the
     // solution's crash.
-    let is_unprompted =
-        solution.ending.is_success() || !matches!(interactor.wait_for(GRACE)?, Ending::TimedOut(_));
+    let is_unprompted = solution.ending.is_success() || !interactor.wait_for(GRACE)?.is_timeout();
     drop(relay.hold_open);
-    let ending = match overrun {
-        Some(Overrun::Interactor) => Ending::TimedOut(allowance.interactor),
-        // An interactor that was only waiting will end as soon as its input is closed.
-        Some(Overrun::Either) => interactor.wait_for(GRACE)?,
-        _ => interactor.wait_for(allowance.interactor)?,
-    };
-    let hangs = matches!(ending, Ending::TimedOut(_));
-    let run =
-        interactor.stop(if hangs { Ending::TimedOut(allowance.interactor) } else { ending })?;
+    let run = let_finish(interactor, overrun)?;
+    let does_interactor_count = is_unprompted || run.ending.is_timeout();
 
     // The threads are not joined, because a process that has left its group could hold a pipe open
     // for ever.
     let _ = relay.silenced.recv_timeout(GRACE);
     let dialogue = lock(&relay.dialogue).transcript();
-    let was_deadlocked = may_be_reading && !is_unprompted && clock.has_stalled(solution.cpu_time);
     Ok(Interaction {
+        was_deadlocked: may_be_reading && !is_unprompted && clock.has_stalled(solution.cpu_time),
         solution,
-        interactor: (is_unprompted || hangs).then_some(run),
-        was_deadlocked,
+        interactor: if does_interactor_count { Some(run) } else { None },
         dialogue,
     })
+}
+
+/// Polls both sides until the solution ends, the interactor rejects it, or the time runs out.
+fn watch(
+    solution: &mut Process,
+    interactor: &mut Process,
+    relay: &Relay,
+    allowance: Allowance,
+    is_acceptance: impl Fn(&Ending) -> bool,
+) -> Result<Halt> {
+    let mut idle_since = None;
+    loop {
+        let interactors_end = interactor.poll()?;
+        if interactors_end.is_some() || interactor.is_awaiting_input() == Some(true) {
+            idle_since.get_or_insert_with(Instant::now);
+        } else {
+            idle_since = None;
+        }
+        let clock = lock(&relay.dialogue).clock();
+        let idle = idle_since.map_or(Duration::ZERO, |start| start.elapsed());
+        let overrun = clock.overrun(allowance, idle);
+        if let Some(ending) = solution.poll()? {
+            return Ok(Halt { ending, clock, overrun: None });
+        }
+        let is_rejected = interactors_end.is_some_and(|ending| !is_acceptance(&ending));
+        if overrun.is_some() || is_rejected {
+            return Ok(Halt { ending: Ending::TimedOut(allowance.solution), clock, overrun });
+        }
+        solution.pause();
+    }
+}
+
+/// Gives the interactor the time that is left to it, now that its input is closed.
+fn let_finish(mut interactor: Process, overrun: Option<Overrun>) -> Result<Run> {
+    let limit = interactor.limits.time;
+    let patience = match overrun {
+        Some(Overrun::Interactor) => return interactor.stop(Ending::TimedOut(limit)),
+        // An interactor that was only waiting will end at once.
+        Some(Overrun::Either) => GRACE,
+        _ => limit,
+    };
+    match interactor.wait_for(patience)? {
+        Ending::TimedOut(_) => interactor.stop(Ending::TimedOut(limit)),
+        ending => interactor.stop(ending),
+    }
 }
 
 struct Relay {
@@ -99,7 +128,8 @@ impl Relay {
         let dialogue = Arc::new(Mutex::new(Dialogue::new(solution.started)));
         let (hold_open, released) = mpsc::channel();
         let (speaking, silenced) = mpsc::channel();
-        let (questions, asking) = (dialogue.clone(), speaking.clone());
+        let questions = dialogue.clone();
+        let asking = speaking.clone();
         thread::spawn(move || {
             forward(from_solution, &mut to_interactor, Speaker::Solution, &questions);
             drop(asking);
@@ -150,14 +180,16 @@ impl Dialogue {
         self.last_heard = Instant::now();
         for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
             // The last byte stays, as it tells whether the line is complete.
-            let (last_byte, start) = (piece.len() - 1, (piece.len() - 1).min(KEPT_WIDTH));
-            let piece = [&piece[..start], &piece[last_byte..]].concat();
+            let (start, last_byte) = piece.split_at(piece.len() - 1);
+            let kept = [&start[..start.len().min(KEPT_WIDTH)], last_byte].concat();
             match self.lines.back_mut() {
-                Some((last, line)) if *last == speaker && !line.ends_with(b"\n") => {
+                Some((last_speaker, line))
+                    if *last_speaker == speaker && !line.ends_with(b"\n") =>
+                {
                     line.truncate(KEPT_WIDTH);
-                    line.extend(piece);
+                    line.extend(kept);
                 }
-                _ => self.lines.push_back((speaker, piece)),
+                _ => self.lines.push_back((speaker, kept)),
             }
             if self.lines.len() > KEPT_LINES {
                 self.lines.pop_front();

@@ -1,11 +1,16 @@
-//! The one judge behind every script and `cargo test`. To follow a case from its file to its
-//! verdict, read `Judge::judge` in `steps`.
+//! The one judge behind the scripts and `cargo test`. To follow a case from its file to its
+//! verdict, start at `project::cases::find`, which pairs the files of `testdata` into a `Case`.
+//! Then read `Judge::judge` in `steps`.
 //!
 //! ```text
-//! a Program and a Case --> Judge --> an Outcome, with its Verdict --> report
-//!                                        |
-//!                                        +--> retrial, which can take a pass back --> report
-//!                                        +--> follow_up, which explains or warns --> report
+//! files --> project/cases --> a Case, which `steps` runs on a Program from build/
+//!                               |
+//!                            Evidence: the run, and what has checked its output
+//!                               |
+//!                            an Outcome, with its Verdict --> report
+//!                               |
+//!                               +--> retrial, which can take a pass back --> report
+//!                               +--> follow_up, which explains or warns --> report
 //! ```
 //!
 //! | module | job |
@@ -15,7 +20,8 @@
 //! | `interaction`, `clock` | one run with an interactor, and whose time passes in it |
 //! | `compare` | an output against its answer |
 //! | `protocol` | how a checker or an interactor is called, and what it has ruled |
-//! | `outcome`, `panic` | what has been found out about a case |
+//! | `evidence`, `panic` | what has been seen of a run, before any verdict |
+//! | `outcome` | a verdict with its evidence |
 //! | `session` | the verdicts of one solution on many cases, and then their follow-ups |
 //! | `retrial` | the runs that can still fail a case which has passed |
 //! | `follow_up` | the runs that explain a verdict, or warn of what it may hide |
@@ -23,10 +29,12 @@
 //! | `report`, `excerpt` | outcomes and follow-ups in words |
 //!
 //! A case that gets no verdict, such as one whose checker crashes, gives an error. Like every
-//! error in this crate, that is a message for the user.
+//! error in this crate, that is a message for the user. So `steps` itself calls `report` to word
+//! it, and `test_build` does so for its warnings. Every other report is asked for by a command.
 
 mod clock;
 mod compare;
+mod evidence;
 pub mod excerpt;
 pub mod execution;
 pub mod follow_up;
@@ -42,6 +50,7 @@ pub mod test_build;
 #[cfg(all(test, unix))]
 mod tests;
 
+pub use evidence::Evidence;
 pub use outcome::{Outcome, Tally, Verdict};
 pub use retrial::Retrial;
 pub use steps::Judge;

@@ -22,21 +22,18 @@ impl Panic {
     /// If it lies in foreign code and a backtrace follows, the place is the user's innermost call.
     pub fn of(stderr: &[u8]) -> Option<Self> {
         let text = String::from_utf8_lossy(stderr);
-        let report = text.split_once(" panicked at ")?.1;
+        let (_, report) = text.split_once(" panicked at ")?;
         let (place, message) = match report.strip_prefix('\'') {
-            // Before Rust 1.73 it is `'message', place`, and the message may have several lines.
-            Some(quoted) => {
-                let is_end = |(_, place): &(&str, &str)| file_and_line(place).is_some();
-                let (_, place) =
-                    quoted.lines().find_map(|it| it.rsplit_once("', ").filter(is_end))?;
-                (place, quoted.split_once(&format!("', {place}"))?.0)
-            }
+            Some(quoted) => split_old_report(quoted)?,
             None => report.split_once('\n')?,
         };
-        let place = file_and_line(place.trim_end().trim_end_matches(':'))?;
-        let frames = report.lines().filter_map(|it| file_and_line(it.trim().strip_prefix("at ")?));
-        let own = [place.clone()].into_iter().chain(frames).find(|place| !is_foreign(place));
-        Some(Panic { place: own.unwrap_or(place), message: message.lines().next()?.into() })
+        let mut place = file_and_line(place.trim_end().trim_end_matches(':'))?;
+        if is_foreign(&place) {
+            let frames = report.lines().filter_map(|line| line.trim().strip_prefix("at "));
+            let own = frames.filter_map(file_and_line).find(|caller| !is_foreign(caller));
+            place = own.unwrap_or(place);
+        }
+        Some(Panic { place, message: message.lines().next()?.into() })
     }
 
     pub fn is_overflow(&self) -> bool {
@@ -48,17 +45,32 @@ impl Panic {
     }
 }
 
+/// Before Rust 1.73 a report is `'message', place`, and the message may have several lines. This
+/// takes the text after the first quote, and gives the place and the message.
+fn split_old_report(quoted: &str) -> Option<(&str, &str)> {
+    let mut endings = quoted.lines().filter_map(|line| line.rsplit_once("', "));
+    let (_, place) = endings.find(|(_, ending)| file_and_line(ending).is_some())?;
+    let (message, _) = quoted.split_once(&format!("', {place}"))?;
+    Some((place, message))
+}
+
 fn is_foreign(place: &str) -> bool {
     FOREIGN_PATHS.iter().any(|part| place.contains(part))
 }
 
 /// `FILE:LINE`, if the text is that or `FILE:LINE:COLUMN`. An MSVC backtrace has no columns.
 fn file_and_line(place: &str) -> Option<String> {
-    let ends_in_number =
-        |text: &str| text.rsplit(':').next().is_some_and(|it| it.parse::<u32>().is_ok());
-    let (start, _) = place.rsplit_once(':')?;
-    let wanted = if ends_in_number(start) { start } else { place };
-    ends_in_number(place).then(|| wanted.replace('\\', "/"))
+    let start = before_last_number(place)?;
+    let has_column = before_last_number(start).is_some();
+    let wanted = if has_column { start } else { place };
+    Some(wanted.replace('\\', "/"))
+}
+
+/// The `TEXT` of `TEXT:NUMBER`.
+fn before_last_number(place: &str) -> Option<&str> {
+    let (text, number) = place.rsplit_once(':')?;
+    number.parse::<u32>().ok()?;
+    Some(text)
 }
 
 #[cfg(test)]

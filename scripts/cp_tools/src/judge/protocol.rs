@@ -1,6 +1,7 @@
 //! Calls a checker or an interactor as testlib or Kattis does, and reads its ruling.
 
-use super::outcome::{HelperRuling, Role, Verdict};
+use super::evidence::{HelperRuling, Role};
+use super::Verdict;
 use crate::build::Program;
 use crate::project::settings::{Protocol, Settings};
 use crate::system::files::{self, Scratch};
@@ -17,8 +18,11 @@ pub struct HelperFiles {
 
 impl HelperFiles {
     pub fn new(settings: &Settings, input: &[u8], answer: &[u8]) -> Result<Self> {
-        let (protocol, limits) = (settings.protocol, settings.helper_limits);
-        let copies = HelperFiles { protocol, limits, scratch: Scratch::new()? };
+        let copies = HelperFiles {
+            protocol: settings.protocol,
+            limits: settings.helper_limits,
+            scratch: Scratch::new()?,
+        };
         files::create(&copies.file("input"), input)?;
         files::create(&copies.file("answer"), answer)?;
         files::create(&copies.file("output"), b"")?;
@@ -33,7 +37,8 @@ impl HelperFiles {
             Protocol::Testlib => Input::Nothing,
             Protocol::Kattis => Input::File(&file),
         };
-        Ok(self.ruling(Role::Checker, checker, self.start(checker, input)?.run_to_end()?))
+        let run = self.start(checker, input)?.run_to_end()?;
+        Ok(self.ruling(Role::Checker, checker, run))
     }
 
     pub fn start(&self, helper: &Program, input: Input) -> Result<Process> {
@@ -85,8 +90,11 @@ fn verdict_of(protocol: Protocol, ending: &Ending, stderr: &str) -> Result<Verdi
     let Some(status) = ending.code() else { return Err(ending.to_string()) };
     // testlib's `_pc(n)` exits with n, even with 0, and only its message tells.
     let is_partial = stderr.lines().any(|line| line.starts_with("partially correct"));
+    if protocol == Protocol::Testlib && is_partial {
+        return Ok(Verdict::PartlyCorrect);
+    }
     match (protocol, status) {
-        (Protocol::Testlib, _) if is_partial || status == 7 => Ok(Verdict::PartlyCorrect),
+        (Protocol::Testlib, 7) => Ok(Verdict::PartlyCorrect),
         (Protocol::Testlib, 0) | (Protocol::Kattis, 42) => Ok(Verdict::Accepted),
         // Wrong answer, presentation error, and an unexpected end of the output.
         (Protocol::Testlib, 1 | 2 | 8) | (Protocol::Kattis, 43) => Ok(Verdict::WrongAnswer),
@@ -101,7 +109,9 @@ fn verdict_of(protocol: Protocol, ending: &Ending, stderr: &str) -> Result<Verdi
 /// closed.
 fn has_raised(stderr: &str) -> bool {
     let says = |start: &str| stderr.lines().any(|line| line.starts_with(start));
-    (says("  File \"") || says("SyntaxError")) && !says("EOFError") && !says("BrokenPipeError")
+    let has_traceback = says("  File \"") || says("SyntaxError");
+    let is_closed_pipe = says("EOFError") || says("BrokenPipeError");
+    has_traceback && !is_closed_pipe
 }
 
 #[cfg(test)]

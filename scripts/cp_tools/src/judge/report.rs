@@ -1,12 +1,13 @@
 //! Puts the judge's outcomes into words.
 
 use super::compare::{finished_lines, Mismatch, Rule};
+use super::evidence::{Evidence, HelperRuling, Role};
 use super::excerpt::{self, excerpt, one_line, shorten, Part, Window, SHOWN_LINES, SHOWN_WIDTH};
 use super::follow_up::parts::{length_in_lines, BUDGET, MAX_LINES, MAX_MIB};
 use super::follow_up::wrong_test::{Alone, Discovery, Symptom, WrongTest};
 use super::follow_up::{overflow::OverflowCheck, FollowUp};
 use super::interaction::KEPT_LINES;
-use super::outcome::{HelperRuling, Outcome, Role, Tally, Verdict};
+use super::outcome::{Outcome, Tally, Verdict};
 use super::panic::Panic;
 use super::retrial::Retrial;
 use super::BOM;
@@ -19,6 +20,10 @@ use std::fmt::{self, Display};
 /// From about this many lines, writing each one separately takes a noticeable time.
 const MANY_LINES: usize = 10_000;
 const HASH_ORDER: &str = "one possible cause is the order of a HashMap or a HashSet";
+const DEADLOCK: &str = "it was waiting, not working; possible causes are a missing flush or \
+    newline after a question, and a read to the end of the input";
+const SECOND_RUN: &str =
+    "this is a second run; the first was over the limit, but little of that was CPU time";
 
 /// How much to show of a run that has not failed.
 #[derive(Clone, Copy, PartialEq)]
@@ -42,7 +47,11 @@ impl Display for Tally {
 }
 
 pub fn entry(case: &str, judged: &Result<Outcome>, detail: Detail) -> String {
-    heading(case, judged) + &judged.as_ref().map_or(String::new(), |it| body(it, detail))
+    let mut entry = heading(case, judged);
+    if let Ok(outcome) = judged {
+        entry += &body(outcome, detail);
+    }
+    entry
 }
 
 /// The start of an entry: the verdict with the time and the memory, or else why there is none.
@@ -52,8 +61,8 @@ pub fn heading(case: &str, judged: &Result<Outcome>) -> String {
         Err(cause) => return format!("{} {case}: {cause}\n", paint("???", false)),
     };
     let verdict = paint(&format!("{:3}", outcome.verdict), !outcome.verdict.is_failure());
-    let millis = outcome.run.time.as_millis();
-    format!("{verdict} {millis:5} ms {:>6} MiB  {case}\n", peak_in_mebibytes(&outcome.run))
+    let run = &outcome.evidence.run;
+    format!("{verdict} {:5} ms {:>6} MiB  {case}\n", run.time.as_millis(), peak_in_mebibytes(run))
 }
 
 /// What broke a limit is never shown within it, so a figure is rounded up unless it follows a `>`.
@@ -76,13 +85,16 @@ pub fn marked_peak(run: &Run, figure: f64) -> String {
 
 /// The rest of an entry.
 pub fn body(outcome: &Outcome, detail: Detail) -> String {
-    let reasons = reasons(outcome).into_iter().map(|reason| format!("  {reason}\n"));
-    reasons.chain([evidence(outcome, detail)]).collect()
+    let mut body = String::new();
+    for reason in reasons(outcome) {
+        body += &format!("  {reason}\n");
+    }
+    body + &excerpts(outcome, detail)
 }
 
 /// Why a case failed, to follow a colon.
 pub fn explanation(outcome: &Outcome) -> String {
-    format!("{}\n{}", reasons(outcome).join("\n  "), evidence(outcome, Detail::Brief))
+    format!("{}\n{}", reasons(outcome).join("\n  "), excerpts(outcome, Detail::Brief))
 }
 
 /// The entry of a case that fails after all. Anything else is one line, which is a warning unless
@@ -90,37 +102,39 @@ pub fn explanation(outcome: &Outcome) -> String {
 pub fn follow_up(follow_up: &FollowUp) -> String {
     match follow_up {
         FollowUp::FailsCapped { case, limit_mib, judged } => format!(
-            "warning: with its address space limited to {limit_mib} MiB, {case} {}; one possible cause is that limit, which some judges set",
+            "warning: with its address space limited to {limit_mib} MiB, {case} {}; one possible \
+             cause is that limit, which some judges set",
             end_of(judged)
         ),
-        FollowUp::FailsAfterAll { case, judged } => entry(case, judged, Detail::Brief).trim_end().into(),
+        FollowUp::FailsAfterAll { case, judged } => {
+            entry(case, judged, Detail::Brief).trim_end().into()
+        }
         FollowUp::Overflow { case, verdict, check } => match verdict {
             Verdict::Accepted => format!("warning: {case} passes only when optimised; {check}"),
-            Verdict::NotJudged => format!("warning: {case}: {check}"),
+            Verdict::NoAnswer => format!("warning: {case}: {check}"),
             _ => format!("{case}: {check}"),
         },
     }
 }
 
-/// How the checker or the interactor has failed, if it has, with what it was asked to judge.
-pub fn of_failed_helper(outcome: &Outcome) -> Option<String> {
-    let HelperRuling { verdict: Err(failure), message, .. } = outcome.rulings.last()? else {
-        return None;
-    };
+/// How the checker or the interactor has failed, with its message and what it was asked to judge.
+pub fn of_failed_helper(failure: &str, message: &[u8], evidence: &Evidence) -> String {
     let said = excerpt("it said", message.trim_ascii(), Part::BothEnds);
-    let judged = match &outcome.dialogue {
+    let judged = match &evidence.dialogue {
         Some(lines) => dialogue_of(lines, Detail::Brief),
-        None => excerpt("output", &outcome.run.stdout, Part::Start),
+        None => excerpt("output", &evidence.run.stdout, Part::Start),
     };
-    Some(format!("{failure}\n{said}{}{}", input_of(outcome), judged.trim_end()))
+    format!("{failure}\n{said}{}{}", input_of(evidence), judged.trim_end())
 }
 
 /// How a case has failed, in one line that follows its name.
 fn end_of(judged: &Result<Outcome>) -> String {
     match judged {
         Ok(outcome) => {
-            let panic = outcome.panic().map(|it| it.to_string());
-            let causes = Vec::from_iter(main_reason(outcome).into_iter().chain(panic));
+            let mut causes = Vec::from_iter(main_reason(outcome));
+            if let Some(panic) = outcome.evidence.panic() {
+                causes.push(panic.to_string());
+            }
             format!("ends in {}: {}", outcome.verdict, causes.join("; "))
         }
         Err(cause) => format!("gets no verdict: {}", one_line(cause.as_bytes())),
@@ -131,9 +145,12 @@ fn end_of(judged: &Result<Outcome>) -> String {
 fn earlier_pass(retrial: Retrial) -> String {
     match retrial {
         Retrial::WithCrlf { site } => format!(
-            "it passes with LF line ends, but {site} sends CRLF, and so did this run; trim_end() cuts off either"
+            "it passes with LF line ends, but {site} sends CRLF, and so did this run; trim_end() \
+             cuts off either"
         ),
-        Retrial::Unchanged => format!("an earlier run on the same input did not fail; {HASH_ORDER}"),
+        Retrial::Unchanged => {
+            format!("an earlier run on the same input did not fail; {HASH_ORDER}")
+        }
     }
 }
 
@@ -144,9 +161,17 @@ fn discovery(discovery: &Discovery) -> String {
             Symptom::Crash => format!("the crash is in test {number} of {count}"),
             Symptom::Output => format!("the first difference is in test {number} of {count}"),
         },
-        Discovery::Unsteady => format!("a second run on the same input gave another result; {HASH_ORDER}"),
-        Discovery::UnreadLine => "it prints the same without the last line of the input; does a test return before it has read all of its lines?".into(),
-        Discovery::TooLarge => format!("no single test was looked for, as the input or the output is over {MAX_LINES} lines or {MAX_MIB} MiB"),
+        Discovery::Unsteady => {
+            format!("a second run on the same input gave another result; {HASH_ORDER}")
+        }
+        Discovery::UnreadLine => String::from(
+            "it prints the same without the last line of the input; does a test return before it \
+             has read all of its lines?",
+        ),
+        Discovery::TooLarge => format!(
+            "no single test was looked for, as the input or the output is over {MAX_LINES} lines \
+             or {MAX_MIB} MiB"
+        ),
         Discovery::OutOfTime => format!("no single wrong test was found within {BUDGET:?}"),
     }
 }
@@ -168,16 +193,21 @@ fn dependence(test: &WrongTest) -> Option<String> {
 
 /// By how many lines an output that differs from its answer is too long or too short, if at all.
 fn length_gap(outcome: &Outcome) -> Option<String> {
-    if outcome.mismatch.is_none() || !outcome.run.ending.is_success() {
+    let Evidence { run, answer, mismatch, .. } = &outcome.evidence;
+    if mismatch.is_none() || !run.ending.is_success() {
         return None;
     }
-    let answer = outcome.answer.as_ref()?;
-    let [wanted, got] = [answer, &outcome.run.stdout].map(|text| length_in_lines(text));
-    let (gap, way) = (got.abs_diff(wanted), if got > wanted { "more" } else { "fewer" });
-    let unit = if gap == 1 { "line" } else { "lines" };
+    let wanted = length_in_lines(answer.as_ref()?);
+    let got = length_in_lines(&run.stdout);
+    let gap = match got.abs_diff(wanted) {
+        0 => return None,
+        1 => "1 line".into(),
+        count => format!("{count} lines"),
+    };
+    let way = if got > wanted { "more" } else { "fewer" };
     let is_later_test = outcome.wrong_test().is_some_and(|test| test.number > 1);
     let doubt = if is_later_test { ", so the mistake may be in an earlier test" } else { "" };
-    (gap > 0).then(|| format!("the output has {gap} {unit} {way} than the answer{doubt}"))
+    Some(format!("the output has {gap} {way} than the answer{doubt}"))
 }
 
 /// Names a likely cause of a broken limit.
@@ -189,95 +219,116 @@ fn hint(run: &Run) -> Option<String> {
         Ending::OutOfMemory { .. } if run.last_reading.has_threads => Some(
             "a thread's stack counts too, so an endless recursion is one possible cause".into(),
         ),
-        Ending::TimedOut(_) => {
-            let lines = excerpt::count_lines(&run.stdout);
-            (lines >= MANY_LINES).then(|| format!(
-                "it had printed {lines} lines; if it prints them one by one with println!, write to a BufWriter instead"
-            ))
-        }
+        Ending::TimedOut(_) => match excerpt::count_lines(&run.stdout) {
+            lines @ MANY_LINES.. => Some(format!(
+                "it had printed {lines} lines; if it prints them one by one with println!, write \
+                 to a BufWriter instead"
+            )),
+            _ => None,
+        },
         _ => None,
     }
 }
 
 /// What has decided the verdict. An acceptance needs no reason.
 fn main_reason(outcome: &Outcome) -> Option<String> {
-    if let Some(HelperRuling { by, verdict, .. }) = outcome.objection() {
-        let is_partial = *verdict == Ok(Verdict::PartlyCorrect);
-        Some(format!("{by} {}", if is_partial { "gives it a partial score" } else { "rejects it" }))
-    } else if outcome.verdict == Verdict::NotJudged {
+    let evidence = &outcome.evidence;
+    if let Some(HelperRuling { by, .. }) = evidence.objection() {
+        Some(match outcome.verdict {
+            Verdict::PartlyCorrect => format!("{by} gives it a partial score"),
+            _ => format!("{by} rejects it"),
+        })
+    } else if outcome.verdict == Verdict::NoAnswer {
         Some("not judged, as it has no answer".into())
-    } else if !outcome.run.ending.is_success() {
-        Some(outcome.run.ending.to_string())
-    } else if let Some(file) = &outcome.missing_file {
+    } else if !evidence.has_ended_well() {
+        Some(evidence.run.ending.to_string())
+    } else if let Some(file) = &evidence.missing_file {
         Some(format!("it did not write {file}"))
     } else {
-        outcome.mismatch.as_ref().map(describe)
+        evidence.mismatch.as_ref().map(describe)
     }
 }
 
+/// The lines below a verdict, in the order in which they are shown.
 fn reasons(outcome: &Outcome) -> Vec<String> {
+    let evidence = &outcome.evidence;
     let mut reasons = Vec::from_iter(main_reason(outcome));
-    if !outcome.run.ending.is_success() {
-        reasons
-            .extend(outcome.mismatch.as_ref().map(|it| format!("before that, {}", describe(it))));
+    if let Some(mismatch) = &evidence.mismatch {
+        if !evidence.has_ended_well() {
+            reasons.push(format!("before that, {}", describe(mismatch)));
+        }
     }
     reasons.extend(outcome.retrial.map(earlier_pass));
-    reasons.extend(outcome.mismatch.as_ref().and_then(|it| it.remedy).map(advise));
-    if outcome.was_deadlocked && outcome.verdict == Verdict::TimeLimit {
-        reasons.push("it was waiting, not working; possible causes are a missing flush or newline after a question, and a read to the end of the input".into());
+    if let Some(Mismatch { remedy: Some(rule), .. }) = evidence.mismatch {
+        reasons.push(advise(rule));
+    }
+    if evidence.was_deadlocked && outcome.verdict == Verdict::TimeLimit {
+        reasons.push(DEADLOCK.into());
     }
     reasons.extend(outcome.discovery.as_ref().map(discovery));
     reasons.extend(outcome.wrong_test().and_then(dependence));
     reasons.extend(length_gap(outcome));
-    reasons.extend(hint(&outcome.run));
-    for HelperRuling { by, verdict, message } in &outcome.rulings {
+    reasons.extend(hint(&evidence.run));
+    for HelperRuling { by, verdict, message } in &evidence.rulings {
         if !message.trim_ascii().is_empty() {
             reasons.push(format!("{by} says: {}", one_line(message)));
         }
-        if *by == Role::Checker && *verdict == Ok(Verdict::WrongAnswer) && outcome.answer.is_none()
-        {
+        let is_checkers_rejection = *by == Role::Checker && *verdict == Ok(Verdict::WrongAnswer);
+        if is_checkers_rejection && evidence.answer.is_none() {
             reasons.push("the case has no answer, so the checker was given an empty one".into());
         }
     }
-    if outcome.is_second_run {
-        let reason =
-            "this is a second run; the first was over the limit, but little of that was CPU time";
-        reasons.push(reason.into());
+    if evidence.is_second_run {
+        reasons.push(SECOND_RUN.into());
     }
-    if outcome.verdict.is_failure() && outcome.input.starts_with(BOM) {
+    if outcome.verdict.is_failure() && evidence.input.starts_with(BOM) {
         reasons.push("the input starts with a BOM, which no judge sends".into());
     }
     reasons
 }
 
-fn evidence(outcome: &Outcome, detail: Detail) -> String {
-    let Outcome { verdict, ref run, ref answer, ref dialogue, .. } = *outcome;
+/// The parts of the input and the outputs that follow the reasons.
+fn excerpts(outcome: &Outcome, detail: Detail) -> String {
+    let Outcome { verdict, evidence, .. } = outcome;
+    let run = &evidence.run;
     let mut shown = String::new();
-    if verdict == Verdict::NotJudged {
+    if *verdict == Verdict::NoAnswer {
         let part = if detail == Detail::Brief { Part::Start } else { Part::Whole };
         shown += &excerpt("output", &run.stdout, part);
     } else if verdict.is_failure() {
-        shown += &outcome.wrong_test().map_or_else(|| input_of(outcome), input_of_test);
-        if dialogue.is_none() {
-            let [expected, actual] = windows(outcome);
-            shown.extend(answer.as_ref().map(|it| excerpt::window("expected", it, expected)));
-            shown += &excerpt::window("actual", &run.stdout, actual);
+        shown += &match outcome.wrong_test() {
+            Some(test) => input_of_test(test),
+            None => input_of(evidence),
+        };
+        if evidence.dialogue.is_none() {
+            shown += &answer_and_output(evidence);
         }
     }
-    if verdict.is_failure() || detail == Detail::Debug {
-        shown.extend(dialogue.as_ref().map(|lines| dialogue_of(lines, detail)));
+    if let Some(lines) = &evidence.dialogue {
+        if verdict.is_failure() || detail == Detail::Debug {
+            shown += &dialogue_of(lines, detail);
+        }
     }
-    match detail {
-        _ if run.stderr.is_empty() => shown,
-        Detail::Debug => shown + &excerpt("standard error", &run.stderr, Part::Whole),
-        _ if verdict == Verdict::Accepted => shown,
-        _ => shown + &excerpt::of_errors(&run.stderr),
+    if detail == Detail::Debug && !run.stderr.is_empty() {
+        shown += &excerpt("standard error", &run.stderr, Part::Whole);
+    } else if *verdict != Verdict::Accepted {
+        shown += &excerpt::of_errors(&run.stderr);
+    }
+    shown
+}
+
+fn answer_and_output(evidence: &Evidence) -> String {
+    let [expected, actual] = windows(evidence);
+    let output = excerpt::window("actual", &evidence.run.stdout, actual);
+    match &evidence.answer {
+        Some(answer) => excerpt::window("expected", answer, expected) + &output,
+        None => output,
     }
 }
 
 /// Where to show the answer and the output: at their first difference, or else where the output
 /// was cut short.
-fn windows(Outcome { mismatch, run, .. }: &Outcome) -> [Window; 2] {
+fn windows(Evidence { mismatch, run, .. }: &Evidence) -> [Window; 2] {
     if let Some(mismatch) = mismatch {
         return mismatch.sides().map(|(piece, right_bytes)| Window::Around {
             line: piece.line,
@@ -304,16 +355,15 @@ fn input_of_test(test: &WrongTest) -> String {
     excerpt(title, &test.input, Part::Start)
 }
 
-pub fn input_of(outcome: &Outcome) -> String {
-    excerpt::of_input(&outcome.input, outcome.input_path.as_deref())
+pub fn input_of(evidence: &Evidence) -> String {
+    excerpt::of_input(&evidence.input, evidence.input_path.as_deref())
 }
 
 fn dialogue_of(lines: &[String], detail: Detail) -> String {
-    let (title, start) = match detail {
-        Detail::Debug if lines.len() < KEPT_LINES => ("dialogue", 0),
-        Detail::Debug => ("end of the dialogue", 0),
-        _ => ("end of the dialogue", lines.len().saturating_sub(SHOWN_LINES)),
-    };
+    let is_debugging = detail == Detail::Debug;
+    let is_whole = is_debugging && lines.len() < KEPT_LINES;
+    let title = if is_whole { "dialogue" } else { "end of the dialogue" };
+    let start = if is_debugging { 0 } else { lines.len().saturating_sub(SHOWN_LINES) };
     excerpt(title, lines[start..].concat().as_bytes(), Part::Whole)
 }
 
@@ -330,15 +380,21 @@ fn describe(mismatch: &Mismatch) -> String {
     format!("wrong answer on line {line}{token}: expected {wanted}, got {got}")
 }
 
-fn advise(Rule { comparison, tolerance }: Rule) -> String {
-    let checker = match comparison {
-        Comparison::Lines => None,
-        Comparison::Tokens => Some("checker = \"tokens\"".into()),
-        Comparison::AnyCase => Some("checker = \"any-case\"".into()),
-    };
-    let lines = checker.into_iter().chain(tolerance.map(|it| format!("float-tolerance = {it:e}")));
-    let lines = Vec::from_iter(lines).join(" and ");
-    format!("{lines} would accept it; if the statement allows that, put it under [package.metadata.judge] in Cargo.toml")
+fn advise(rule: Rule) -> String {
+    let mut settings = Vec::new();
+    match rule.comparison {
+        Comparison::Lines => {}
+        Comparison::Tokens => settings.push("checker = \"tokens\"".into()),
+        Comparison::AnyCase => settings.push("checker = \"any-case\"".into()),
+    }
+    if let Some(tolerance) = rule.tolerance {
+        settings.push(format!("float-tolerance = {tolerance:e}"));
+    }
+    format!(
+        "{} would accept it; if the statement allows that, put it under [package.metadata.judge] \
+         in Cargo.toml",
+        settings.join(" and ")
+    )
 }
 
 impl Display for Verdict {
@@ -350,8 +406,7 @@ impl Display for Verdict {
             Verdict::RuntimeError => "RE",
             Verdict::TimeLimit => "TLE",
             Verdict::MemoryLimit => "MLE",
-            Verdict::NotJudged => "--",
-            Verdict::HelperFailed => "???",
+            Verdict::NoAnswer => "--",
         })
     }
 }

@@ -30,7 +30,11 @@ pub fn with_crlf(
         return Ok(first);
     }
     // We do not know which line ends the judge's interactors send.
-    if judge.interactor.is_some() || !case.is_small() || to_crlf(&first.input) == first.input {
+    if judge.interactor.is_some() {
+        return Ok(first);
+    }
+    let input = &first.evidence.input;
+    if !case.is_small() || to_crlf(input) == *input {
         return Ok(first);
     }
     let judged = judge.judge(solution, &case.sent_with_crlf());

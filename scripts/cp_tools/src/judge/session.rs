@@ -23,36 +23,44 @@ pub struct Session<'a> {
 impl<'a> Session<'a> {
     /// `solution` is what the recipe builds.
     pub fn new(recipe: Recipe<'a>, solution: Program, judge: Judge<'a>) -> Self {
-        let (problem, overflows) = (recipe.problem, OverflowSearch::new(recipe));
         Session {
-            problem,
+            problem: recipe.problem,
             judge,
             solution,
-            overflows,
+            overflows: OverflowSearch::new(recipe),
             tally: Tally::default(),
             pending: Vec::new(),
         }
     }
 
     pub fn judge(&mut self, case: &Case) -> Result<Outcome> {
-        let first = self.judge.judge(&self.solution, case);
-        let judged = first.and_then(|it| retrial::with_crlf(&self.judge, &self.solution, case, it));
+        let judged = match self.judge.judge(&self.solution, case) {
+            Ok(first) => retrial::with_crlf(&self.judge, &self.solution, case, first),
+            error => error,
+        };
         self.tally.count(&judged);
-        judged.inspect(|outcome| self.pending.push(Summary::of(case, outcome)))
+        let outcome = judged?;
+        self.pending.push(Summary::of(case, &outcome));
+        Ok(outcome)
     }
 
     /// Hands each result to `show` as it comes. Once `is_outdated` holds, it starts no more runs.
-    pub fn follow_up(
+    pub fn follow_up<E>(
         &mut self,
         is_outdated: &dyn Fn() -> bool,
-        mut show: impl FnMut(FollowUp) -> Result<()>,
-    ) -> Result<()> {
+        mut show: impl FnMut(FollowUp) -> Result<(), E>,
+    ) -> Result<(), E> {
         let pending = std::mem::take(&mut self.pending);
-        for summary in pending.iter().take_while(|_| !is_outdated()) {
-            let found = with_progress("Looking for overflows", || self.look_for_overflow(summary));
-            found.map_or(Ok(()), &mut show)?;
+        for summary in &pending {
+            if is_outdated() {
+                return Ok(());
+            }
+            let search = || self.look_for_overflow(summary);
+            if let Some(found) = with_progress("Looking for overflows", search) {
+                show(found)?;
+            }
         }
-        let passing = pending.iter().filter(|it| !it.verdict.is_failure());
+        let passing = pending.iter().filter(|summary| !summary.verdict.is_failure());
         let Some(longest) = passing.max_by_key(|it| it.input_bytes) else { return Ok(()) };
         if is_outdated() {
             return Ok(());
@@ -65,7 +73,8 @@ impl<'a> Session<'a> {
     }
 
     pub fn look_for_overflow(&mut self, summary: &Summary) -> Option<FollowUp> {
-        summary.with_check(self.overflows.run(&self.judge, &self.solution, summary)?)
+        let check = self.overflows.run(&self.judge, &self.solution, summary)?;
+        summary.with_check(check)
     }
 
     pub fn try_capped(&self, case: &Case) -> Option<FollowUp> {

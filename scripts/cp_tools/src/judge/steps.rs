@@ -1,8 +1,9 @@
 //! Takes one case from its file to its verdict. The steps stand in the order in which they happen.
 
 use super::compare::{self, Mismatch, Rule};
+use super::evidence::{Evidence, Role};
 use super::execution::{self, Execution};
-use super::outcome::{Outcome, Role, Verdict};
+use super::outcome::{Outcome, Verdict};
 use super::protocol::HelperFiles;
 use super::{interaction, report, retrial, BOM};
 use crate::build::{helper, Program};
@@ -18,7 +19,6 @@ use std::path::Path;
 use std::time::Duration;
 
 pub struct Judge<'a> {
-    pub limits: Limits,
     pub settings: &'a Settings,
     /// The problem's cases, which show how its helpers and its overflows are meant.
     pub stored: Vec<Case>,
@@ -33,54 +33,57 @@ pub struct Judge<'a> {
 impl<'a> Judge<'a> {
     /// Builds the checker and the interactor.
     pub fn new(problem: &'a Problem, stored: Vec<Case>) -> Result<Self> {
-        let (settings, root) = (&problem.settings, &*problem.root);
-        caveats(problem, Linker::OF_RUSTC)?.iter().for_each(|caveat| console::warn(caveat));
-        let build = |role, file: Option<&String>| file.map(|it| helper::build(problem, role, it));
-        let checker = build("checker", settings.checker_program()).transpose()?;
-        let interactor = build("interactor", settings.interactor.as_ref()).transpose()?;
-        let (limits, needs_answers) = (settings.limits, OnceCell::new());
-        let working_dir = &problem.working_dir;
+        for caveat in caveats(problem, Linker::OF_RUSTC)? {
+            console::warn(&caveat);
+        }
+        let settings = &problem.settings;
+        let checker =
+            settings.checker_program().map(|file| helper::build(problem, "checker", file));
+        let checker = checker.transpose()?;
+        let interactor =
+            settings.interactor.as_ref().map(|file| helper::build(problem, "interactor", file));
         Ok(Judge {
-            limits,
             settings,
             stored,
-            working_dir,
-            root,
+            root: &problem.root,
+            working_dir: &problem.working_dir,
             checker,
-            interactor,
-            needs_answers,
+            interactor: interactor.transpose()?,
+            needs_answers: OnceCell::new(),
         })
     }
 
     /// Runs the solution on the case, and checks what it has printed.
     pub fn judge(&self, solution: &Program, case: &Case) -> Result<Outcome> {
-        let outcome = self.run_fairly(solution, case, self.limits)?;
-        self.give_verdict(solution, case, outcome)
+        let evidence = self.run_fairly(solution, case, self.settings.limits)?;
+        self.give_verdict(solution, case, evidence)
     }
 
     /// Sets a run aside only if it was too slow for a known cause that a judge would not share.
-    pub fn run_fairly(&self, solution: &Program, case: &Case, limits: Limits) -> Result<Outcome> {
+    pub fn run_fairly(&self, solution: &Program, case: &Case, limits: Limits) -> Result<Evidence> {
         let is_first_launch = solution.is_new();
         let first = self.run_once(solution, case, limits)?;
-        let is_too_slow = first.verdict == Verdict::TimeLimit;
+        let is_too_slow = first.run.ending.is_timeout() && first.objection().is_none();
         if !is_too_slow || !was_held_up(&first.run, limits.time, is_first_launch) {
             return Ok(first);
         }
+        // Linux would count it towards the memory of the second run.
         drop(first);
-        Ok(Outcome { is_second_run: true, ..self.run_once(solution, case, limits)? })
+        let second = self.run_once(solution, case, limits)?;
+        Ok(Evidence { is_second_run: true, ..second })
     }
 
-    /// The outcome tells how the solution has ended, and what an interactor has ruled.
-    pub fn run_once(&self, solution: &Program, case: &Case, limits: Limits) -> Result<Outcome> {
-        let mut outcome = match &self.interactor {
+    /// The evidence tells how the solution has ended, and what an interactor has ruled.
+    pub fn run_once(&self, solution: &Program, case: &Case, limits: Limits) -> Result<Evidence> {
+        let mut evidence = match &self.interactor {
             Some(interactor) => self.run_with_interactor(solution, interactor, case, limits)?,
             None => self.run_on_file(solution, case, limits)?,
         };
-        outcome.run.stderr = solution.readable_errors(&outcome.run.stderr);
-        Ok(outcome)
+        evidence.run.stderr = solution.readable_errors(&evidence.run.stderr);
+        Ok(evidence)
     }
 
-    fn run_on_file(&self, solution: &Program, case: &Case, limits: Limits) -> Result<Outcome> {
+    fn run_on_file(&self, solution: &Program, case: &Case, limits: Limits) -> Result<Evidence> {
         let sent = if case.is_sent_with_crlf {
             let stored = files::read(case.input()?)?;
             &Case::of_text(&case.name, &retrial::to_crlf(&stored))?
@@ -92,11 +95,7 @@ impl<'a> Judge<'a> {
         let Execution { mut run, missing_file } =
             execution::execute(self.settings, solution.command(), input, stdin, limits)?;
         run.hold_to(limits.time);
-        let mut outcome = Outcome { missing_file, ..self.outcome_of(case, run)? };
-        if outcome.missing_file.is_some() && !outcome.verdict.is_failure() {
-            outcome.verdict = Verdict::WrongAnswer;
-        }
-        Ok(outcome)
+        Ok(Evidence { missing_file, ..self.evidence_of(case, run)? })
     }
 
     fn run_with_interactor(
@@ -105,76 +104,98 @@ impl<'a> Judge<'a> {
         interactor: &Program,
         case: &Case,
         limits: Limits,
-    ) -> Result<Outcome> {
+    ) -> Result<Evidence> {
         let files = self.helper_files(case, self.answer(case)?.as_deref())?;
         let counterpart = files.start(interactor, Input::Dialogue)?;
         let process = Process::start(solution.command(), Input::Dialogue, limits)?;
-        let talk = interaction::interact(process, counterpart, |it| files.is_acceptance(it))?;
-        let mut outcome = self.outcome_of(case, talk.solution)?;
-        outcome.dialogue = Some(talk.dialogue);
-        outcome.was_deadlocked = talk.was_deadlocked;
+        let talk = interaction::interact(process, counterpart, |end| files.is_acceptance(end))?;
+        let mut evidence = self.evidence_of(case, talk.solution)?;
+        evidence.dialogue = Some(talk.dialogue);
+        evidence.was_deadlocked = talk.was_deadlocked;
         if let Some(run) = talk.interactor {
-            outcome.add_ruling(files.ruling(Role::Interactor, interactor, run));
+            evidence.rulings.push(files.ruling(Role::Interactor, interactor, run));
         }
-        if outcome.verdict == Verdict::Accepted && self.settings.checker.is_some() {
+        if evidence.may_pass() && self.settings.checker.is_some() {
             // The interactor leaves the verdict to the checker, and its log is the output to check.
-            outcome.verdict = Verdict::NotJudged;
-            outcome.run.stdout = files.log()?;
+            evidence.run.stdout = files.log()?;
         }
-        Ok(outcome)
+        Ok(evidence)
     }
 
     /// The case is read only after the run, as Linux would count it towards the solution's memory.
-    pub fn outcome_of(&self, case: &Case, run: Run) -> Result<Outcome> {
+    pub fn evidence_of(&self, case: &Case, run: Run) -> Result<Evidence> {
         let file = case.input()?;
-        Ok(Outcome {
-            verdict: Verdict::of(&run.ending),
+        let path = files::as_typed(file, self.working_dir, self.root);
+        Ok(Evidence {
             run,
             input: files::read(file)?,
-            input_path: (!case.is_temporary)
-                .then(|| files::as_typed(file, self.working_dir, self.root)),
+            input_path: if case.is_temporary { None } else { Some(path) },
             answer: self.answer(case)?,
-            ..Outcome::default()
+            ..Evidence::default()
         })
     }
 
-    /// Completes the outcome of a run that is over.
-    pub fn give_verdict(&self, solution: &Program, case: &Case, ran: Outcome) -> Result<Outcome> {
-        let outcome = self.check_output(case, ran)?;
-        if self.is_missing_answer_to_blame(solution, case, &outcome) {
-            return Ok(Outcome { verdict: Verdict::NotJudged, rulings: Vec::new(), ..outcome });
+    /// Judges a run that is over.
+    pub fn give_verdict(&self, solution: &Program, case: &Case, ran: Evidence) -> Result<Outcome> {
+        let mut evidence = self.check_output(case, ran)?;
+        if self.is_missing_answer_to_blame(solution, case, &evidence) {
+            evidence.rulings.clear();
+            return Ok(Outcome::new(Verdict::NoAnswer, evidence));
         }
-        unless_helper_failed(outcome)
+        self.conclude(evidence)
     }
 
-    /// Asks the checker about the output, or else compares it with the answer.
-    fn check_output(&self, case: &Case, mut outcome: Outcome) -> Result<Outcome> {
-        if outcome.verdict != Verdict::NotJudged {
-            outcome.mismatch = self.mismatch_before_failure(&outcome);
-            return Ok(outcome);
+    /// Asks the checker about the output, or else compares it with the answer. An interactor
+    /// without a checker has had the last word already.
+    fn check_output(&self, case: &Case, mut evidence: Evidence) -> Result<Evidence> {
+        if !evidence.may_pass() {
+            evidence.mismatch = self.mismatch_before_failure(&evidence);
+            return Ok(evidence);
         }
-        let output = &outcome.run.stdout;
-        let answer = outcome.answer.as_ref().map(|it| compare::with_plain_spaces(it, output));
+        let output = &evidence.run.stdout;
+        let answer = evidence.answer.as_ref().map(|text| compare::with_plain_spaces(text, output));
         if let Some(checker) = &self.checker {
-            let ruling = self.helper_files(case, answer.as_deref())?.check(checker, output)?;
-            outcome.add_ruling(ruling);
-        } else if let Some(answer) = answer {
-            outcome.mismatch = Rule::of(self.settings).mismatch(&answer, output);
-            let differs = outcome.mismatch.is_some();
-            outcome.verdict = if differs { Verdict::WrongAnswer } else { Verdict::Accepted };
+            let files = self.helper_files(case, answer.as_deref())?;
+            evidence.rulings.push(files.check(checker, output)?);
+        } else if self.settings.compares() {
+            let rule = Rule::of(self.settings);
+            evidence.mismatch = answer.and_then(|answer| rule.mismatch(&answer, output));
         }
-        Ok(outcome)
+        Ok(evidence)
     }
 
     /// A wrong line that came before a crash or a broken limit is often the cause of it.
-    fn mismatch_before_failure(&self, outcome: &Outcome) -> Option<Mismatch> {
+    fn mismatch_before_failure(&self, evidence: &Evidence) -> Option<Mismatch> {
         let is_for_a_program = self.checker.is_some() || self.interactor.is_some();
-        if is_for_a_program || outcome.missing_file.is_some() {
+        if is_for_a_program || evidence.missing_file.is_some() {
             return None;
         }
-        let output = &outcome.run.stdout;
-        let answer = compare::with_plain_spaces(outcome.answer.as_ref()?, output);
+        let output = &evidence.run.stdout;
+        let answer = compare::with_plain_spaces(evidence.answer.as_ref()?, output);
         Rule::of(self.settings).mismatch_so_far(&answer, output)
+    }
+
+    /// Draws the verdict from evidence whose output has been checked. A helper's objection overrules
+    /// a crash or a broken limit, which it may have caused by breaking off the dialogue.
+    fn conclude(&self, evidence: Evidence) -> Result<Outcome> {
+        let verdict = if let Some(objection) = evidence.objection() {
+            match &objection.verdict {
+                Ok(verdict) => *verdict,
+                // A helper that has failed says nothing about the solution.
+                Err(failure) => {
+                    return Err(report::of_failed_helper(failure, &objection.message, &evidence));
+                }
+            }
+        } else if !evidence.has_ended_well() {
+            Verdict::of_bad_ending(&evidence.run.ending)
+        } else if evidence.missing_file.is_some() || evidence.mismatch.is_some() {
+            Verdict::WrongAnswer
+        } else if self.settings.compares() && evidence.answer.is_none() {
+            Verdict::NoAnswer
+        } else {
+            Verdict::Accepted
+        };
+        Ok(Outcome::new(verdict, evidence))
     }
 
     /// A case without an answer gives its checker or its interactor an empty one. If that helper
@@ -183,9 +204,9 @@ impl<'a> Judge<'a> {
         &self,
         solution: &Program,
         case: &Case,
-        outcome: &Outcome,
+        evidence: &Evidence,
     ) -> bool {
-        if case.has_answer() || outcome.objection().is_none() {
+        if case.has_answer() || evidence.objection().is_none() {
             return false;
         }
         let needs_answer = |other: &Case| {
@@ -194,7 +215,7 @@ impl<'a> Judge<'a> {
         // One case of any size is added, in case none is small.
         let any_size = self.stored.iter().find(|other| other.has_answer());
         let mut trials = cases::small_ones(&self.stored).chain(any_size);
-        self.is_accepted_as_own_answer(case, &outcome.run.stdout)
+        self.is_accepted_as_own_answer(case, &evidence.run.stdout)
             || *self.needs_answers.get_or_init(|| trials.any(needs_answer))
     }
 
@@ -202,28 +223,32 @@ impl<'a> Judge<'a> {
     /// that consults the answer only for some outputs, such as `NO`, and needs no stored case.
     fn is_accepted_as_own_answer(&self, case: &Case, output: &[u8]) -> bool {
         let (Some(checker), None) = (&self.checker, &self.interactor) else { return false };
-        let ruling = self.helper_files(case, Some(output)).and_then(|it| it.check(checker, output));
-        ruling.is_ok_and(|it| it.verdict == Ok(Verdict::Accepted))
+        let Ok(files) = self.helper_files(case, Some(output)) else { return false };
+        files.check(checker, output).is_ok_and(|ruling| ruling.verdict == Ok(Verdict::Accepted))
     }
 
     /// Tries another case, for what that says about the one in hand.
     pub fn passes(&self, solution: &Program, case: &Case) -> bool {
-        let ran = self.run_fairly(solution, case, self.limits);
-        let checked = ran.and_then(|outcome| self.check_output(case, outcome));
-        checked.is_ok_and(|outcome| outcome.verdict == Verdict::Accepted)
+        let Ok(ran) = self.run_fairly(solution, case, self.settings.limits) else { return false };
+        let Ok(checked) = self.check_output(case, ran) else { return false };
+        self.conclude(checked).is_ok_and(|outcome| outcome.verdict == Verdict::Accepted)
     }
 
     /// Judges a run that somebody else has made, such as the reference's, on a case with an answer.
     pub fn judge_run(&self, case: &Case, run: Run) -> Result<Outcome> {
-        unless_helper_failed(self.check_output(case, self.outcome_of(case, run)?)?)
+        let ran = self.evidence_of(case, run)?;
+        let checked = self.check_output(case, ran)?;
+        self.conclude(checked)
     }
 
     pub fn answer(&self, case: &Case) -> Result<Option<Vec<u8>>> {
-        case.answer(!self.settings.compares())?.map(read_text).transpose()
+        let is_for_a_program = !self.settings.compares();
+        case.answer(is_for_a_program)?.map(read_text).transpose()
     }
 
     fn helper_files(&self, case: &Case, answer: Option<&[u8]>) -> Result<HelperFiles> {
-        HelperFiles::new(self.settings, &read_text(case.input()?)?, answer.unwrap_or_default())
+        let input = read_text(case.input()?)?;
+        HelperFiles::new(self.settings, &input, answer.unwrap_or_default())
     }
 }
 
@@ -234,21 +259,21 @@ pub(super) fn was_held_up(run: &Run, limit: Duration, is_first_launch: bool) -> 
     has_hardly_worked && (is_first_launch || run.delay > run.time / 5)
 }
 
-/// A helper that has failed says nothing about the solution, so there is no verdict.
-fn unless_helper_failed(outcome: Outcome) -> Result<Outcome> {
-    report::of_failed_helper(&outcome).map_or(Ok(outcome), Err)
-}
-
 /// Warnings of the ways in which the judging differs from what the user may expect.
 pub(super) fn caveats(problem: &Problem, linker: Linker) -> Result<Vec<String>> {
-    let (settings, mut caveats) = (&problem.settings, Vec::new());
+    let settings = &problem.settings;
+    let mut caveats = Vec::new();
     for (setting, is_set, stem) in [
         ("checker", settings.checker.is_some(), "check"),
         ("checker", settings.checker.is_some(), "checker"),
         ("interactor", settings.interactor.is_some(), "interactor"),
     ] {
-        if let Some(file) = helper::named(problem, stem)?.first().filter(|_| !is_set) {
-            let (name, place) = (files::name(file), problem.settings_place());
+        if is_set {
+            continue;
+        }
+        if let Some(file) = helper::named(problem, stem)?.first() {
+            let name = files::name(file);
+            let place = problem.settings_place();
             let advice = format!("put {setting} = \"{name}\" {place}");
             caveats.push(format!("{name} is not used until you {advice}"));
         }

@@ -27,10 +27,11 @@ pub fn judge(session: &mut Session, runner: Runner, case: &Case) -> Result<Outco
     if !matches!(first.verdict, Verdict::RuntimeError | Verdict::MemoryLimit) {
         return Ok(first);
     }
-    let outcome = judge_and_replay(judge, runner, &overflows.recipe.build_program()?, case)?;
-    let check = match first.panic() {
-        Some(panic) => overflows.place(panic, judge, case),
-        None => OverflowCheck::Unfinished(first.run.ending),
+    let optimised = overflows.recipe.build_program()?;
+    let outcome = judge_and_replay(judge, runner, &optimised, case)?;
+    let check = match first.evidence.panic() {
+        Some(panic) => overflows.trace(panic, judge, case),
+        None => OverflowCheck::Unfinished(first.evidence.run.ending),
     };
     if let Some(follow_up) = Summary::of(case, &outcome).with_check(check) {
         console::note(&report::follow_up(&follow_up));
@@ -46,17 +47,20 @@ fn judge_and_replay(
 ) -> Result<Outcome> {
     let outcome = judge.judge(program, case)?;
     // `assert_cmd` cannot hold a dialogue, or stop a program that floods it or hoards memory.
-    if outcome.verdict.is_failure() || outcome.dialogue.is_some() {
+    if outcome.verdict.is_failure() || outcome.evidence.dialogue.is_some() {
         return Ok(outcome);
     }
-    let replayed = judge.outcome_of(case, replay(judge, runner, program, case)?)?;
-    judge.give_verdict(program, case, replayed)
+    let run = replay(judge, runner, program, case)?;
+    judge.give_verdict(program, case, judge.evidence_of(case, run)?)
 }
 
 fn replay(judge: &Judge, runner: Runner, program: &Program, case: &Case) -> Result<Run> {
-    let (file, limit) = (case.input()?, judge.limits.time);
-    let (workdir, mut command) = (Workdir::new(judge.settings, file)?, program.command());
-    os::set_stack(command.current_dir(workdir.path()), judge.limits.stack_mib << 20);
+    let file = case.input()?;
+    let limits = judge.settings.limits;
+    let workdir = Workdir::new(judge.settings, file)?;
+    let mut command = program.command();
+    command.current_dir(workdir.path());
+    os::set_stack(&mut command, limits.stack_mib << 20);
     let mut input = Vec::new();
     if let Input::File(file) = execution::solutions_stdin(judge.settings, file) {
         // The input is a file, as in every other run, so there is no pipe that could fill up.
@@ -65,8 +69,9 @@ fn replay(judge: &Judge, runner: Runner, program: &Program, case: &Case) -> Resu
     }
     let start = Instant::now();
     let Output { status, stdout, stderr } =
-        runner(command, input, limit).map_err(|error| error.to_string())?;
-    let was_killed = start.elapsed() >= limit && !status.success();
-    let ending = if was_killed { Ending::TimedOut(limit) } else { Ending::Exited(status) };
-    Ok(workdir.collect(Run { ending, stdout, stderr, ..Run::default() })?.run)
+        runner(command, input, limits.time).map_err(|error| error.to_string())?;
+    let was_killed = start.elapsed() >= limits.time && !status.success();
+    let ending = if was_killed { Ending::TimedOut(limits.time) } else { Ending::Exited(status) };
+    let execution = workdir.collect(Run { ending, stdout, stderr, ..Run::default() })?;
+    Ok(execution.run)
 }

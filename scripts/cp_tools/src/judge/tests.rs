@@ -1,6 +1,6 @@
 //! The judge on programs that need no compiler, and the report of each outcome.
 
-use super::outcome::Role;
+use super::evidence::Role;
 use super::protocol::HelperFiles;
 use super::report::{self, Detail};
 use super::*;
@@ -49,7 +49,6 @@ impl Bench {
         let checker = checker.map(|body| self.script("checker", body));
         let interactor = interactor.map(|body| self.script("interactor", body));
         Judge {
-            limits: self.settings.limits,
             working_dir: self.dir.path(),
             root: self.dir.path(),
             settings: &self.settings,
@@ -234,7 +233,7 @@ fn a_crash_is_not_compared_where_a_program_judges() {
     }
     let bench = Bench::new(r#""interactor": "i""#, "", Some("1\n"));
     let judged = bench.judge(None, Some("exit 0")).judge_run(&bench.case, run(3, "x\n", ""));
-    assert!(judged.unwrap().mismatch.is_none());
+    assert!(judged.unwrap().evidence.mismatch.is_none());
 }
 
 #[test]

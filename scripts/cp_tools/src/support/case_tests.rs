@@ -3,7 +3,7 @@
 use crate::build::{Profile, Program, Recipe};
 use crate::judge::follow_up::FollowUp;
 use crate::judge::test_build::{self, Runner};
-use crate::judge::{report, session::Session, Judge, Outcome, Tally, Verdict};
+use crate::judge::{report, session::Session, Evidence, Judge, Outcome, Tally, Verdict};
 use crate::project::cases::{self, Case};
 use crate::project::problem::Problem;
 use crate::system::process::Run;
@@ -69,13 +69,14 @@ pub fn check_bundle(crate_dir: &str) {
     must(program.review.check_submittable());
     program.review.print();
     let mut session = start(recipe, program);
-    let mut results = Results::of(&session.judge.stored.clone(), |case| session.judge(case));
+    let cases = session.judge.stored.clone();
+    let mut results = Results::of(&cases, |case| session.judge(case));
     must(session.follow_up(&|| false, |follow_up| {
         match &follow_up {
             FollowUp::FailsAfterAll { case, judged } => results.report(case, judged),
             _ => console::note(&report::follow_up(&follow_up)),
         }
-        Ok(())
+        Ok::<_, String>(())
     }));
     // A follow-up may have taken a pass back.
     results.tally = session.tally;
@@ -89,9 +90,10 @@ pub fn check_stored_answers(crate_dir: &str, answer: fn(&str) -> Result<String>)
     let judge = judge_of(&problem);
     let confirm = |case: &Case| {
         if !case.has_answer() {
-            return Ok(Outcome { verdict: Verdict::NotJudged, ..Outcome::default() });
+            return Ok(Outcome::new(Verdict::NoAnswer, Evidence::default()));
         }
-        let output = answer(&String::from_utf8_lossy(&files::read(case.input()?)?))?;
+        let input = files::read(case.input()?)?;
+        let output = answer(&String::from_utf8_lossy(&input))?;
         judge.judge_run(case, Run { stdout: output.into(), ..Run::default() })
     };
     Results::of(&judge.stored, confirm).assert_passed();
@@ -116,15 +118,18 @@ impl Results {
     }
 
     fn report(&mut self, case: &str, judged: &Result<Outcome>) {
-        match judged {
-            Ok(it) if it.verdict == Verdict::Accepted => {}
-            Ok(it) if it.verdict == Verdict::NotJudged => {
+        let Ok(outcome) = judged else {
+            self.failures += &report::heading(case, judged);
+            return;
+        };
+        match outcome.verdict {
+            Verdict::Accepted => {}
+            Verdict::NoAnswer => {
                 console::warn(&format!("{case} is not judged, as it has no answer"))
             }
-            Ok(it) => {
-                self.failures += &format!("{} {case}: {}\n", it.verdict, report::explanation(it))
+            verdict => {
+                self.failures += &format!("{verdict} {case}: {}\n", report::explanation(outcome));
             }
-            Err(_) => self.failures += &report::heading(case, judged),
         }
     }
 
@@ -143,9 +148,7 @@ impl Results {
 }
 
 fn start(recipe: Recipe, program: Program) -> Session {
-    let mut judge = judge_of(recipe.problem);
-    judge.limits.time *= LIMIT_FACTOR;
-    Session::new(recipe, program, judge)
+    Session::new(recipe, program, judge_of(recipe.problem))
 }
 
 fn judge_of(problem: &Problem) -> Judge<'_> {
@@ -154,7 +157,7 @@ fn judge_of(problem: &Problem) -> Judge<'_> {
     must(Judge::new(problem, cases))
 }
 
-fn must<T>(result: std::result::Result<T, impl Display>) -> T {
+fn must<T>(result: Result<T, impl Display>) -> T {
     result.unwrap_or_else(|message| panic!("{message}"))
 }
 
@@ -164,7 +167,9 @@ fn load(crate_dir: &str) -> Problem {
     let parent = dir.parent().unwrap_or(&dir);
     // It may have been moved into a folder such as archive/.
     let root = parent.ancestors().find(|above| above.join("Cargo.toml").is_file());
-    let problem = must(Problem::load(root.unwrap_or(parent), &dir));
+    let mut problem = must(Problem::load(root.unwrap_or(parent), &dir));
+    problem.settings.limits.time *= LIMIT_FACTOR;
     // Cargo runs a test in its crate's folder, but is usually called at the root.
-    Problem { working_dir: problem.root.clone(), ..problem }
+    problem.working_dir = problem.root.clone();
+    problem
 }

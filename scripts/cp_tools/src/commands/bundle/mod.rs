@@ -162,7 +162,10 @@ fn run_cases(mut session: Session, mode: Mode) -> Result<Tally> {
     let (mut noisy_case, mut might_need_checker) = (None, false);
     for case in session.judge.stored.clone() {
         let (name, judged) = (&case.name, session.judge(&case));
-        if judged.as_ref().is_ok_and(|it| !it.verdict.is_failure() && !it.run.stderr.is_empty()) {
+        if judged
+            .as_ref()
+            .is_ok_and(|it| !it.verdict.is_failure() && !it.evidence.run.stderr.is_empty())
+        {
             noisy_case.get_or_insert(name.clone());
         }
         show(name, &judged, mode)?;
@@ -210,6 +213,7 @@ fn show(case: &str, judged: &Result<Outcome>, mode: Mode) -> Result<()> {
 /// Whether a checker might accept an output that differs from the answer.
 fn might_be_another_answer(outcome: &Outcome) -> bool {
     let needs_lf = matches!(outcome.retrial, Some(Retrial::WithCrlf { .. }));
-    let has_ended_well = outcome.run.ending.is_success() && outcome.panic().is_none();
-    outcome.mismatch.is_some() && has_ended_well && !needs_lf
+    let has_ended_well =
+        outcome.evidence.run.ending.is_success() && outcome.evidence.panic().is_none();
+    outcome.evidence.mismatch.is_some() && has_ended_well && !needs_lf
 }

@@ -64,7 +64,7 @@ fn run(arguments: &Arguments) -> Result<()> {
     let Some(mut failure) = found? else { return Ok(()) };
     let saved = save_and_shrink(&mut stress, &mut failure).map(|it| problem.as_typed(&it.input));
     // The failure is shown even if it cannot be saved.
-    failure.outcome.input_path = saved.clone().ok();
+    failure.outcome.evidence.input_path = saved.clone().ok();
     show(&mut stress, failure)?;
     Err(format!("the solution fails; saved as {}", saved?))
 }
@@ -90,7 +90,7 @@ fn search(stress: &mut Stress, first_seed: u64, runs: u64) -> Result<Option<Coun
         match stress.attempt(seed, input).map_err(with_seed)? {
             Trial::Passed(summary) => {
                 done += 1;
-                unchecked += u64::from(summary.verdict == Verdict::NotJudged);
+                unchecked += u64::from(summary.verdict == Verdict::NoAnswer);
                 distinct.insert(digest);
                 if longest.as_ref().is_none_or(|(it, _)| summary.input_bytes > it.input_bytes) {
                     longest = Some((summary, seed));
@@ -156,8 +156,10 @@ fn shrink(stress: &mut Stress, first: &Counterexample) -> Option<Counterexample>
                 break;
             }
             // A helper that fails now is ignored, so that the failure already found is not lost.
-            let input =
-                stress.generate(seed).ok().filter(|it| it.len() < known.outcome.input.len());
+            let input = stress
+                .generate(seed)
+                .ok()
+                .filter(|it| it.len() < known.outcome.evidence.input.len());
             if let Some(Ok(Trial::Failed(smaller))) = input.map(|it| stress.attempt(seed, it)) {
                 best = Some(*smaller);
             }
@@ -184,7 +186,7 @@ fn save_and_shrink(stress: &mut Stress, failure: &mut Counterexample) -> Result<
 fn title(stress: &Stress, Counterexample { seed, outcome, .. }: &Counterexample) -> String {
     let origin = origin(stress, *seed);
     match outcome.verdict {
-        Verdict::NotJudged => format!("A panic under overflow checks {origin}"),
+        Verdict::NoAnswer => format!("A panic under overflow checks {origin}"),
         verdict => format!("{verdict} {origin}"),
     }
 }
@@ -199,7 +201,7 @@ fn show(stress: &mut Stress, failure: Counterexample) -> Result<()> {
     let Counterexample { mut outcome, case, panic, .. } = failure;
     stress.session.narrow_down(&mut outcome);
     print(&match outcome.verdict {
-        Verdict::NotJudged => format!("{title}:\n{}", report::input_of(&outcome)),
+        Verdict::NoAnswer => format!("{title}:\n{}", report::input_of(&outcome.evidence)),
         _ => format!("{title}: {}", report::explanation(&outcome)),
     })?;
     if let Some(test) = outcome.test_to_keep() {
@@ -210,7 +212,7 @@ fn show(stress: &mut Stress, failure: Counterexample) -> Result<()> {
     if let Some(follow_up) = panic.or_else(|| stress.session.look_for_overflow(&summary)) {
         print(&format!("{}\n", report::follow_up(&follow_up)))?;
     }
-    if outcome.answer.is_some_and(|answer| answer.trim_ascii().is_empty()) {
+    if outcome.evidence.answer.is_some_and(|answer| answer.trim_ascii().is_empty()) {
         warn("the reference printed nothing; if it writes to a file, mend it and delete the saved case");
     }
     Ok(())

@@ -136,9 +136,9 @@ impl Request<'_> {
 fn explain(session: &Session, case: &Case, outcome: &Outcome, detail: Detail) -> Result<()> {
     let Session { problem, judge, .. } = session;
     print(&report::body(outcome, detail))?;
-    if detail == Detail::Debug && excerpt::is_too_long(&outcome.run.stderr) {
+    if detail == Detail::Debug && excerpt::is_too_long(&outcome.evidence.run.stderr) {
         let file = problem.kept_files("stderr")?.join(files::digest(&case.name));
-        files::replace(&file, &outcome.run.stderr)?;
+        files::replace(&file, &outcome.evidence.run.stderr)?;
         print(&format!("  all of standard error is in {}\n", problem.as_typed(&file)))?;
     }
     let Some(test) = outcome.test_to_keep() else { return Ok(()) };

@@ -52,20 +52,20 @@ impl Summary {
         Summary {
             case: case_to_follow(case, outcome),
             verdict: outcome.verdict,
-            input_bytes: outcome.input.len(),
-            has_ended_well: outcome.run.ending.is_success(),
-            panic: outcome.panic(),
+            input_bytes: outcome.evidence.input.len(),
+            has_ended_well: outcome.evidence.has_ended_well(),
+            panic: outcome.evidence.panic(),
         }
     }
 
     /// `None` if the check has only found the panic that the failure's report shows already.
     pub fn with_check(&self, check: OverflowCheck) -> Option<FollowUp> {
-        let (case, verdict) = (self.case.name.clone(), self.verdict);
-        let shown = self.panic.as_ref().filter(|_| verdict.is_failure());
-        match check {
-            OverflowCheck::Panicked(panic) if Some(&panic) == shown => None,
-            check => Some(FollowUp::Overflow { case, verdict, check }),
+        if let OverflowCheck::Panicked(panic) = &check {
+            if self.verdict.is_failure() && self.panic.as_ref() == Some(panic) {
+                return None;
+            }
         }
+        Some(FollowUp::Overflow { case: self.case.name.clone(), verdict: self.verdict, check })
     }
 }
 
@@ -86,10 +86,10 @@ pub fn try_capped(judge: &Judge, solution: &Program, case: &Case) -> Option<Foll
     if !os::CAPS_ADDRESS_SPACE {
         return None;
     }
-    let limit_mib = judge.limits.memory_mib;
-    let limits = Limits { address_space_mib: Some(limit_mib), ..judge.limits };
+    let limit_mib = judge.settings.limits.memory_mib;
+    let limits = Limits { address_space_mib: Some(limit_mib), ..judge.settings.limits };
     let ran = judge.run_fairly(solution, case, limits);
-    let capped = ran.and_then(|outcome| judge.give_verdict(solution, case, outcome));
+    let capped = ran.and_then(|evidence| judge.give_verdict(solution, case, evidence));
     let name = case.name.clone();
     if let Ok(Outcome { verdict, .. }) = capped {
         if !verdict.is_failure() {

@@ -5,6 +5,7 @@ use crate::build::{Profile, Program, Recipe};
 use crate::judge::panic::Panic;
 use crate::judge::{Judge, Verdict};
 use crate::project::cases::{self, Case};
+use crate::project::settings::generous;
 use crate::system::process::Ending;
 use std::collections::HashMap;
 
@@ -12,8 +13,8 @@ pub struct OverflowSearch<'a> {
     pub recipe: Recipe<'a>,
     /// Each is built when a case first needs it, and is `None` if it does not build.
     builds: HashMap<Profile, Option<Program>>,
-    /// The builds that have broken a limit, or crashed without a panic.
-    given_out: Vec<Profile>,
+    /// The builds that have proved too slow or too large for this solution, and are not run again.
+    abandoned: Vec<Profile>,
     /// The places that have overflowed so far, and whether each does so on purpose.
     places: HashMap<String, bool>,
 }
@@ -34,8 +35,12 @@ pub enum OverflowCheck {
 
 impl<'a> OverflowSearch<'a> {
     pub fn new(recipe: Recipe<'a>) -> Self {
-        let (builds, given_out, places) = Default::default();
-        OverflowSearch { recipe, builds, given_out, places }
+        OverflowSearch {
+            recipe,
+            builds: HashMap::new(),
+            abandoned: Vec::new(),
+            places: HashMap::new(),
+        }
     }
 
     /// An overflow can explain a WA or an RE, and can hide in a case that has no answer.
@@ -45,41 +50,61 @@ impl<'a> OverflowSearch<'a> {
         solution: &Program,
         summary: &Summary,
     ) -> Option<OverflowCheck> {
-        let Summary { ref case, verdict, has_ended_well, ref panic, .. } = *summary;
         let may_overflow = match self.recipe.profile {
             // The checks were on, and only a panic in foreign code still lacks its line.
-            Profile::Debug => panic.as_ref().is_some_and(Panic::is_foreign),
+            Profile::Debug => summary.panic.as_ref().is_some_and(Panic::is_foreign),
             // An interactor that lacks its answer may have broken off the run.
-            _ => verdict.is_failure() || has_ended_well,
+            _ => summary.verdict.is_failure() || summary.has_ended_well,
         };
         if !may_overflow {
             return None;
         }
-        let panic = match self.check(judge, case, verdict)? {
+        let panic = match self.check(judge, &summary.case, summary.verdict)? {
             OverflowCheck::Panicked(panic) if panic.is_overflow() && !panic.is_foreign() => panic,
             // The case has failed already, and its report says how.
-            OverflowCheck::Unfinished(_) if verdict.is_failure() => return None,
+            OverflowCheck::Unfinished(_) if summary.verdict.is_failure() => return None,
             check => return Some(check),
         };
-        if let Some(&is_deliberate) = self.places.get(&panic.place) {
-            return (!is_deliberate).then_some(OverflowCheck::Panicked(panic));
+        match self.places.get(&panic.place) {
+            // A line that wraps on purpose is told only once.
+            Some(true) => return None,
+            Some(false) => return Some(OverflowCheck::Panicked(panic)),
+            None => {}
         }
-        let wraps_and_passes = |other: &&Case| {
-            other.has_answer()
-                && other.name != case.name
-                && matches!(self.check(judge, other, verdict), Some(OverflowCheck::Panicked(it)) if it == panic)
-                && judge.passes(solution, other)
-        };
-        // After a failure the line is shown either way, so large cases are not worth their time.
-        let witness = match verdict {
-            Verdict::NotJudged => judge.stored.iter().find(wraps_and_passes),
-            _ => cases::small_ones(&judge.stored).find(wraps_and_passes),
-        };
+        let witness = self.case_that_wraps(judge, solution, summary, &panic);
         self.places.insert(panic.place.clone(), witness.is_some());
-        Some(match witness.map(|other| other.name.clone()) {
+        Some(match witness {
             Some(passing_case) => OverflowCheck::Wrapped { place: panic.place, passing_case },
             None => OverflowCheck::Panicked(panic),
         })
+    }
+
+    /// The name of another case that has the same overflow, and passes all the same.
+    fn case_that_wraps(
+        &mut self,
+        judge: &Judge,
+        solution: &Program,
+        summary: &Summary,
+        panic: &Panic,
+    ) -> Option<String> {
+        let others = if summary.verdict.is_failure() {
+            // The line is shown either way, so large cases are not worth their time.
+            Vec::from_iter(cases::small_ones(&judge.stored))
+        } else {
+            Vec::from_iter(judge.stored.iter().filter(|case| case.has_answer()))
+        };
+        for other in others {
+            if other.name == summary.case.name {
+                continue;
+            }
+            if let Some(OverflowCheck::Panicked(found)) = self.check(judge, other, summary.verdict)
+            {
+                if found == *panic && judge.passes(solution, other) {
+                    return Some(other.name.clone());
+                }
+            }
+        }
+        None
     }
 
     /// Whether the checks have been stopped by a line that is meant to wrap.
@@ -88,54 +113,75 @@ impl<'a> OverflowSearch<'a> {
     }
 
     /// Moves a panic in std or a crate, as in `sum` or `pow`, to the user's line that led there.
-    pub fn place(&mut self, panic: Panic, judge: &Judge, case: &Case) -> OverflowCheck {
-        let is_worth_tracing = panic.is_foreign() && !self.given_out.contains(&Profile::Traced);
-        match is_worth_tracing.then(|| self.run_build(Profile::Traced, judge, case)) {
-            Some(Some(traced @ OverflowCheck::Panicked(_))) => traced,
-            _ => OverflowCheck::Panicked(panic),
+    pub fn trace(&mut self, panic: Panic, judge: &Judge, case: &Case) -> OverflowCheck {
+        if panic.is_foreign() {
+            let traced = self.try_in_order(&[Profile::Traced], judge, case);
+            if let Some(found @ OverflowCheck::Panicked(_)) = traced {
+                return found;
+            }
+        }
+        OverflowCheck::Panicked(panic)
+    }
+
+    /// Runs the builds that suit a case with this verdict.
+    fn check(&mut self, judge: &Judge, case: &Case, verdict: Verdict) -> Option<OverflowCheck> {
+        let profiles: &[Profile] = match verdict {
+            // The unoptimised program compiles sooner, but may be too slow or recurse too deep.
+            Verdict::WrongAnswer | Verdict::RuntimeError => {
+                &[Profile::Unoptimised, Profile::Checked]
+            }
+            // A case without an answer is usually a large one.
+            Verdict::NoAnswer => &[Profile::Checked],
+            _ => &[],
+        };
+        match self.try_in_order(profiles, judge, case)? {
+            OverflowCheck::Panicked(panic) => Some(self.trace(panic, judge, case)),
+            check => Some(check),
         }
     }
 
-    /// Chooses the build that suits a case with this verdict, and runs it.
-    fn check(&mut self, judge: &Judge, case: &Case, verdict: Verdict) -> Option<OverflowCheck> {
-        let has_failed = matches!(verdict, Verdict::WrongAnswer | Verdict::RuntimeError);
-        let profile = match verdict {
-            // The unoptimised program compiles sooner, but may be too slow or recurse too deep.
-            _ if has_failed && !self.given_out.contains(&Profile::Unoptimised) => {
-                Profile::Unoptimised
+    /// Each build is tried until one finishes the case or panics.
+    fn try_in_order(
+        &mut self,
+        profiles: &[Profile],
+        judge: &Judge,
+        case: &Case,
+    ) -> Option<OverflowCheck> {
+        for &profile in profiles {
+            if self.abandoned.contains(&profile) {
+                continue;
             }
-            // A case without an answer is usually a large one.
-            Verdict::WrongAnswer | Verdict::RuntimeError | Verdict::NotJudged => Profile::Checked,
-            _ => return None,
-        };
-        match self.run_build(profile, judge, case)? {
-            OverflowCheck::Unfinished(_) if profile == Profile::Unoptimised => {
-                self.check(judge, case, verdict)
+            match self.run_build(profile, judge, case) {
+                // The optimised build is the last resort, and so is never abandoned.
+                Some(OverflowCheck::Unfinished(_)) if profile != Profile::Checked => {
+                    self.abandoned.push(profile);
+                }
+                check => return check,
             }
-            OverflowCheck::Panicked(panic) => Some(self.place(panic, judge, case)),
-            check => Some(check),
         }
+        None
     }
 
     fn run_build(&mut self, profile: Profile, judge: &Judge, case: &Case) -> Option<OverflowCheck> {
         // Checks cost time and stack, so a run that nothing else can replace gets more of them.
         let limits = match profile {
             Profile::Unoptimised => judge.settings.limits,
-            _ => judge.settings.helper_limits,
+            _ => generous(judge.settings.limits),
         };
         let build = || Recipe { profile, ..self.recipe }.build_program().ok();
-        let program = self.builds.entry(profile).or_insert_with(build).as_ref();
-        let ran = program.and_then(|program| judge.run_once(program, case, limits).ok());
-        let Some(outcome) = ran.filter(|it| it.verdict != Verdict::HelperFailed) else {
+        let Some(program) = self.builds.entry(profile).or_insert_with(build) else {
             return Some(OverflowCheck::NotRun);
         };
-        match outcome.panic() {
-            Some(panic) => Some(OverflowCheck::Panicked(panic)),
-            None if outcome.run.ending.is_success() => None,
-            None => {
-                self.given_out.push(profile);
-                Some(OverflowCheck::Unfinished(outcome.run.ending))
-            }
+        let evidence = match judge.run_once(program, case, limits) {
+            Ok(evidence) if !evidence.has_failed_helper() => evidence,
+            _ => return Some(OverflowCheck::NotRun),
+        };
+        if let Some(panic) = evidence.panic() {
+            Some(OverflowCheck::Panicked(panic))
+        } else if evidence.has_ended_well() {
+            None
+        } else {
+            Some(OverflowCheck::Unfinished(evidence.run.ending))
         }
     }
 }

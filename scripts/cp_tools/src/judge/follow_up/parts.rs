@@ -4,9 +4,9 @@
 use crate::build::Program;
 use crate::judge::compare::{with_plain_spaces, Difference, Rule};
 use crate::judge::excerpt::count_lines;
-use crate::judge::{panic::Panic, Judge, Outcome, BOM};
+use crate::judge::{panic::Panic, Evidence, Judge, BOM};
 use crate::project::cases::Case;
-use crate::system::process::{Ending, Limits, Run};
+use crate::system::process::{Limits, Run};
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::time::{Duration, Instant};
@@ -27,7 +27,7 @@ pub struct Parts<'a> {
     judge: &'a Judge<'a>,
     solution: &'a Program,
     /// The failure on the whole input.
-    outcome: &'a Outcome,
+    whole: &'a Evidence,
     deadline: Instant,
 }
 
@@ -36,12 +36,12 @@ impl<'a> Parts<'a> {
     pub fn new(
         judge: &'a Judge,
         solution: &'a Program,
-        outcome: &'a Outcome,
+        whole: &'a Evidence,
         count: usize,
         tests: &'a [u8],
     ) -> Self {
         let deadline = Instant::now() + BUDGET;
-        Parts { count, input: lines(tests), judge, solution, outcome, deadline }
+        Parts { count, input: lines(tests), judge, solution, whole, deadline }
     }
 
     pub fn is_out_of_time(&self) -> bool {
@@ -51,22 +51,28 @@ impl<'a> Parts<'a> {
     /// `None` if the solution hangs, or if the time is up.
     pub fn run(&self, input: &[u8]) -> Option<Run> {
         let time_left = self.deadline.checked_duration_since(Instant::now())?;
-        let time = time_left.min(self.outcome.run.time * 3 + PATIENCE);
-        let limits = Limits { time, ..self.judge.limits };
+        let time = time_left.min(self.whole.run.time * 3 + PATIENCE);
+        let limits = Limits { time, ..self.judge.settings.limits };
         let case = Case::of_text("part", input).ok()?;
         let run = self.judge.run_once(self.solution, &case, limits).ok()?.run;
-        (run.ending != Ending::TimedOut(time)).then_some(run)
+        if run.ending.is_timeout() {
+            return None;
+        }
+        Some(run)
     }
 
     /// `None` unless the solution ends well on this input.
     pub fn output_on(&self, input: &[u8]) -> Option<Vec<u8>> {
         let run = self.run(input)?;
-        (run.ending.is_success() && !is_too_large(&run.stdout)).then_some(run.stdout)
+        if !run.ending.is_success() || is_too_large(&run.stdout) {
+            return None;
+        }
+        Some(run.stdout)
     }
 
     /// Whether a run has the status and the panic of the one on the whole input.
     pub fn ends_alike(&self, run: &Run) -> bool {
-        run.ending == self.outcome.run.ending && Panic::of(&run.stderr) == self.outcome.panic()
+        run.ending == self.whole.run.ending && Panic::of(&run.stderr) == self.whole.panic()
     }
 }
 
@@ -96,11 +102,9 @@ pub struct Isolated {
 impl<'a> Split<'a> {
     /// `output` is what the first `tests` print. `None` if that is too little for them.
     pub fn new(parts: &'a Parts, tests: usize, output: &'a [&'a [u8]]) -> Option<Self> {
-        let label = output.get(..tests)?.first()?.split(u8::is_ascii_digit).next()?;
-        let (mut rest, heading) =
-            (output.iter(), |it: usize| [label, it.to_string().as_bytes()].concat());
-        let has_headings = label.iter().any(u8::is_ascii_alphabetic)
-            && (1..=tests).map(heading).all(|it| rest.any(|line| line.starts_with(&it)));
+        if tests == 0 || output.len() < tests {
+            return None;
+        }
         // The fence suits only a solution that fails when it reads that line, and not before.
         let has_fence = parts.output_on(FENCE).is_none()
             && parts.output_on(&[b"0\n", FENCE].concat()).is_some();
@@ -110,17 +114,19 @@ impl<'a> Split<'a> {
             printed: BTreeMap::from([(0, 0), (tests, output.len())]),
             needed: BTreeMap::from([(0, 0), (parts.count, parts.input.len())]),
             fence: if has_fence { FENCE } else { b"" },
-            label: has_headings.then_some(label),
+            label: label_of_headings(output, tests),
         })
     }
 
     pub fn isolate(&mut self, number: usize) -> Option<Isolated> {
-        let (end, start) = (self.end_of(number)?, self.end_of(number - 1)?);
+        let end = self.end_of(number)?;
+        let start = self.end_of(number - 1)?;
         let input = with_count(1, &self.parts.input[start..end]);
         let printed = self.printed_by(number - 1)?..self.printed_by(number)?;
         let alone = self.parts.output_on(&input)?;
         let is_same = self.gist(&lines(&alone)) == self.gist(&self.output[printed.clone()]);
-        Some(Isolated { input, printed, other_output: (!is_same).then_some(alone) })
+        let other_output = if is_same { None } else { Some(alone) };
+        Some(Isolated { input, printed, other_output })
     }
 
     /// Whether the output swaps its halves when the first tests do. The values of a list and
@@ -130,7 +136,8 @@ impl<'a> Split<'a> {
             return Some(false);
         }
         let end = self.end_of(tests)?;
-        let (mut input, mut output) = (self.parts.input[..end].to_vec(), self.output.to_vec());
+        let mut input = self.parts.input[..end].to_vec();
+        let mut output = self.output.to_vec();
         input.rotate_left(self.end_of(tests / 2)?);
         output.rotate_left(self.printed_by(tests / 2)?);
         let swapped = self.parts.output_on(&with_count(tests, &input))?;
@@ -139,26 +146,30 @@ impl<'a> Split<'a> {
 
     /// Whether the answer goes on with this output after some lines, as far as comparing can tell.
     pub fn is_right(&self, skipped_lines: usize, output: &[u8]) -> bool {
-        let Parts { judge, outcome, .. } = self.parts;
-        let (Some(answer), None) = (&outcome.answer, &judge.checker) else { return true };
-        let answer = self.gist(lines(answer).get(skipped_lines..).unwrap_or_default());
-        let difference = self.difference(&answer, &self.gist(&lines(output)));
+        let Some(answer) = &self.parts.whole.answer else { return true };
+        if self.parts.judge.checker.is_some() {
+            return true;
+        }
+        let rest = self.gist(lines(answer).get(skipped_lines..).unwrap_or_default());
+        let difference = self.difference(&rest, &self.gist(&lines(output)));
+        // The answer goes on to the later tests, so the output may end first.
         difference.is_none_or(|it| it.actual.text.is_none())
     }
 
     /// Whether the first wrong line is right in what its test prints alone. The earlier tests print
     /// `skipped_lines`. `None` if no line is wrong, or if the test alone does not reach that line.
     pub fn mends_line(&self, skipped_lines: usize, alone: &[u8]) -> Option<bool> {
-        let outcome = self.parts.outcome;
-        let wrong_line = outcome.mismatch.as_ref()?.difference.actual.line;
-        let mut output = lines(&outcome.run.stdout);
+        let whole = self.parts.whole;
+        let wrong_line = whole.mismatch.as_ref()?.difference.actual.line;
+        // The lines before the wrong one stay, and the test's own line takes its place.
+        let mut output = lines(&whole.run.stdout);
         output.resize(wrong_line - 1, b"");
         // The blank lines in front may be the previous test's, so both outputs are counted from
         // their first text.
         let offset = output.get(skipped_lines..)?.iter().skip_while(|it| is_blank(it)).count();
         let alone = alone.split_inclusive(|&byte| byte == b'\n');
         output.push(alone.skip_while(|it| is_blank(it)).nth(offset)?);
-        let answer = self.without_numbers(&lines(outcome.answer.as_ref()?));
+        let answer = self.without_numbers(&lines(whole.answer.as_ref()?));
         let difference = self.difference(&answer, &self.without_numbers(&output));
         Some(difference.is_none_or(|it| it.actual.line > wrong_line))
     }
@@ -174,16 +185,21 @@ impl<'a> Split<'a> {
         if more_tests > tests {
             let too_many = their_end - (more_tests - tests) + 1;
             let guess = their_end * tests / more_tests;
-            let end = least(tests..too_many, guess, |end| self.is_enough(tests, end));
-            self.needed.insert(tests, end.filter(|&it| it < too_many)?);
+            let end = least(tests..too_many, guess, |end| self.is_enough(tests, end))?;
+            if end >= too_many {
+                return None;
+            }
+            self.needed.insert(tests, end);
         }
         self.needed.get(&tests).copied()
     }
 
+    /// Whether the first tests print the same when the input has only its first `end` lines.
     pub fn is_enough(&mut self, tests: usize, end: usize) -> Option<bool> {
         let printed = self.printed_by(tests)?;
         let input = [&with_count(tests, &self.parts.input[..end]), self.fence].concat();
-        Some(self.parts.output_on(&input).is_some_and(|it| lines(&it) == self.output[..printed]))
+        let Some(output) = self.parts.output_on(&input) else { return Some(false) };
+        Some(lines(&output) == self.output[..printed])
     }
 
     /// How many lines the first tests print. They must be the start of the whole output, and each
@@ -194,9 +210,10 @@ impl<'a> Split<'a> {
         }
         let output = self.parts.output_on(&with_count(tests, &self.parts.input))?;
         let output = lines(&output);
-        let (fewer, shorter) = self.printed.range(..tests).next_back()?;
-        let (more, longer) = self.printed.range(tests..).next()?;
-        let possible = shorter + (tests - fewer)..=longer - (more - tests);
+        // The nearest counts that are known bound this one.
+        let (fewer_tests, fewer_lines) = self.printed.range(..tests).next_back()?;
+        let (more_tests, more_lines) = self.printed.range(tests..).next()?;
+        let possible = fewer_lines + (tests - fewer_tests)..=more_lines - (more_tests - tests);
         if !possible.contains(&output.len()) || !self.output.starts_with(&output) {
             return None;
         }
@@ -206,7 +223,8 @@ impl<'a> Split<'a> {
 
     /// Leaves out what depends on a test's place: blank lines, and the number in its heading.
     fn gist(&self, lines: &[&[u8]]) -> Vec<u8> {
-        self.without_numbers(&Vec::from_iter(lines.iter().copied().filter(|it| !is_blank(it))))
+        let filled = Vec::from_iter(lines.iter().copied().filter(|line| !is_blank(line)));
+        self.without_numbers(&filled)
     }
 
     /// Joins the lines, and takes the number out of each heading.
@@ -214,7 +232,10 @@ impl<'a> Split<'a> {
         let mut text = Vec::new();
         for &line in lines {
             let rest = match self.label.and_then(|label| line.strip_prefix(label)) {
-                Some(rest) => &rest[rest.iter().take_while(|it| it.is_ascii_digit()).count()..],
+                Some(numbered) => {
+                    let digits = numbered.iter().take_while(|byte| byte.is_ascii_digit()).count();
+                    &numbered[digits..]
+                }
                 None => line,
             };
             text.extend_from_slice(rest);
@@ -224,12 +245,31 @@ impl<'a> Split<'a> {
     }
 }
 
+/// The text before the first number, if it starts a heading for each of the tests in turn.
+fn label_of_headings<'a>(output: &[&'a [u8]], tests: usize) -> Option<&'a [u8]> {
+    let label = output.first()?.split(u8::is_ascii_digit).next()?;
+    if !label.iter().any(u8::is_ascii_alphabetic) {
+        return None;
+    }
+    let mut rest = output.iter();
+    for number in 1..=tests {
+        let heading = [label, number.to_string().as_bytes()].concat();
+        if !rest.any(|line| line.starts_with(&heading)) {
+            return None;
+        }
+    }
+    Some(label)
+}
+
 /// The count on the first line, if it is above 1, and the text after it.
 pub fn split_off_count(input: &[u8]) -> Option<(usize, &[u8])> {
     let text = input.strip_prefix(BOM).unwrap_or(input).trim_ascii_start();
-    let (first_line, rest) = text.split_at(text.iter().position(|&byte| byte == b'\n')? + 1);
-    let count = std::str::from_utf8(first_line).ok()?.trim().parse().ok()?;
-    (count > 1).then_some((count, rest))
+    let line_break = text.iter().position(|&byte| byte == b'\n')?;
+    let (first_line, rest) = text.split_at(line_break + 1);
+    match std::str::from_utf8(first_line).ok()?.trim().parse() {
+        Ok(count @ 2..) => Some((count, rest)),
+        _ => None,
+    }
 }
 
 pub fn is_too_large(text: &[u8]) -> bool {
@@ -270,7 +310,8 @@ pub fn lines(text: &[u8]) -> Vec<&[u8]> {
 
 /// The number of the last line that is not blank.
 pub fn length_in_lines(text: &[u8]) -> usize {
-    text.iter().rposition(|&byte| byte > b' ').map_or(0, |last| count_lines(&text[..=last]))
+    let Some(last) = text.iter().rposition(|&byte| byte > b' ') else { return 0 };
+    count_lines(&text[..=last])
 }
 
 pub fn is_blank(line: &[u8]) -> bool {

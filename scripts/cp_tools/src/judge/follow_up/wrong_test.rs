@@ -5,7 +5,7 @@
 use super::parts::{is_blank, is_too_large, least, length_in_lines, lines};
 use super::parts::{split_off_count, with_count, Parts, Split};
 use crate::build::Program;
-use crate::judge::{compare::Mismatch, Judge, Outcome, Verdict};
+use crate::judge::{Evidence, Judge, Outcome, Verdict};
 
 pub enum Discovery {
     Test(WrongTest),
@@ -46,40 +46,57 @@ pub enum Alone {
 
 /// `None` if the runs have shown nothing worth telling, as for any input that is not of tests.
 pub fn find(judge: &Judge, solution: &Program, outcome: &Outcome) -> Option<Discovery> {
+    let whole = &outcome.evidence;
     // The search runs the solution on its stored input, where a retried case has passed.
-    if outcome.retrial.is_some() || outcome.dialogue.is_some() {
+    if outcome.retrial.is_some() || whole.dialogue.is_some() {
         return None;
     }
-    let (wrong_line, whole_output) = match (outcome.verdict, &outcome.mismatch) {
-        (Verdict::RuntimeError, _) => (None, outcome.answer.as_deref()),
-        // If a setting would accept the output, every test may be right.
-        (_, Some(Mismatch { difference, remedy: None, .. })) if outcome.run.ending.is_success() => {
-            (Some(difference.actual.line), Some(&*outcome.run.stdout))
-        }
-        _ => return None,
-    };
-    let (count, tests) = split_off_count(&outcome.input)?;
-    // Each test needs a line of input and a line of output of its own.
-    if [tests].into_iter().chain(whole_output).any(|text| length_in_lines(text) < count) {
+    let has_crashed = outcome.verdict == Verdict::RuntimeError;
+    let wrong_line = if has_crashed { None } else { Some(first_wrong_line(whole)?) };
+    let (count, tests) = split_off_count(&whole.input)?;
+    // Each test needs a line of input and a line of output of its own. After a crash, only the
+    // answer has the lines of all the tests.
+    let complete_output = if has_crashed { whole.answer.as_ref() } else { Some(&whole.run.stdout) };
+    let is_too_short = |text: &[u8]| length_in_lines(text) < count;
+    if is_too_short(tests) || complete_output.is_some_and(|text| is_too_short(text)) {
         return None;
     }
-    let answer = outcome.answer.as_deref().unwrap_or_default();
-    if [tests, answer, &outcome.run.stdout].into_iter().any(is_too_large) {
+    let answer = whole.answer.as_deref().unwrap_or_default();
+    if [tests, answer, &whole.run.stdout].into_iter().any(is_too_large) {
         return Some(Discovery::TooLarge);
     }
-    let parts = Parts::new(judge, solution, outcome, count, tests);
-    let discovery = parts.run(&outcome.input).and_then(|again| match wrong_line {
-        _ if again.stdout != outcome.run.stdout || !parts.ends_alike(&again) => {
-            Some(Discovery::Unsteady)
-        }
-        Some(line) => find_wrong_output(&parts, &lines(&again.stdout), line),
-        None => find_crash(&parts, length_in_lines(&again.stdout) + 1).map(Discovery::Test),
-    });
-    parts.is_out_of_time().then_some(Discovery::OutOfTime).or(discovery)
+    let parts = Parts::new(judge, solution, whole, count, tests);
+    let discovery = search(&parts, whole, wrong_line);
+    if parts.is_out_of_time() {
+        return Some(Discovery::OutOfTime);
+    }
+    discovery
+}
+
+/// `None` also if a setting would accept the output, as every test may then be right.
+fn first_wrong_line(whole: &Evidence) -> Option<usize> {
+    let mismatch = whole.mismatch.as_ref()?;
+    if mismatch.remedy.is_some() || !whole.has_ended_well() {
+        return None;
+    }
+    Some(mismatch.difference.actual.line)
+}
+
+/// There is no wrong line after a crash.
+fn search(parts: &Parts, whole: &Evidence, wrong_line: Option<usize>) -> Option<Discovery> {
+    let again = parts.run(&whole.input)?;
+    if again.stdout != whole.run.stdout || !parts.ends_alike(&again) {
+        return Some(Discovery::Unsteady);
+    }
+    match wrong_line {
+        Some(line) => find_wrong_output(parts, &lines(&again.stdout), line),
+        None => find_crash(parts, length_in_lines(&again.stdout) + 1).map(Discovery::Test),
+    }
 }
 
 fn find_wrong_output(parts: &Parts, output: &[&[u8]], wrong_line: usize) -> Option<Discovery> {
-    let (count, mut split) = (parts.count, Split::new(parts, parts.count, output)?);
+    let count = parts.count;
+    let mut split = Split::new(parts, count, output)?;
     // No run shows whose a blank line is, so it counts towards the text above it.
     let place = output.iter().take(wrong_line).rposition(|it| !is_blank(it)).unwrap_or(0);
     let guess = count * place / output.len() + 1;
@@ -89,11 +106,14 @@ fn find_wrong_output(parts: &Parts, output: &[&[u8]], wrong_line: usize) -> Opti
     if split.is_enough(count, parts.input.len() - 1)? {
         return Some(Discovery::UnreadLine);
     }
+    let test = split.isolate(number)?;
     // In a list, such as one of running sums, even a right line needs the values before it. The
     // first line never does, so it is no witness.
-    let (test, witness) = (split.isolate(number)?, split.isolate((number - 1).max(2))?);
-    if witness.other_output.is_some_and(|it| !split.is_right(witness.printed.start, &it)) {
-        return None;
+    let witness = split.isolate((number - 1).max(2))?;
+    if let Some(other) = &witness.other_output {
+        if !split.is_right(witness.printed.start, other) {
+            return None;
+        }
     }
     let alone = match test.other_output {
         Some(other) => {
@@ -107,7 +127,10 @@ fn find_wrong_output(parts: &Parts, output: &[&[u8]], wrong_line: usize) -> Opti
 
 /// Only what the tests before the crash print can show that the input holds tests.
 fn find_crash(parts: &Parts, guess: usize) -> Option<WrongTest> {
-    let crashes = |tests| Some(parts.ends_alike(&parts.run(&with_count(tests, &parts.input))?));
+    let crashes = |tests| {
+        let run = parts.run(&with_count(tests, &parts.input))?;
+        Some(parts.ends_alike(&run))
+    };
     let number = least(1..parts.count, guess, crashes)?;
     let before = parts.output_on(&with_count(number - 1, &parts.input))?;
     let output = lines(&before);
@@ -118,7 +141,8 @@ fn find_crash(parts: &Parts, guess: usize) -> Option<WrongTest> {
     if reads_past_end || !split.is_right(0, &before) || !split.can_swap_halves(number - 1)? {
         return None;
     }
-    let input = with_count(1, &parts.input[split.end_of(number - 1)?..]);
+    let start = split.end_of(number - 1)?;
+    let input = with_count(1, &parts.input[start..]);
     let run = parts.run(&input)?;
     let alone = if parts.ends_alike(&run) {
         Alone::DoesTheSame

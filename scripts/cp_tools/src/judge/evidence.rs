@@ -1,0 +1,67 @@
+//! What has been seen of one run of a solution. It has no verdict: only `steps` draws that from it.
+
+use super::compare::Mismatch;
+use super::panic::Panic;
+use super::Verdict;
+use crate::system::process::Run;
+use crate::Result;
+
+#[derive(Default)]
+pub struct Evidence {
+    pub run: Run,
+    pub input: Vec<u8>,
+    /// Where the user can find the input, if it is stored.
+    pub input_path: Option<String>,
+    pub answer: Option<Vec<u8>>,
+    /// A run that has crashed or was stopped can have one too, in a line that it has finished.
+    pub mismatch: Option<Mismatch>,
+    /// The output file that the solution has not written.
+    pub missing_file: Option<String>,
+    /// The interactor's ruling comes before the checker's.
+    pub rulings: Vec<HelperRuling>,
+    /// The last lines that the solution and the interactor said.
+    pub dialogue: Option<Vec<String>>,
+    /// Whether the time ran out while those two waited for each other.
+    pub was_deadlocked: bool,
+    /// Whether a first run was set aside, as it seemed to have been held up.
+    pub is_second_run: bool,
+}
+
+/// What a checker or an interactor has made of the solution.
+pub struct HelperRuling {
+    pub by: Role,
+    /// It is an error if the helper itself has failed.
+    pub verdict: Result<Verdict>,
+    pub message: Vec<u8>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    Checker,
+    Interactor,
+}
+
+impl Evidence {
+    /// Whether the run has ended with status 0, and within its limits.
+    pub fn has_ended_well(&self) -> bool {
+        self.run.ending.is_success()
+    }
+
+    /// Whether the run has left an output that could still be accepted.
+    pub fn may_pass(&self) -> bool {
+        self.has_ended_well() && self.missing_file.is_none() && self.objection().is_none()
+    }
+
+    /// The ruling that keeps the solution from passing, if there is one.
+    pub fn objection(&self) -> Option<&HelperRuling> {
+        self.rulings.last().filter(|ruling| ruling.verdict != Ok(Verdict::Accepted))
+    }
+
+    pub fn has_failed_helper(&self) -> bool {
+        self.rulings.iter().any(|ruling| ruling.verdict.is_err())
+    }
+
+    pub fn panic(&self) -> Option<Panic> {
+        Panic::of(&self.run.stderr)
+    }
+}

@@ -2,7 +2,7 @@
 
 use crate::system::{console, files};
 use crate::{Result, Rng};
-use std::io::{self, Read};
+use std::io;
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -11,17 +11,22 @@ pub type NamedInputs = Vec<(String, String)>;
 
 /// `SEED SIZE` prints a random input; `--worst DIR` saves the worst cases in a folder.
 pub fn generator(random: fn(&mut Rng, usize) -> String, worst: fn() -> NamedInputs) -> ExitCode {
-    let usage = || "usage: SEED SIZE (whole numbers, SIZE from 1), or --worst DIR".to_string();
-    console::exit_code(console::arguments().and_then(|arguments| match &arguments[..] {
-        [flag, dir] if flag == "--worst" => worst().iter().try_for_each(|(name, input)| {
-            files::create(&Path::new(dir).join(format!("{name}.in")), input.as_bytes())
-        }),
-        [seed, size] => match (seed.parse(), size.parse()) {
-            (Ok(seed), Ok(size @ 1..)) => console::print(&random(&mut Rng::new(seed), size)),
-            _ => Err(usage()),
-        },
-        _ => Err(usage()),
-    }))
+    console::exit_code(generate(random, worst))
+}
+
+fn generate(random: fn(&mut Rng, usize) -> String, worst: fn() -> NamedInputs) -> Result<()> {
+    const USAGE: &str = "usage: SEED SIZE (whole numbers, SIZE from 1), or --worst DIR";
+    let [first, second] = &console::arguments()?[..] else { return Err(USAGE.into()) };
+    if first == "--worst" {
+        for (name, input) in worst() {
+            files::create(&Path::new(second).join(format!("{name}.in")), input.as_bytes())?;
+        }
+        return Ok(());
+    }
+    match (first.parse(), second.parse()) {
+        (Ok(seed), Ok(size @ 1..)) => console::print(&random(&mut Rng::new(seed), size)),
+        _ => Err(USAGE.into()),
+    }
 }
 
 /// Prints the answer to standard input, or with `--explain` how it is reached.
@@ -29,17 +34,18 @@ pub fn reference(
     answer: fn(&str) -> Result<String>,
     explain: fn(&str) -> Result<String>,
 ) -> ExitCode {
-    console::exit_code(console::arguments().and_then(|arguments| {
-        let respond = match &arguments[..] {
-            [] => answer,
-            [flag] if flag == "--explain" => explain,
-            _ => return Err("usage: [--explain] < INPUT".into()),
-        };
-        let mut input = String::new();
-        let read = io::stdin().read_to_string(&mut input);
-        read.map_err(|error| format!("cannot read the input: {error}"))?;
-        console::print(&respond(input.trim_start_matches('\u{feff}'))?)
-    }))
+    console::exit_code(respond(answer, explain))
+}
+
+fn respond(answer: fn(&str) -> Result<String>, explain: fn(&str) -> Result<String>) -> Result<()> {
+    let response_to = match &console::arguments()?[..] {
+        [] => answer,
+        [flag] if flag == "--explain" => explain,
+        _ => return Err("usage: [--explain] < INPUT".into()),
+    };
+    let input = io::read_to_string(io::stdin());
+    let input = input.map_err(|error| format!("cannot read the input: {error}"))?;
+    console::print(&response_to(input.trim_start_matches('\u{feff}'))?)
 }
 
 /// Splits `0..count` over the cores. Each gets its numbers and returns one result.
@@ -49,9 +55,11 @@ pub fn on_all_cores<T: Send>(
 ) -> Vec<T> {
     let cores = std::thread::available_parallelism().map_or(1, |cores| cores.get() as u64);
     std::thread::scope(|scope| {
-        let work = &work;
-        let share = |core| count * core / cores..count * (core + 1) / cores;
-        let threads = Vec::from_iter((0..cores).map(share).map(|part| scope.spawn(|| work(part))));
+        let mut threads = Vec::new();
+        for core in 0..cores {
+            let share = count * core / cores..count * (core + 1) / cores;
+            threads.push(scope.spawn(|| work(share)));
+        }
         threads.into_iter().map(|thread| thread.join().expect("a worker panicked")).collect()
     })
 }

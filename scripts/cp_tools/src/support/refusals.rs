@@ -8,11 +8,15 @@ use std::process::{Command, Output, Stdio};
 /// Status 1, no output, and one short line on standard error that holds `cause`.
 pub fn assert_refused(output: &Output, cause: &str) {
     let stderr = String::from_utf8_lossy(&output.stderr);
-    let one_line = stderr.lines().count() == 1 && stderr.len() < 200;
-    let refused = output.status.code() == Some(1) && output.stdout.is_empty();
+    let is_one_line = stderr.lines().count() == 1 && stderr.len() < 200;
+    let is_refusal = output.status.code() == Some(1) && output.stdout.is_empty();
     let shown = excerpt("output", &output.stdout, Part::Start)
         + &excerpt("standard error", &output.stderr, Part::Start);
-    assert!(refused && one_line && stderr.contains(cause), "{cause:?}: {}\n{shown}", output.status);
+    assert!(
+        is_refusal && is_one_line && stderr.contains(cause),
+        "{cause:?}: {}\n{shown}",
+        output.status
+    );
 }
 
 /// Runs a program whose output pipe is closed before it has its input.
@@ -21,13 +25,15 @@ pub fn assert_reports_closed_output(program: &str, input: &str) {
     let mut command = Command::new(program);
     command.current_dir(dir.path()).stdin(Stdio::piped());
     command.stdout(Stdio::piped()).stderr(Stdio::piped());
-    let run = |_| {
+    // A process that another test is just starting can hold the pipe open for a moment.
+    for _ in 0..10 {
         let mut child = command.spawn().unwrap();
         drop(child.stdout.take());
         child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
-        child.wait_with_output().unwrap()
-    };
-    // A process that another test is just starting can hold the pipe open for a moment.
-    let output = (0..10).map(run).find(|output| !output.status.success());
-    assert_refused(&output.expect("the failed write went unnoticed"), "cannot write");
+        let output = child.wait_with_output().unwrap();
+        if !output.status.success() {
+            return assert_refused(&output, "cannot write");
+        }
+    }
+    panic!("the failed write went unnoticed");
 }

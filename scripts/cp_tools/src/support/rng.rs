@@ -15,10 +15,9 @@ impl Rng {
     pub fn next_u64(&mut self) -> u64 {
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
         let mut mixed = self.0;
-        for (shift, factor) in [(30, 0xbf58_476d_1ce4_e5b9), (27, 0x94d0_49bb_1331_11eb), (31, 1)] {
-            mixed = (mixed ^ (mixed >> shift)).wrapping_mul(factor);
-        }
-        mixed
+        mixed = (mixed ^ (mixed >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+        mixed ^ (mixed >> 31)
     }
 
     /// Panics if the range is empty.
@@ -26,7 +25,9 @@ impl Rng {
     pub fn range(&mut self, range: RangeInclusive<usize>) -> usize {
         assert!(!range.is_empty(), "empty range {range:?}");
         let count = (range.end() - range.start()) as u128 + 1;
-        range.start() + ((u128::from(self.next_u64()) * count) >> 64) as usize
+        // The random bits are read as a fraction below 1, which picks that part of the count.
+        let offset = (u128::from(self.next_u64()) * count) >> 64;
+        range.start() + offset as usize
     }
 
     /// Panics if there are no items.

@@ -28,5 +28,5 @@ pub type Result<T, E = String> = std::result::Result<T, E>;
 /// the command's name and the user's arguments.
 pub fn main() -> ExitCode {
     os::restore_interrupts();
-    console::exit_code(console::arguments().and_then(|arguments| commands::dispatch(&arguments)))
+    console::exit_code(commands::dispatch())
 }

@@ -7,7 +7,7 @@ use crate::project::cases::{self, Case};
 use crate::project::problem::Problem;
 use crate::project::settings::Settings;
 use crate::system::console::{warn, with_progress};
-use crate::system::process::{Ending, Input, Limits, Run};
+use crate::system::process::{Input, Limits, Run};
 use crate::Result;
 use std::time::Duration;
 
@@ -23,31 +23,39 @@ impl<'a> Reference<'a> {
     pub fn trusted(problem: &Problem, judge: &Judge<'a>) -> Result<Option<Self>> {
         let Some(program) = helper::reference(problem)? else { return Ok(None) };
         let reference = Reference::tried(program, judge)?;
-        reference.doubt.clone().map_or(Ok(Some(reference)), Err)
+        match reference.doubt {
+            Some(doubt) => Err(doubt),
+            None => Ok(Some(reference)),
+        }
     }
 
     /// Fails if the program contradicts a stored answer. A crash may only mean that the case is
     /// beyond it, and so at most gives a doubt.
     pub fn tried(program: Program, judge: &Judge<'a>) -> Result<Self> {
-        let (title, settings) = (program.title.clone(), judge.settings);
+        let title = program.title.clone();
+        let settings = judge.settings;
         let mut reference = Reference { program, doubt: None, settings };
-        // What an interactor wants as its answer is not an output.
-        let trials = cases::small_ones(&judge.stored).filter(|_| settings.interactor.is_none());
-        for (index, case) in trials.enumerate() {
-            let run = || reference.run(case, settings.limits.time);
-            let (run, name) = (with_progress("Trying the reference", run)?, &case.name);
-            if !run.ending.is_success() {
-                warn(&format!("{title} could not be checked on {name}, where it {}", run.ending));
-                match run.ending {
-                    Ending::TimedOut(_) => break,
-                    Ending::Exited(_) if index == 0 || case.is_sample() => {
-                        let doubt = format!("{title} crashes on {name}, so no answer is saved");
-                        reference.doubt = Some(doubt);
-                    }
-                    _ => {}
+        if settings.interactor.is_some() {
+            // What an interactor wants as its answer is not an output.
+            return Ok(reference);
+        }
+        for (index, case) in cases::small_ones(&judge.stored).enumerate() {
+            let name = &case.name;
+            let try_it = || reference.run(case, settings.limits.time);
+            let run = with_progress("Trying the reference", try_it)?;
+            if run.ending.is_success() {
+                if let Some(mistake) = mistake_in(run, judge, case)? {
+                    return Err(format!("{title} fails {name}, so no answer is saved: {mistake}"));
                 }
-            } else if let Some(mistake) = mistake_in(run, judge, case)? {
-                return Err(format!("{title} fails {name}, so no answer is saved: {mistake}"));
+                continue;
+            }
+            warn(&format!("{title} could not be checked on {name}, where it {}", run.ending));
+            if run.ending.is_timeout() {
+                break;
+            }
+            // Even a brute force should manage a sample, or else the first small case.
+            if run.ending.is_crash() && (index == 0 || case.is_sample()) {
+                reference.doubt = Some(format!("{title} crashes on {name}, so no answer is saved"));
             }
         }
         Ok(reference)
@@ -68,7 +76,8 @@ impl<'a> Reference<'a> {
 
     /// Unlike a solution, it gets the input on standard input even if the problem names a file.
     fn run(&self, case: &Case, time: Duration) -> Result<Run> {
-        let (command, input) = (self.program.command(), case.input()?);
+        let command = self.program.command();
+        let input = case.input()?;
         let limits = Limits { time, ..self.settings.helper_limits };
         let execution = execute(self.settings, command, input, Input::File(input), limits);
         Ok(execution.map_err(|cause| format!("{}: {cause}", self.program.title))?.run)
@@ -79,10 +88,11 @@ impl<'a> Reference<'a> {
 fn mistake_in(run: Run, judge: &Judge, case: &Case) -> Result<Option<String>> {
     let answer = judge.answer(case).map_err(|cause| format!("{}: {cause}", case.name))?;
     // A checker may want only the first line, such as the best cost, as its answer.
-    let first_line = answer.as_ref().and_then(|it| it.split(|&byte| byte == b'\n').next());
-    let is_first_line = first_line.is_some_and(|it| it.trim_ascii() == run.stdout.trim_ascii());
-    if is_first_line && !judge.settings.compares() {
-        return Ok(None);
+    if let Some(answer) = answer {
+        let first_line = answer.split(|&byte| byte == b'\n').next().unwrap_or_default();
+        if !judge.settings.compares() && first_line.trim_ascii() == run.stdout.trim_ascii() {
+            return Ok(None);
+        }
     }
     Ok(match judge.judge_run(case, run) {
         Ok(outcome) => outcome.verdict.is_failure().then(|| report::explanation(&outcome)),
@@ -97,6 +107,14 @@ pub fn output_of(helper: &Program, run: Run) -> Result<Vec<u8>> {
         return Err(format!("{} {}\n{stderr}", helper.title, run.ending));
     }
     // C++ and Python write CRLF on Windows, which no judge sends.
-    let is_kept = |&index: &usize| !run.stdout[index..].starts_with(b"\r\n");
-    Ok((0..run.stdout.len()).filter(is_kept).map(|index| run.stdout[index]).collect())
+    let mut output = Vec::with_capacity(run.stdout.len());
+    for line in run.stdout.split_inclusive(|&byte| byte == b'\n') {
+        if let Some(text) = line.strip_suffix(b"\r\n") {
+            output.extend(text);
+            output.push(b'\n');
+        } else {
+            output.extend(line);
+        }
+    }
+    Ok(output)
 }

@@ -24,17 +24,16 @@ pub fn keep(problem: &Problem, test: &WrongTest, reference: Option<&Reference>) 
             // The input runs on, and a reference that ignores the count would answer all of it.
             Ok(_) if matches!(test.symptom, Symptom::Crash) => {}
             Ok(text) => {
-                print(&excerpt(
-                    &format!("{} prints", reference.program.title),
-                    &text,
-                    Part::Start,
-                ))?;
+                let title = format!("{} prints", reference.program.title);
+                print(&excerpt(&title, &text, Part::Start))?;
                 answer = Some(text);
             }
         }
     }
-    let (dir, name) = (problem.kept_files("tests")?, format!("test-{}", test.number));
-    let path = problem.as_typed(&cases::store(&dir, &name, &test.input, answer.as_deref())?.input);
+    let dir = problem.kept_files("tests")?;
+    let name = format!("test-{}", test.number);
+    let saved = cases::store(&dir, &name, &test.input, answer.as_deref())?;
+    let path = problem.as_typed(&saved.input);
     let with = if answer.is_some() { "with the reference's answer" } else { "without an answer" };
     print(&format!("  kept {with} as {path}\n"))
 }

@@ -11,8 +11,8 @@ use crate::project::cases::Case;
 use crate::project::problem::Problem;
 use crate::system::console::{print, with_progress};
 use crate::system::files::{self, cannot, Scratch};
-use crate::system::os;
 use crate::system::process::{self, Input, Limits, Run};
+use crate::system::{errors::Errors, os};
 use crate::Result;
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -41,7 +41,14 @@ Without files it uses the generator's worst cases.
     run,
 };
 
-/// One side of the comparison.
+struct Race<'a> {
+    ours: Contender<'a>,
+    baseline: Contender<'a>,
+    judge: Judge<'a>,
+    has_generated_inputs: bool,
+}
+
+/// One side of the race.
 struct Contender<'a> {
     name: &'static str,
     launch: Launch,
@@ -54,7 +61,7 @@ enum Launch {
     Words(Vec<String>),
 }
 
-fn run(arguments: &Arguments) -> Result<()> {
+fn run(arguments: &Arguments) -> Result<(), Errors> {
     let (problem, named) = arguments.problem_and_inputs()?;
     if problem.settings.interactor.is_some() {
         return Err(
@@ -66,44 +73,57 @@ fn run(arguments: &Arguments) -> Result<()> {
         [] => worst_cases(&problem, generated.path())?,
         named => named.iter().map(PathBuf::from).collect(),
     };
-    let (recipe, judge) = (Recipe::of(&problem), Judge::new(&problem, Vec::new())?);
+    let recipe = Recipe::of(&problem);
+    let judge = Judge::new(&problem, Vec::new())?;
     let (_, program) = recipe.compile_bundle()?;
     program.review.print();
     let contender = |name, launch| Contender { name, launch, problem: &problem };
     let ours = contender("the bundle", Launch::Built(program));
-    let against = arguments.value("--against");
-    let baseline = match against {
+    let baseline = match arguments.value("--against") {
         Some(command) => contender("the baseline", Launch::Words(split(command)?)),
         None => contender("the empty program", Launch::Built(recipe.empty_program()?)),
     };
+    let race = Race { ours, baseline, judge, has_generated_inputs: named.is_empty() };
     print(&Table::heading())?;
     let mut table = Table::default();
     for input in &inputs {
-        let name = files::name(input);
-        let (answer, mut of_baseline) = baseline.answer(input)?;
-        let run = ours.try_out(input)?;
+        let (of_ours, of_baseline) = race.measure(input)?;
+        print(&table.row(&files::name(input), &of_ours, &of_baseline))?;
+    }
+    Ok(print(&table.summary())?)
+}
+
+impl Race<'_> {
+    /// The measurements of the bundle and of the baseline.
+    fn measure(&self, input: &Path) -> Result<(Measurement, Measurement)> {
+        let (answer_dir, mut of_baseline) = self.baseline.answer(input)?;
+        let run = self.ours.try_out(input)?;
         let mut of_ours = Measurement::after(&run);
-        if against.is_some() {
-            let mut case =
-                Case::new(name.clone(), input.clone(), Some(answer.path().join("answer")));
-            case.is_temporary = named.is_empty();
-            let outcome = judge.judge_run(&case, run)?;
-            if outcome.verdict.is_failure() {
-                let difference = report::explanation(&outcome);
-                return Err(format!("the bundle and the baseline differ on {name}: {difference}"));
-            }
-        } else {
-            // A child is slower to start from a large parent.
-            drop(run);
-        }
+        // This also frees the output, as a child is slower to start from a large parent.
+        self.check_agreement(input, answer_dir.path().join("answer"), run)?;
         let start = Instant::now();
         while of_ours.times.len() < MIN_PAIRS || start.elapsed() < MIN_TIME_PER_INPUT {
-            of_ours.times.push(ours.time(input)?);
-            of_baseline.times.push(baseline.time(input)?);
+            of_ours.times.push(self.ours.time(input)?);
+            of_baseline.times.push(self.baseline.time(input)?);
         }
-        print(&table.row(&name, &of_ours, &of_baseline))?;
+        Ok((of_ours, of_baseline))
     }
-    print(&table.summary())
+
+    fn check_agreement(&self, input: &Path, baselines_answer: PathBuf, run: Run) -> Result<()> {
+        let is_empty_program = matches!(self.baseline.launch, Launch::Built(_));
+        if is_empty_program {
+            return Ok(());
+        }
+        let name = files::name(input);
+        let mut case = Case::new(name.clone(), input.into(), Some(baselines_answer));
+        case.is_temporary = self.has_generated_inputs;
+        let outcome = self.judge.judge_run(&case, run)?;
+        if outcome.verdict.is_failure() {
+            let difference = report::explanation(&outcome);
+            return Err(format!("the bundle and the baseline differ on {name}: {difference}"));
+        }
+        Ok(())
+    }
 }
 
 fn worst_cases(problem: &Problem, dir: &Path) -> Result<Vec<PathBuf>> {
@@ -127,16 +147,22 @@ fn generous_limits(problem: &Problem) -> Limits {
 /// Splits a command into words. A shell is not used, as its start-up would count as the baseline's
 /// time.
 fn split(command: &str) -> Result<Vec<String>> {
-    let (mut words, mut quote) = (vec![String::new()], None);
-    let is_one_path = Path::new(command).is_file();
+    // The path of a program may have spaces and quotes of its own.
+    if Path::new(command).is_file() {
+        return Ok(vec![command.into()]);
+    }
+    let mut words = Vec::new();
+    let mut word = String::new();
+    let mut quote = None;
     for c in command.chars() {
         match (c, quote) {
-            ('"' | '\'', None) if !is_one_path => quote = Some(c),
-            _ if quote == Some(c) => quote = None,
-            (' ', None) if !is_one_path => words.push(String::new()),
-            _ => words.last_mut().into_iter().for_each(|word| word.push(c)),
+            ('"' | '\'', None) => quote = Some(c),
+            ('"', Some('"')) | ('\'', Some('\'')) => quote = None,
+            (' ', None) => words.push(std::mem::take(&mut word)),
+            _ => word.push(c),
         }
     }
+    words.push(word);
     words.retain(|word| !word.is_empty());
     if words.is_empty() || quote.is_some() {
         return Err(format!("--against {command:?} is empty or has an unclosed quote"));
@@ -177,25 +203,23 @@ impl Contender<'_> {
                 Launch::Words(_) => run.stderr,
             };
             let stderr = excerpt("standard error", &stderr, Part::BothEnds);
-            return Err(format!(
-                "{} {} on {}\n{stderr}",
-                self.name,
-                run.ending,
-                files::name(input)
-            ));
+            let input = files::name(input);
+            return Err(format!("{} {} on {input}\n{stderr}", self.name, run.ending));
         }
         Ok(run)
     }
 
     /// A folder with its output as the file `answer`, and a measurement that has its peak memory.
     fn answer(&self, input: &Path) -> Result<(Scratch, Measurement)> {
-        let (run, dir) = (self.try_out(input)?, Scratch::new()?);
+        let run = self.try_out(input)?;
+        let dir = Scratch::new()?;
         files::create(&dir.path().join("answer"), &run.stdout)?;
         Ok((dir, Measurement::after(&run)))
     }
 
     fn time(&self, input: &Path) -> Result<Duration> {
-        let (mut command, workdir) = (self.command(), Workdir::new(&self.problem.settings, input)?);
+        let mut command = self.command();
+        let workdir = Workdir::new(&self.problem.settings, input)?;
         if !self.stays_here() {
             command.current_dir(workdir.path());
         }

@@ -10,20 +10,32 @@ use std::path::{Path, PathBuf};
 const SUBMISSIONS: &[&str] = &["submit.rs", "submit.txt"];
 
 pub fn write(file: &Path, problem: &Problem, bundle: &Bundle) -> Result<()> {
-    // A device, or a file that does not exist yet, has nothing to lose.
-    if let (true, Ok(real)) = (file.is_file(), file.canonicalize()) {
-        let refuse = |why: &str| Err(format!("-o would overwrite {}, which {why}", file.display()));
-        let is_case = leads_to(&problem.root.join("testdata"), &real, &mut BTreeSet::new());
-        if is_case || is_module(&real) || bundle.sources.contains(&real) {
-            return refuse("is a source file or lies among the cases; choose another file");
-        }
-        let text = files::read(&real)?;
-        let is_submission = SUBMISSIONS.contains(&&*files::name(&real));
-        if !text.is_empty() && !seal::is_intact(&text) && !is_submission {
-            return refuse("is not an unedited bundle; choose a new file, or submit.rs");
-        }
+    if let Some(why) = reason_to_spare(file, problem, bundle)? {
+        return Err(format!("-o would overwrite {}, which {why}", file.display()));
     }
     files::replace(file, bundle.text.as_bytes())
+}
+
+fn reason_to_spare(
+    file: &Path,
+    problem: &Problem,
+    bundle: &Bundle,
+) -> Result<Option<&'static str>> {
+    let real = match file.canonicalize() {
+        Ok(real) if real.is_file() => real,
+        // A device, or a file that does not exist yet, has nothing to lose.
+        _ => return Ok(None),
+    };
+    let is_case = leads_to(&problem.root.join("testdata"), &real, &mut BTreeSet::new());
+    if is_case || is_module(&real) || bundle.sources.contains(&real) {
+        return Ok(Some("is a source file or lies among the cases; choose another file"));
+    }
+    let text = files::read(&real)?;
+    let is_submission = SUBMISSIONS.contains(&&*files::name(&real));
+    if text.is_empty() || seal::is_intact(&text) || is_submission {
+        return Ok(None);
+    }
+    Ok(Some("is not an unedited bundle; choose a new file, or submit.rs"))
 }
 
 /// Whether it lies in the `src` folder of a crate.
@@ -36,9 +48,11 @@ fn leads_to(path: &Path, real: &Path, seen: &mut BTreeSet<PathBuf>) -> bool {
     let Ok(place) = path.canonicalize() else { return false };
     if real.starts_with(&place) {
         return true;
-    } else if !seen.insert(place.clone()) {
+    }
+    if !seen.insert(place.clone()) {
         return false;
     }
-    let entries = files::list(&place).unwrap_or_default();
-    entries.iter().any(|it| (it.is_dir() || it.is_symlink()) && leads_to(it, real, seen))
+    let mut entries = files::list(&place).unwrap_or_default();
+    entries.retain(|entry| entry.is_dir() || entry.is_symlink());
+    entries.iter().any(|entry| leads_to(entry, real, seen))
 }

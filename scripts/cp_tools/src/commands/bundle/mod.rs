@@ -4,15 +4,14 @@ mod destination;
 
 use super::{Arguments, Spec};
 use crate::build::{Program, Recipe};
-use crate::bundler::{Libraries, USUAL_LIMIT_BYTES};
+use crate::bundler::{Bundle, Libraries, USUAL_LIMIT_BYTES};
 use crate::judge::report::{self, Detail};
 use crate::judge::{follow_up::FollowUp, session::Session, Judge, Outcome, Retrial, Tally};
 use crate::project::settings::{self, Settings};
-use crate::project::{cases, sites};
-use crate::system::clipboard;
-use crate::system::console::{note, print, warn};
+use crate::project::{cases, problem::Problem, sites};
+use crate::system::console::{error, note, print, warn};
+use crate::system::{clipboard, errors::Errors};
 use crate::Result;
-use std::path::Path;
 
 const TRY_A_CHECKER: &str = "if other answers are right too, set a checker (scripts/judging.md)";
 const NOT_VERIFIED: &str = "not verified";
@@ -52,7 +51,7 @@ enum Mode {
     ForceWithoutCases,
 }
 
-fn run(arguments: &Arguments) -> Result<()> {
+fn run(arguments: &Arguments) -> Result<(), Errors> {
     let mode = match (arguments.has("--force"), arguments.has("--no-verify")) {
         (true, true) => Mode::ForceWithoutCases,
         (true, false) => Mode::Force,
@@ -61,126 +60,142 @@ fn run(arguments: &Arguments) -> Result<()> {
     };
     match hand_out(arguments, mode) {
         // The clipboard still holds what it held, and that is easily pasted.
-        Err(cause) if arguments.has("--copy") => {
-            let cause = cause.trim_end();
-            let separator = if cause.contains('\n') { "\nerror: " } else { "; " };
-            Err(format!("{cause}{separator}nothing was copied"))
+        Err(errors) if arguments.has("--copy") => {
+            Err(errors.with_consequence("nothing was copied"))
         }
         result => result,
     }
 }
 
-fn hand_out(arguments: &Arguments, mode: Mode) -> Result<()> {
+fn hand_out(arguments: &Arguments, mode: Mode) -> Result<(), Errors> {
     let problem = arguments.problem()?;
     let edition = arguments.value("--edition").unwrap_or(Recipe::of(&problem).edition);
     if !settings::is_edition(edition) {
-        return Err(format!("--edition takes a year such as 2021, not {edition:?}"));
+        return Err(format!("--edition takes a year such as 2021, not {edition:?}").into());
     }
     let libraries = if arguments.has("--no-prune") { Libraries::Whole } else { Libraries::Pruned };
     let recipe = Recipe { edition, libraries, ..Recipe::of(&problem) };
-    let (bundle, rustc_minor, mut summary) = if mode == Mode::NoVerify {
+    let mut compiler = String::new();
+    let (bundle, mut summary) = if mode == Mode::NoVerify {
         let (bundle, review) = recipe.review_bundle()?;
-        review.check_submittable().map_err(|errors| errors.to_string())?;
+        review.check_submittable()?;
         review.print();
-        (bundle, None, NOT_VERIFIED.into())
+        (bundle, NOT_VERIFIED.into())
     } else {
         let (bundle, program) = recipe.compile_bundle()?;
-        (bundle, program.rustc_minor, verify(recipe, program, mode)?)
+        compiler = remark_on_compiler(&program, &problem.settings).unwrap_or_default();
+        (bundle, verify(recipe, program, mode)?)
     };
-    let Settings { site, source_limit, ref rustc_version, .. } = problem.settings;
+    let site = problem.settings.site;
     if site.is_named() {
         summary += &format!(" ({}, edition {edition})", site.title);
     }
-    let file = arguments.value("-o").map(Path::new);
+    summary += &deliver(arguments, &problem, &bundle)?;
+    print_summary(&problem, &bundle, &(summary + &compiler));
+    Ok(())
+}
+
+/// Returns what the summary says of where the file has gone.
+fn deliver(arguments: &Arguments, problem: &Problem, bundle: &Bundle) -> Result<String> {
+    let mut places = String::new();
+    let file = arguments.value("-o");
     if let Some(file) = file {
-        destination::write(file, &problem, &bundle)?;
-        summary += &format!(", written to {}", file.display());
+        destination::write(file.as_ref(), problem, bundle)?;
+        places += &format!(", written to {file}");
     }
     if arguments.has("--copy") {
         clipboard::copy(&bundle.text)?;
-        summary += ", copied to the clipboard";
+        places += ", copied to the clipboard";
     } else if file.is_none() {
         print(&bundle.text)?;
     }
-    if let (Some(ours), Some(judges)) = (rustc_minor, rustc_version) {
-        summary += &if sites::minor(judges) == Some(ours) {
-            format!("; built with rustc 1.{ours}, as on the judge")
-        } else {
-            format!("; built with rustc 1.{ours}; the judge has {judges}")
-        };
-    }
+    Ok(places)
+}
+
+/// The end of the summary, if the judge's version of Rust is known.
+fn remark_on_compiler(program: &Program, settings: &Settings) -> Option<String> {
+    let ours = program.rustc_minor?;
+    let judges = settings.rustc_version.as_ref()?;
+    Some(if sites::minor(judges) == Some(ours) {
+        format!("; built with rustc 1.{ours}, as on the judge")
+    } else {
+        format!("; built with rustc 1.{ours}; the judge has {judges}")
+    })
+}
+
+fn print_summary(problem: &Problem, bundle: &Bundle, summary: &str) {
+    let size = bundle.text.len();
+    let is_limit_known = problem.settings.source_limit.is_some();
     if bundle.bytes_saved > 0 {
-        let full_size = bundle.text.len() + bundle.bytes_saved;
-        let limit = if source_limit.is_some() { "the judge's limit" } else { "64 KB" };
+        let full_size = size + bundle.bytes_saved;
+        let limit = if is_limit_known { "the judge's limit" } else { "64 KB" };
         note(&format!(
             "note: {full_size} bytes would be over {limit}, so the libraries' comments and indentation are dropped"
         ));
     }
-    note(&format!("{}: {} bytes, {summary}", problem.name, bundle.text.len()));
-    if source_limit.is_none() && bundle.text.len() > USUAL_LIMIT_BYTES {
+    note(&format!("{}: {size} bytes, {summary}", problem.name));
+    if !is_limit_known && size > USUAL_LIMIT_BYTES {
         warn("the file is over 64 KB, which Codeforces refuses");
     }
-    Ok(())
 }
 
 /// Returns what the summary says of the cases.
-fn verify(recipe: Recipe, program: Program, mode: Mode) -> Result<String> {
+fn verify(recipe: Recipe, program: Program, mode: Mode) -> Result<String, Errors> {
     let is_refused = match program.review.check_submittable() {
-        Err(objections) if mode == Mode::Verify => {
-            return Err(format!("{objections}; {TRY_FORCE}"))
-        }
+        Err(objections) if mode == Mode::Verify => return Err(objections.with_advice(TRY_FORCE)),
         checked => checked.is_err(),
     };
     program.review.print();
     if mode == Mode::ForceWithoutCases {
         return Ok(if is_refused { REFUSED } else { NOT_VERIFIED }.into());
     }
-    let judge = match cases::find(recipe.problem).and_then(|it| Judge::new(recipe.problem, it)) {
+    let problem = recipe.problem;
+    let judge = match cases::find(problem).and_then(|cases| Judge::new(problem, cases)) {
         Ok(judge) => judge,
         Err(cause) if mode == Mode::Force => {
             return Ok(format!("NOT VERIFIED: {}", cause.trim_end()))
         }
-        Err(cause) => return Err(format!("{}\nerror: {TRY_FORCE}", cause.trim_end())),
+        Err(cause) => return Err(Errors::from(cause.trim_end()).and(TRY_FORCE)),
     };
     let tally = run_cases(Session::new(recipe, program, judge), mode)?;
-    Ok(match tally {
-        Tally { failed: 1.., .. } => format!("NOT VERIFIED: {tally}"),
-        _ if is_refused => format!("{REFUSED}; {tally}"),
-        Tally { passed: 1.., .. } => tally.to_string(),
-        Tally { unjudged: 1.., .. } => {
-            format!("{tally}; warning: untested, as no case has an answer")
-        }
-        _ => {
-            warn(&cases::none_yet(recipe.problem));
-            "compiled but untested".into()
-        }
+    Ok(if tally.failed > 0 {
+        format!("NOT VERIFIED: {tally}")
+    } else if is_refused {
+        format!("{REFUSED}; {tally}")
+    } else if tally.passed > 0 {
+        tally.to_string()
+    } else if tally.unjudged > 0 {
+        format!("{tally}; warning: untested, as no case has an answer")
+    } else {
+        warn(&cases::none_yet(problem));
+        "compiled but untested".into()
     })
 }
 
 /// A failure is reported as it comes, so the error that ends the script only gives advice.
-fn run_cases(mut session: Session, mode: Mode) -> Result<Tally> {
-    let (mut noisy_case, mut might_need_checker) = (None, false);
+fn run_cases(mut session: Session, mode: Mode) -> Result<Tally, Errors> {
+    let mut noisy_case = None;
+    let mut might_need_checker = false;
     for case in session.judge.stored.clone() {
-        let (name, judged) = (&case.name, session.judge(&case));
-        if judged
-            .as_ref()
-            .is_ok_and(|it| !it.verdict.is_failure() && !it.evidence.run.stderr.is_empty())
-        {
-            noisy_case.get_or_insert(name.clone());
+        let judged = session.judge(&case);
+        show(&case.name, &judged, mode)?;
+        if judged.as_ref().is_ok_and(passes_noisily) {
+            noisy_case.get_or_insert(case.name);
         }
-        show(name, &judged, mode)?;
         if session.tally.failed > 0 && mode != Mode::Force {
-            might_need_checker = judged.as_ref().is_ok_and(might_be_another_answer);
+            might_need_checker = might_be_another_answer(&judged);
             break;
         }
     }
     session.follow_up(&|| false, |follow_up| {
         if let FollowUp::FailsAfterAll { case, judged } = &follow_up {
-            might_need_checker |= (**judged).as_ref().is_ok_and(might_be_another_answer);
+            might_need_checker |= might_be_another_answer(judged);
             return show(case, judged, mode);
         }
         note(&report::follow_up(&follow_up));
-        might_need_checker &= !follow_up.is_panic();
+        if follow_up.is_panic() {
+            might_need_checker = false;
+        }
         Ok(())
     })?;
     if let Some(name) = noisy_case {
@@ -188,32 +203,41 @@ fn run_cases(mut session: Session, mode: Mode) -> Result<Tally> {
             "the solution writes to standard error on {name}, which takes time on a judge too"
         ));
     }
-    match session.tally {
-        tally if tally.failed == 0 || mode == Mode::Force => Ok(tally),
-        _ if might_need_checker => Err(format!("{TRY_A_CHECKER}; {TRY_FORCE}")),
-        _ => Err(TRY_FORCE.into()),
+    if session.tally.failed == 0 || mode == Mode::Force {
+        Ok(session.tally)
+    } else if might_need_checker {
+        Err(Errors::from(TRY_A_CHECKER).with_advice(TRY_FORCE))
+    } else {
+        Err(TRY_FORCE.into())
     }
 }
 
 /// Only `--force` shows a case that has not failed, and goes on after one without a verdict.
-fn show(case: &str, judged: &Result<Outcome>, mode: Mode) -> Result<()> {
+fn show(case: &str, judged: &Result<Outcome>, mode: Mode) -> Result<(), Errors> {
     if mode == Mode::Force {
         note(&report::entry(case, judged, Detail::Brief));
         return Ok(());
     }
-    let outcome =
-        judged.as_ref().map_err(|cause| format!("{case}: {cause}\nerror: {TRY_FORCE}"))?;
+    let outcome = match judged {
+        Ok(outcome) => outcome,
+        Err(cause) => return Err(Errors::from(format!("{case}: {cause}")).and(TRY_FORCE)),
+    };
     if outcome.verdict.is_failure() {
         let explanation = report::explanation(outcome);
-        note(&format!("error: the bundle fails {case} ({}): {explanation}", outcome.verdict));
+        error(format!("the bundle fails {case} ({}): {explanation}", outcome.verdict));
     }
     Ok(())
 }
 
+fn passes_noisily(outcome: &Outcome) -> bool {
+    !outcome.verdict.is_failure() && !outcome.evidence.run.stderr.is_empty()
+}
+
 /// Whether a checker might accept an output that differs from the answer.
-fn might_be_another_answer(outcome: &Outcome) -> bool {
-    let needs_lf = matches!(outcome.retrial, Some(Retrial::WithCrlf { .. }));
-    let has_ended_well =
-        outcome.evidence.run.ending.is_success() && outcome.evidence.panic().is_none();
-    outcome.evidence.mismatch.is_some() && has_ended_well && !needs_lf
+fn might_be_another_answer(judged: &Result<Outcome>) -> bool {
+    let Ok(Outcome { evidence, retrial, .. }) = judged else { return false };
+    let needs_lf = matches!(retrial, Some(Retrial::WithCrlf { .. }));
+    // A thread can panic in a program that ends well.
+    let is_sound = evidence.has_ended_well() && evidence.panic().is_none();
+    evidence.mismatch.is_some() && is_sound && !needs_lf
 }

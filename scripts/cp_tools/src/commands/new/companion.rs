@@ -4,7 +4,7 @@
 use super::names;
 use crate::project::scaffold::{as_text, Draft, Scaffold};
 use crate::project::settings::{MAX_MIB, MAX_SECONDS};
-use crate::system::console::{note, print, warn};
+use crate::system::console::{error, note, print, warn};
 use crate::system::files;
 use crate::system::inbox::Inbox;
 use crate::system::json::Json;
@@ -31,10 +31,12 @@ pub fn import(root: &Path, port: Option<u16>, stays: bool) -> Result<()> {
     let inbox = listen(port)?;
     loop {
         let first = inbox.receive(Duration::MAX).ok_or("the listener has stopped")?;
-        match import_batch(root, first, &inbox) {
-            imported if !stays => return imported,
-            Err(cause) => note(&format!("error: {cause}")),
-            Ok(()) => {}
+        let imported = import_batch(root, first, &inbox);
+        if !stays {
+            return imported;
+        }
+        if let Err(cause) = imported {
+            error(cause);
         }
         note("Still listening; Ctrl-C ends it");
     }
@@ -90,11 +92,13 @@ fn create(root: &Path, delivery: &mut Delivery) -> Result<()> {
         draft.name += "_problem";
     }
     let scaffold = Scaffold::open(root)?;
-    let (first_choice, mut number) = (draft.name.clone(), 1);
+    let first_choice = draft.name.clone();
+    let mut number = 1;
     while let Err(cause) = scaffold.check_free(&draft.name) {
         if is_there_already(root, draft) {
             return Err(cause);
-        } else if number == 1 {
+        }
+        if number == 1 {
             warnings.push(format!("it has a number because {cause}"));
         }
         number += 1;
@@ -102,14 +106,20 @@ fn create(root: &Path, delivery: &mut Delivery) -> Result<()> {
     }
     scaffold.create(draft)?;
     let name = &draft.name;
-    print(&match draft.samples.len() {
-        _ if draft.is_interactive => {
-            format!("Created {name}, which is interactive; its samples are in {name}/README.md\n")
-        }
-        1 => format!("Created {name} with 1 sample\n"),
-        count => format!("Created {name} with {count} samples\n"),
-    })?;
-    warnings.iter().for_each(|warning| warn(&format!("{name}: {warning}")));
+    let samples = match draft.samples.len() {
+        1 => "1 sample".into(),
+        count => format!("{count} samples"),
+    };
+    if draft.is_interactive {
+        print(&format!(
+            "Created {name}, which is interactive; its samples are in {name}/README.md\n"
+        ))?;
+    } else {
+        print(&format!("Created {name} with {samples}\n"))?;
+    }
+    for warning in warnings {
+        warn(&format!("{name}: {warning}"));
+    }
     Ok(())
 }
 
@@ -119,10 +129,12 @@ fn is_there_already(root: &Path, draft: &Draft) -> bool {
     let write_up = files::read_text(&root.join(&draft.name).join("README.md")).unwrap_or_default();
     let has_line = |text: &str| write_up.lines().any(|line| line == as_text(text));
     // A problem that was started by name has that for its title.
-    let has_title = draft.title.iter().chain([&draft.name]).any(|it| has_line(&format!("# {it}")));
-    let is_same_link =
-        |url: &str| has_line(url) || names::from_link(url).is_some_and(|it| it == draft.name);
-    has_title && draft.url.as_deref().is_none_or(is_same_link)
+    let mut titles = draft.title.iter().chain([&draft.name]);
+    if !titles.any(|title| has_line(&format!("# {title}"))) {
+        return false;
+    }
+    let Some(url) = &draft.url else { return true };
+    has_line(url) || names::from_link(url).as_ref() == Some(&draft.name)
 }
 
 fn read(body: &str) -> Result<Delivery> {
@@ -131,9 +143,13 @@ fn read(body: &str) -> Result<Delivery> {
     let (Some(title), Json::List(tests)) = (json["name"].text(), &json["tests"]) else {
         return Err("expected a problem with a name and tests".into());
     };
-    let sample = |test: &Json| Some((test["input"].text()?.into(), test["output"].text()?.into()));
-    let samples: Option<Vec<(String, String)>> = tests.iter().map(sample).collect();
-    let samples = samples.ok_or("expected an input and an output in every test")?;
+    let mut samples = Vec::new();
+    for test in tests {
+        let (Some(input), Some(output)) = (test["input"].text(), test["output"].text()) else {
+            return Err("expected an input and an output in every test".into());
+        };
+        samples.push((input.into(), output.into()));
+    }
     let url = json["url"].text().filter(|url| !url.is_empty());
     let name = names::from_page(title, url.unwrap_or_default());
     let mut draft =
@@ -151,27 +167,28 @@ fn read(body: &str) -> Result<Delivery> {
 
 /// Returns a warning for each setting that is missing or unusable.
 fn take_settings(json: &Json, draft: &mut Draft) -> Vec<String> {
-    let number = |field: &str, unit: f64| Some(json[field].number()? / unit).filter(|&it| it > 0.0);
-    let seconds = number("timeLimit", 1000.0).filter(|&it| it <= MAX_SECONDS);
-    let mebibytes = number("memoryLimit", 1.0).filter(|it| (MIN_MIB..=MAX_MIB).contains(it));
-    let limits = [("time-limit", seconds), ("memory-limit", mebibytes)];
-    let mut settings = Vec::from(limits.map(|(name, it)| (name, it.as_ref().map(f64::to_string))));
+    let seconds = json["timeLimit"].number().map(|milliseconds| milliseconds / 1000.0);
+    let seconds = seconds.filter(|&it| it > 0.0 && it <= MAX_SECONDS);
+    let mebibytes = json["memoryLimit"].number().filter(|it| (MIN_MIB..=MAX_MIB).contains(it));
+    let mut settings = vec![
+        ("time-limit", seconds.map(|it| it.to_string())),
+        ("memory-limit", mebibytes.map(|it| it.to_string())),
+    ];
     let mut warnings = Vec::new();
-    // On such a site you download the input, and run the solution yourself.
-    let is_downloaded = json["input"]["type"].text() == Some("regex");
-    if is_downloaded {
+    if json["input"]["type"].text() == Some("regex") {
+        // On such a site you download the input, and run the solution yourself.
         warnings.push(format!(
             "its input file is named by the pattern {:?}, so input-file and output-file are left \
              out; use standard input and output, and for a downloaded file run \
              `cargo run --release < INPUT > OUTPUT` in the problem's folder",
             json["input"]["pattern"].text().unwrap_or_default()
         ));
-    }
-    for (setting, stream) in [("input-file", &json["input"]), ("output-file", &json["output"])] {
-        if stream["type"].text() == Some("file") && !is_downloaded {
-            // A plain name has no backslash and no line break, so only its quotes need escaping.
-            let name = stream["fileName"].text().filter(|name| files::is_plain_name(name));
-            settings.push((setting, name.map(|name| format!("\"{}\"", name.replace('"', "\\\"")))));
+    } else {
+        for (setting, stream) in [("input-file", &json["input"]), ("output-file", &json["output"])]
+        {
+            if stream["type"].text() == Some("file") {
+                settings.push((setting, quoted_file_name(stream)));
+            }
         }
     }
     for (setting, value) in settings {
@@ -185,8 +202,15 @@ fn take_settings(json: &Json, draft: &mut Draft) -> Vec<String> {
     warnings
 }
 
+/// A plain name has no backslash and no line break, so only its quotes need escaping for TOML.
+fn quoted_file_name(stream: &Json) -> Option<String> {
+    let name = stream["fileName"].text().filter(|name| files::is_plain_name(name))?;
+    Some(format!("\"{}\"", name.replace('"', "\\\"")))
+}
+
 fn as_markdown((input, output): &(String, String)) -> String {
     let indented = |text: &str| String::from_iter(text.lines().map(|line| format!("    {line}\n")));
-    let (input, output) = (indented(input), indented(output));
+    let input = indented(input);
+    let output = indented(output);
     format!("\n## Sample\n\nThe judge says:\n\n{input}\nThe solution says:\n\n{output}")
 }

@@ -5,7 +5,7 @@ mod names;
 
 use super::{Arguments, Spec};
 use crate::project::scaffold::{Draft, Scaffold};
-use crate::system::console::print;
+use crate::system::{console::print, errors::Errors};
 use crate::Result;
 use std::path::Path;
 
@@ -27,45 +27,64 @@ the problem gets the setting `site`, and is then verified for that judge.
     run,
 };
 
-fn run(arguments: &Arguments) -> Result<()> {
+fn run(arguments: &Arguments) -> Result<(), Errors> {
     let port = arguments.number("--port")?.map(u16::try_from).transpose();
     let port = port.map_err(|_| "--port takes a number up to 65535")?;
-    match (arguments.has("--listen"), &arguments.operands[..]) {
-        (true, []) => companion::import(arguments.root, port, arguments.has("--stay")),
-        (true, _) => Err(arguments.misuse("--listen takes the names from the browser")),
-        (false, _) if port.is_some() => Err(arguments.misuse("--port goes with --listen")),
-        (false, _) if arguments.has("--stay") => Err(arguments.misuse("--stay goes with --listen")),
-        (false, []) => Err(arguments.misuse("name a problem")),
-        (false, words) => create_by_name(arguments.root, words),
+    if let Some(cause) = misuse_in(arguments) {
+        return Err(arguments.misuse(cause).into());
+    }
+    if arguments.has("--listen") {
+        companion::import(arguments.root, port, arguments.has("--stay"))?;
+    } else {
+        create_by_name(arguments.root, &arguments.operands)?;
+    }
+    Ok(())
+}
+
+fn misuse_in(arguments: &Arguments) -> Option<&'static str> {
+    let has_names = !arguments.operands.is_empty();
+    match arguments.has("--listen") {
+        true if has_names => Some("--listen takes the names from the browser"),
+        false if arguments.has("--port") => Some("--port goes with --listen"),
+        false if arguments.has("--stay") => Some("--stay goes with --listen"),
+        false if !has_names => Some("name a problem"),
+        _ => None,
     }
 }
 
-fn create_by_name(root: &Path, words: &[&str]) -> Result<()> {
-    let scaffold = Scaffold::open(root)?;
-    // Every name is checked first, so that a typing error creates nothing.
+/// Every name is checked before anything is created, so that a typing error creates nothing.
+fn drafts_of(root: &Path, scaffold: &Scaffold, words: &[&str]) -> Result<Vec<Draft>> {
     let mut drafts: Vec<Draft> = Vec::new();
     for &word in words {
-        let word_or_folder = word.trim_end_matches('/');
-        let is_link = word_or_folder.contains('/') || word.contains('.') && !word.contains(' ');
-        let name = match drafts.last_mut() {
-            Some(draft) if is_link && draft.url.is_none() => {
-                draft.url = Some(word.into());
+        // The shell completes a folder's name with a slash.
+        let bare = word.trim_end_matches('/');
+        let is_link = bare.contains('/') || (word.contains('.') && !word.contains(' '));
+        let url = is_link.then(|| word.into());
+        if let Some(previous) = drafts.last_mut() {
+            if is_link && previous.url.is_none() {
+                previous.url = url;
                 continue;
             }
-            _ if is_link => names::from_link(word),
-            _ => names::from_text(word_or_folder),
-        };
+        }
+        let name = if is_link { names::from_link(word) } else { names::from_text(bare) };
         let name = name.ok_or(format!("invalid name {word:?}: use letters, digits, _ or -"))?;
         scaffold.check_free(&name)?;
         if names::is_reserved(&name, root) {
             return Err(format!(
                 "invalid name {word:?}: Rust, cargo, Windows or the workspace uses it"
             ));
-        } else if drafts.iter().any(|draft| draft.name == name) {
+        }
+        if drafts.iter().any(|draft| draft.name == name) {
             return Err(format!("the name {name} is given twice"));
         }
-        drafts.push(Draft { name, url: is_link.then(|| word.into()), ..Draft::default() });
+        drafts.push(Draft { name, url, ..Draft::default() });
     }
+    Ok(drafts)
+}
+
+fn create_by_name(root: &Path, words: &[&str]) -> Result<()> {
+    let scaffold = Scaffold::open(root)?;
+    let drafts = drafts_of(root, &scaffold, words)?;
     for draft in &drafts {
         scaffold.create(draft)?;
         print(&format!("Created {}\n", draft.name))?;

@@ -31,39 +31,55 @@ pub fn from_text(text: &str) -> Option<String> {
 /// from the link is better.
 pub fn from_page(title: &str, url: &str) -> String {
     let letters = Vec::from_iter(title.chars().filter(|c| c.is_alphabetic()));
-    let is_poor = letters.is_empty() || !letters.iter().all(char::is_ascii);
-    // On the page with all of a contest's problems, only the title has the problem's letter.
-    let letter = title.split_once(". ").map_or("", |(letter, _)| letter);
-    let page = url.split(['?', '#']).next().unwrap_or_default();
-    let contest = page.trim_end_matches('/').strip_suffix("/problems");
-    let name = from_link(url)
-        .or_else(|| from_link(&format!("{}/problem/{letter}", contest?)))
-        .or_else(|| from_any_link(url).filter(|_| is_poor))
-        .or_else(|| from_text(title));
-    name.map_or("problem".into(), |name| name.chars().take(MAX_LENGTH).collect())
+    let is_poor_title = letters.is_empty() || !letters.iter().all(char::is_ascii);
+    let mut name = from_link(url).or_else(|| from_contest_page(title, url));
+    if name.is_none() && is_poor_title {
+        name = from_any_link(url);
+    }
+    match name.or_else(|| from_text(title)) {
+        Some(name) => name.chars().take(MAX_LENGTH).collect(),
+        None => "problem".into(),
+    }
+}
+
+/// On the page with all of a contest's problems, only the title has the problem's letter.
+fn from_contest_page(title: &str, url: &str) -> Option<String> {
+    let (letter, _) = title.split_once(". ").unwrap_or_default();
+    let page = url.split(['?', '#']).next()?;
+    let contest = page.trim_end_matches('/').strip_suffix("/problems")?;
+    from_link(&format!("{contest}/problem/{letter}"))
 }
 
 /// The site's name, and the last two parts of the address that tell problems apart.
 fn from_any_link(url: &str) -> Option<String> {
-    let (host, address) = url.split_once("://")?.1.split_once('/')?;
-    let mut labels = host.split(':').next()?.rsplit('.').skip(1);
-    let site = labels.find(|label| !GENERIC_LABELS.contains(label))?;
+    let (_scheme, rest) = url.split_once("://")?;
+    let (host, address) = rest.split_once('/')?;
+    let without_port = host.split(':').next()?;
+    let site = without_port.rsplit('.').skip(1).find(|label| !GENERIC_LABELS.contains(label))?;
     let parts = address.split(['/', '?', '&', '#']).filter_map(|part| part.rsplit('=').next());
     let parts = Vec::from_iter(parts.filter(|part| !part.is_empty() && !part.contains(['%', '.'])));
+    // Such a part is the number of a contest, or the letter of a problem.
     let is_number = |part: &&str| part.len() == 1 || part.contains(|c: char| c.is_ascii_digit());
-    let mut telling = Vec::from_iter(parts.iter().copied().filter(is_number).rev().take(2));
-    telling.extend(parts.last().filter(|_| telling.is_empty()));
-    telling.push(site);
-    telling.reverse();
-    from_text(&telling.join(" "))
+    let numbers = Vec::from_iter(parts.iter().copied().filter(is_number));
+    let telling = match numbers[..] {
+        [] => parts.last().map(|last| last.to_string()).unwrap_or_default(),
+        [only] => only.into(),
+        [.., first, second] => format!("{first} {second}"),
+    };
+    from_text(format!("{site} {telling}").trim_end())
 }
 
 /// The usual short name, if the link is to a problem of a known judge.
 pub fn from_link(url: &str) -> Option<String> {
-    let address = url.split_once("://")?.1.split('#').next()?;
+    let (_scheme, address) = url.split_once("://")?;
+    let address = address.split('#').next()?;
     let (address, query) = address.split_once('?').unwrap_or((address, ""));
     let parts = address.split('/').filter(|part| !part.is_empty()).skip(1);
     let is = |name: &str| Site::of_link(url).is_some_and(|site| site.name == name);
+    if sites::is_on(url, sites::USACO) {
+        let number = query.split('&').find_map(|pair| pair.strip_prefix("cpid="))?;
+        return unless_too_long(&format!("usaco{number}"));
+    }
     let name = match Vec::from_iter(parts)[..] {
         [.., "contest" | "gym", contest, "problem", letter]
         | ["problemset", "problem" | "gymProblem", contest, letter]
@@ -77,12 +93,13 @@ pub fn from_link(url: &str) -> Option<String> {
         [contest, "task", letter] if is("cses") => format!("cses{contest}{letter}"),
         ["problem", task] if is("luogu") => format!("luogu_{task}"),
         [.., "problem", number] if is("qoj") => format!("qoj{number}"),
-        _ if sites::is_on(url, sites::USACO) => {
-            format!("usaco{}", query.split('&').find_map(|pair| pair.strip_prefix("cpid="))?)
-        }
         _ => return None,
     };
-    from_text(&name).filter(|name| name.len() <= MAX_LENGTH)
+    unless_too_long(&name)
+}
+
+fn unless_too_long(text: &str) -> Option<String> {
+    from_text(text).filter(|name| name.len() <= MAX_LENGTH)
 }
 
 pub fn is_reserved(name: &str, root: &Path) -> bool {

@@ -3,12 +3,13 @@
 mod trial;
 
 use super::{reference::Reference, small_test, Arguments, Spec};
-use crate::build::{helper, Recipe};
+use crate::build::{helper, Program, Recipe};
 use crate::judge::follow_up::{FollowUp, Summary};
 use crate::judge::{excerpt, report, session::Session, Judge, Verdict};
 use crate::project::cases::{self, Case, Saved};
+use crate::project::problem::Problem;
 use crate::system::console::{note, print, progress, warn};
-use crate::system::files;
+use crate::system::{errors::Errors, files};
 use crate::Result;
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
@@ -35,24 +36,28 @@ holds many tests, the one that fails is shown.
     run,
 };
 
-fn run(arguments: &Arguments) -> Result<()> {
+/// The runs that have shown no failure.
+#[derive(Default)]
+struct Passes {
+    count: u64,
+    /// How many of them had no answer to be checked against.
+    unchecked: u64,
+    /// The hashes of their inputs.
+    inputs: HashSet<String>,
+    /// The one with the longest input, and its seed.
+    longest: Option<(Summary, u64)>,
+}
+
+fn run(arguments: &Arguments) -> Result<(), Errors> {
     let problem = arguments.problem()?;
     let positive = |option: &str| match arguments.number(option)? {
         Some(0) => Err(format!("{option} must be at least 1")),
         number => Ok(number),
     };
     let first_seed = arguments.number("--seed")?.unwrap_or(1);
-    let (runs, fixed_size) = (positive("--runs")?.unwrap_or(1000), positive("--size")?);
-    let (settings, reference) = (&problem.settings, helper::reference(&problem));
-    if matches!(reference, Ok(None)) && settings.lacks_interactor() {
-        return Err(cases::none_yet(&problem));
-    } else if matches!(reference, Ok(None)) && settings.compares() {
-        note(&format!("note: {}", helper::how_to_add_a_reference(&problem)));
-    }
-    let (generator, reference) = match (helper::generator(&problem), reference) {
-        (Err(first), Err(second)) => return Err(format!("{first}\nerror: {second}")),
-        (generator, reference) => (generator?, reference?),
-    };
+    let runs = positive("--runs")?.unwrap_or(1000);
+    let fixed_size = positive("--size")?;
+    let (generator, reference) = build_helpers(&problem)?;
     let solution = Recipe::of(&problem).build_program()?;
     solution.print_warnings_and_notes();
     let judge = Judge::new(&problem, cases::find(&problem)?)?;
@@ -62,40 +67,50 @@ fn run(arguments: &Arguments) -> Result<()> {
     let found = search(&mut stress, first_seed, runs);
     progress("");
     let Some(mut failure) = found? else { return Ok(()) };
-    let saved = save_and_shrink(&mut stress, &mut failure).map(|it| problem.as_typed(&it.input));
+    let saved = save_and_shrink(&mut stress, &mut failure);
+    let path = saved.map(|saved| problem.as_typed(&saved.input));
     // The failure is shown even if it cannot be saved.
-    failure.outcome.evidence.input_path = saved.clone().ok();
+    failure.outcome.evidence.input_path = path.clone().ok();
     show(&mut stress, failure)?;
-    Err(format!("the solution fails; saved as {}", saved?))
+    Err(format!("the solution fails; saved as {}", path?).into())
+}
+
+/// The generator, and the reference if there is one. If both have a fault, both are told.
+fn build_helpers(problem: &Problem) -> Result<(Program, Option<Program>), Errors> {
+    let reference = helper::reference(problem);
+    if let Ok(None) = reference {
+        if problem.settings.lacks_interactor() {
+            return Err(cases::none_yet(problem).into());
+        }
+        if problem.settings.compares() {
+            note(&format!("note: {}", helper::how_to_add_a_reference(problem)));
+        }
+    }
+    match (helper::generator(problem), reference) {
+        (Err(first), Err(second)) => Err(Errors::from(first).and(&second)),
+        (generator, reference) => Ok((generator?, reference?)),
+    }
 }
 
 /// Prints a summary if it finds nothing.
 fn search(stress: &mut Stress, first_seed: u64, runs: u64) -> Result<Option<Counterexample>> {
-    let (mut done, mut unchecked, mut largest_size) = (0, 0, stress.fixed_size.unwrap_or(MAX_SIZE));
-    let mut distinct = HashSet::new();
-    // The longest input that has passed, with its seed.
-    let mut longest: Option<(Summary, u64)> = None;
+    let mut passes = Passes::default();
+    let mut largest_size = stress.fixed_size.unwrap_or(MAX_SIZE);
     for seed in seeds_from(first_seed) {
+        if passes.count == runs {
+            break;
+        }
         let size = stress.size_of(seed);
         if size > largest_size {
             continue;
-        } else if done == runs {
-            break;
         }
-        progress(&format!("run {} of {runs}, size {size}", done + 1));
+        progress(&format!("run {} of {runs}, size {size}", passes.count + 1));
         let origin = origin(stress, seed);
         let with_seed = |cause: String| format!("{origin}, {cause}");
         let input = stress.generate(seed).map_err(with_seed)?;
         let digest = files::digest(&input);
         match stress.attempt(seed, input).map_err(with_seed)? {
-            Trial::Passed(summary) => {
-                done += 1;
-                unchecked += u64::from(summary.verdict == Verdict::NoAnswer);
-                distinct.insert(digest);
-                if longest.as_ref().is_none_or(|(it, _)| summary.input_bytes > it.input_bytes) {
-                    longest = Some((summary, seed));
-                }
-            }
+            Trial::Passed(summary) => passes.add(summary, seed, digest),
             Trial::Failed(found) => return Ok(Some(*found)),
             Trial::TooLargeForReference(ending, stderr) if stress.fixed_size.is_some() => {
                 stress.reference = None;
@@ -104,33 +119,60 @@ fn search(stress: &mut Stress, first_seed: u64, runs: u64) -> Result<Option<Coun
             }
             Trial::TooLargeForReference(..) => {
                 largest_size = size - 1;
-                warn(&format!("the reference timed out at size {size}; going on with sizes up to {largest_size}"));
+                warn(&format!(
+                    "the reference timed out at size {size}; going on with sizes up to {largest_size}"
+                ));
             }
         }
     }
-    if let Some((summary, seed)) = longest {
+    if let Some((summary, seed)) = passes.longest.take() {
         if let Some(failure) = try_capped(stress, summary.case, seed)? {
             return Ok(Some(failure));
         }
     }
-    let no_crash = if stress.session.overflows.has_met_a_wrap() {
-        "show no crash or broken limit"
-    } else {
-        "show no crash, broken limit or overflow"
-    };
-    let result = match unchecked {
-        0 if stress.session.problem.settings.compares() => "agree with the reference".into(),
-        0 => "are accepted".into(),
-        _ if unchecked == runs => format!("{no_crash}, but no answer was checked"),
-        _ => format!("{no_crash}, but {unchecked} of their answers were not checked"),
-    };
-    let distinct = distinct.len() as u64;
-    progress("");
-    print(&format!("{runs} runs from seed {first_seed} {result}; distinct inputs: {distinct}\n"))?;
-    if distinct <= runs / 2 {
-        warn("few inputs were distinct; does the generator use the seed, its first argument?");
-    }
+    passes.print_summary(&stress.session, first_seed)?;
     Ok(None)
+}
+
+impl Passes {
+    fn add(&mut self, summary: Summary, seed: u64, digest: String) {
+        self.count += 1;
+        if summary.verdict == Verdict::NoAnswer {
+            self.unchecked += 1;
+        }
+        self.inputs.insert(digest);
+        match &self.longest {
+            Some((longest, _)) if longest.input_bytes >= summary.input_bytes => {}
+            _ => self.longest = Some((summary, seed)),
+        }
+    }
+
+    fn print_summary(&self, session: &Session, first_seed: u64) -> Result<()> {
+        let Passes { count, unchecked, .. } = *self;
+        let no_crash = if session.overflows.has_met_a_wrap() {
+            "show no crash or broken limit"
+        } else {
+            "show no crash, broken limit or overflow"
+        };
+        let result = if unchecked == count {
+            format!("{no_crash}, but no answer was checked")
+        } else if unchecked > 0 {
+            format!("{no_crash}, but {unchecked} of their answers were not checked")
+        } else if session.problem.settings.compares() {
+            "agree with the reference".into()
+        } else {
+            "are accepted".into()
+        };
+        let distinct = self.inputs.len() as u64;
+        progress("");
+        print(&format!(
+            "{count} runs from seed {first_seed} {result}; distinct inputs: {distinct}\n"
+        ))?;
+        if distinct <= count / 2 {
+            warn("few inputs were distinct; does the generator use the seed, its first argument?");
+        }
+        Ok(())
+    }
 }
 
 /// A failure that only comes under the cap gets a warning, and is no counterexample.
@@ -146,7 +188,8 @@ fn try_capped(stress: &Stress, case: Case, seed: u64) -> Result<Option<Counterex
 
 /// Only the generator knows what a valid input is, so this asks it for shorter ones.
 fn shrink(stress: &mut Stress, first: &Counterexample) -> Option<Counterexample> {
-    let (start, mut best) = (Instant::now(), None);
+    let start = Instant::now();
+    let mut best = None;
     for size in stress.fixed_size.unwrap_or(1)..=stress.size_of(first.seed) {
         progress(&format!("size {size}"));
         let seeds = seeds_from(first.seed).filter(|&seed| stress.size_of(seed) == size);
@@ -156,11 +199,11 @@ fn shrink(stress: &mut Stress, first: &Counterexample) -> Option<Counterexample>
                 break;
             }
             // A helper that fails now is ignored, so that the failure already found is not lost.
-            let input = stress
-                .generate(seed)
-                .ok()
-                .filter(|it| it.len() < known.outcome.evidence.input.len());
-            if let Some(Ok(Trial::Failed(smaller))) = input.map(|it| stress.attempt(seed, it)) {
+            let Ok(input) = stress.generate(seed) else { continue };
+            if input.len() >= known.outcome.evidence.input.len() {
+                continue;
+            }
+            if let Ok(Trial::Failed(smaller)) = stress.attempt(seed, input) {
                 best = Some(*smaller);
             }
         }
@@ -171,16 +214,19 @@ fn shrink(stress: &mut Stress, first: &Counterexample) -> Option<Counterexample>
 
 /// Saves the failure at once, and then replaces it and its files if there is a smaller one.
 fn save_and_shrink(stress: &mut Stress, failure: &mut Counterexample) -> Result<Saved> {
-    if let Some(doubt) = stress.reference.as_ref().and_then(|it| it.doubt.clone()) {
-        return Err(doubt);
+    if let Some(Reference { doubt: Some(doubt), .. }) = &stress.reference {
+        return Err(doubt.clone());
     }
-    let saved = cases::save(stress.session.problem, &failure.case)?;
-    let (title, path) = (title(stress, failure), stress.session.problem.as_typed(&saved.input));
+    let problem = stress.session.problem;
+    let saved = cases::save(problem, &failure.case)?;
+    let title = title(stress, failure);
+    let path = problem.as_typed(&saved.input);
     print(&format!("{title}: saved as {path}; looking for a smaller input\n"))?;
     let Some(smaller) = shrink(stress, failure) else { return Ok(saved) };
     let larger = std::mem::replace(failure, smaller);
-    let replacement = cases::save(stress.session.problem, &failure.case)?;
-    cases::undo_save(&saved, &larger.case).map(|()| replacement)
+    let replacement = cases::save(problem, &failure.case)?;
+    cases::undo_save(&saved, &larger.case)?;
+    Ok(replacement)
 }
 
 fn title(stress: &Stress, Counterexample { seed, outcome, .. }: &Counterexample) -> String {

@@ -41,10 +41,11 @@ impl Stress<'_> {
 
     pub fn generate(&self, seed: u64) -> Result<Vec<u8>> {
         let mut command = self.generator.command();
-        command.args([seed, self.size_of(seed)].map(|number| number.to_string()));
-        let (title, limits) = (&self.generator.title, self.session.judge.settings.helper_limits);
-        let run = process::run(command, Input::Nothing, limits);
-        let input = output_of(&self.generator, run.map_err(|cause| format!("{title}: {cause}"))?)?;
+        command.arg(seed.to_string()).arg(self.size_of(seed).to_string());
+        let title = &self.generator.title;
+        let run = process::run(command, Input::Nothing, self.session.judge.settings.helper_limits);
+        let run = run.map_err(|cause| format!("{title}: {cause}"))?;
+        let input = output_of(&self.generator, run)?;
         if input.is_empty() {
             return Err(format!("{title} printed nothing"));
         }
@@ -53,18 +54,22 @@ impl Stress<'_> {
 
     pub fn attempt(&mut self, seed: u64, input: Vec<u8>) -> Result<Trial> {
         let mut case = Case::of_text(&format!("stress-{seed}"), &input)?;
-        if let Some(reference @ Reference { program, .. }) = &self.reference {
+        if let Some(reference) = &self.reference {
             let run = reference.ask(&case)?;
             // Under `--size`, it may also recurse too deep or run out of memory.
-            let has_given_out = matches!(run.ending, Ending::TimedOut(_))
-                || self.fixed_size.is_some() && !run.ending.is_success();
-            if has_given_out && self.size_of(seed) > 1 {
-                let stderr = program.readable_errors(&run.stderr);
+            let is_beyond_it = match self.fixed_size {
+                Some(_) => !run.ending.is_success(),
+                None => run.ending.is_timeout(),
+            };
+            if is_beyond_it && self.size_of(seed) > 1 {
+                let stderr = reference.program.readable_errors(&run.stderr);
                 return Ok(Trial::TooLargeForReference(run.ending, stderr));
             }
             let with_input = |cause: String| cause + &excerpt::of_input(&input, None);
-            case = case.with_answer(&output_of(program, run).map_err(with_input)?)?;
+            let answer = output_of(&reference.program, run).map_err(with_input)?;
+            case = case.with_answer(&answer)?;
         }
+        // Linux would count it towards the solution's memory.
         drop(input);
         let outcome = self.session.judge.judge(&self.session.solution, &case)?;
         let mut panic = None;

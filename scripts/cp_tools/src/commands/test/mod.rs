@@ -11,7 +11,7 @@ use crate::project::cases::selection::Selector;
 use crate::project::cases::{self, Case};
 use crate::project::problem::Problem;
 use crate::system::console::{self, print};
-use crate::system::files;
+use crate::system::{errors::Errors, files};
 use crate::Result;
 
 pub const SPEC: Spec = Spec {
@@ -46,7 +46,7 @@ struct Request<'a> {
     typed: Option<Case>,
 }
 
-fn run(arguments: &Arguments) -> Result<()> {
+fn run(arguments: &Arguments) -> Result<(), Errors> {
     let (problem, wanted) = arguments.problem_and_inputs()?;
     let mut request = Request { arguments, wanted: wanted.to_vec(), typed: None };
     let mut judge = None;
@@ -58,12 +58,14 @@ fn run(arguments: &Arguments) -> Result<()> {
     } else if wanted.contains(&"-") {
         request.typed = Some(Case::of_text("standard input", &console::read_input()?)?);
     }
-    if !arguments.has("--watch") {
-        return request.round(&problem, judge, &|| false);
+    if arguments.has("--watch") {
+        // Each round sets up its own judge, as the helpers and the cases may have changed.
+        drop(judge);
+        watch::watch(problem, &request.wanted, |problem, stop| request.round(problem, None, stop))?;
+    } else {
+        request.round(&problem, judge, &|| false)?;
     }
-    // Each round sets up its own judge, as the helpers and the cases may have changed.
-    drop(judge);
-    watch::watch(problem, &request.wanted, |problem, stop| request.round(problem, None, stop))
+    Ok(())
 }
 
 impl Request<'_> {
@@ -74,48 +76,77 @@ impl Request<'_> {
         judge: Option<Judge>,
         is_outdated: &dyn Fn() -> bool,
     ) -> Result<()> {
-        let stored =
-            judge.as_ref().map_or_else(|| cases::find(problem), |it| Ok(it.stored.clone()))?;
-        let cases = self.select(problem, &stored)?;
-        let (profile, detail) = match self.wanted[..] {
-            _ if self.arguments.has("--debug") => (Profile::Debug, Detail::Debug),
-            [] => (Profile::Optimised, Detail::Brief),
-            _ => (Profile::Optimised, Detail::Output),
+        let stored = match &judge {
+            Some(judge) => judge.stored.clone(),
+            None => cases::find(problem)?,
         };
+        let cases = self.select(problem, &stored)?;
+        let profile =
+            if self.arguments.has("--debug") { Profile::Debug } else { Profile::Optimised };
         let recipe = Recipe { profile, ..Recipe::of(problem) };
         let solution = recipe.build_program()?;
         solution.print_warnings_and_notes();
-        let judge = judge.map_or_else(|| Judge::new(problem, stored), Ok)?;
+        let judge = match judge {
+            Some(judge) => judge,
+            None => Judge::new(problem, stored)?,
+        };
         let mut session = Session::new(recipe, solution, judge);
-        for case in cases.iter().take_while(|_| !is_outdated()) {
-            // The verdict's line comes first, as the search for the wrong test can take a while.
-            let judged = session.judge(case);
-            print(&report::heading(&case.name, &judged))?;
-            if let Ok(mut outcome) = judged {
-                if outcome.verdict.is_failure() && session.tally.failed == 1 && !is_outdated() {
-                    session.narrow_down(&mut outcome);
-                }
-                explain(&session, case, &outcome, detail)?;
-            }
-            if session.tally.failed > 0 && self.arguments.has("--fail-fast") {
-                break;
-            }
-        }
+        self.give_verdicts(&mut session, &cases, is_outdated)?;
         session.follow_up(is_outdated, show)?;
+        if is_outdated() {
+            return Ok(());
+        }
         let tally = session.tally;
         match (tally.failed, cases.len() - tally.total()) {
-            _ if is_outdated() => Ok(()),
             (0, _) => print(&format!("{tally}\n")),
             (_, 0) => Err(tally.to_string()),
             (_, left) => Err(format!("{tally}; {left} more not run")),
         }
     }
 
+    fn give_verdicts(
+        &self,
+        session: &mut Session,
+        cases: &[Case],
+        is_outdated: &dyn Fn() -> bool,
+    ) -> Result<()> {
+        for case in cases {
+            if is_outdated() {
+                break;
+            }
+            // The verdict's line comes first, as the search for the wrong test can take a while.
+            let judged = session.judge(case);
+            print(&report::heading(&case.name, &judged))?;
+            if let Ok(mut outcome) = judged {
+                let is_first_failure = outcome.verdict.is_failure() && session.tally.failed == 1;
+                if is_first_failure && !is_outdated() {
+                    session.narrow_down(&mut outcome);
+                }
+                explain(session, case, &outcome, self.detail())?;
+            }
+            if session.tally.failed > 0 && self.arguments.has("--fail-fast") {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn detail(&self) -> Detail {
+        if self.arguments.has("--debug") {
+            Detail::Debug
+        } else if self.wanted.is_empty() {
+            Detail::Brief
+        } else {
+            Detail::Output
+        }
+    }
+
     fn select(&self, problem: &Problem, stored: &[Case]) -> Result<Vec<Case>> {
-        let (mut selector, typed) = (Selector::new(problem, stored), self.typed.as_ref());
+        let mut selector = Selector::new(problem, stored);
         let mut selected = if self.wanted.is_empty() { stored.to_vec() } else { Vec::new() };
-        let is_typed =
-            |case: &Case| typed.is_some_and(|it| case.files().any(|file| it.input() == Ok(file)));
+        let typed = self.typed.as_ref();
+        let typed_file = typed.and_then(|case| case.input().ok());
+        let is_typed = |case: &Case| case.files().any(|file| typed_file == Some(file));
         for &word in &self.wanted {
             if word != "-" {
                 selected.extend(selector.select(word)?);
@@ -136,14 +167,18 @@ impl Request<'_> {
 fn explain(session: &Session, case: &Case, outcome: &Outcome, detail: Detail) -> Result<()> {
     let Session { problem, judge, .. } = session;
     print(&report::body(outcome, detail))?;
-    if detail == Detail::Debug && excerpt::is_too_long(&outcome.evidence.run.stderr) {
+    let stderr = &outcome.evidence.run.stderr;
+    if detail == Detail::Debug && excerpt::is_too_long(stderr) {
         let file = problem.kept_files("stderr")?.join(files::digest(&case.name));
-        files::replace(&file, &outcome.evidence.run.stderr)?;
+        files::replace(&file, stderr)?;
         print(&format!("  all of standard error is in {}\n", problem.as_typed(&file)))?;
     }
     let Some(test) = outcome.test_to_keep() else { return Ok(()) };
-    let reference = Reference::trusted(problem, judge).inspect_err(|cause| console::warn(cause));
-    small_test::keep(problem, test, reference.unwrap_or(None).as_ref())
+    let reference = Reference::trusted(problem, judge).unwrap_or_else(|cause| {
+        console::warn(&cause);
+        None
+    });
+    small_test::keep(problem, test, reference.as_ref())
 }
 
 /// What explains a failure goes to standard output with its report, and a warning does not.

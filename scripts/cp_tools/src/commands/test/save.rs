@@ -16,7 +16,8 @@ pub fn save<'a>(problem: &'a Problem, name: &str) -> Result<(Case, Judge<'a>)> {
     if !files::is_plain_name(name) || name.starts_with(['.', '-']) {
         return Err(format!("--save takes a plain name such as edge-1, not {name:?}"));
     }
-    let (dir, stored) = (problem.case_dir(), cases::find(problem)?);
+    let dir = problem.case_dir();
+    let stored = cases::find(problem)?;
     if stored.iter().any(|case| case.name.eq_ignore_ascii_case(name)) {
         return Err(format!("{} already has a case {name}", problem.as_typed(&dir)));
     }
@@ -26,16 +27,23 @@ pub fn save<'a>(problem: &'a Problem, name: &str) -> Result<(Case, Judge<'a>)> {
     }
     let file = cases::write(&dir, name, &input, None)?.input;
     console::note(&format!("Saved {}", problem.as_typed(&file)));
-    let (answer_file, mut case) = (file.with_extension("out"), Case::new(name.into(), file, None));
+    let answer_file = file.with_extension("out");
+    let mut case = Case::new(name.into(), file, None);
     // A faulty checker is reported only after the answer has been asked for.
     let judge = Judge::new(problem, stored);
-    let asked = judge.as_ref().map_or(Ok(None), |judge| from_reference(problem, judge, &case));
-    let mut answer = asked.inspect_err(|cause| console::warn(cause)).unwrap_or(None);
+    let mut answer = None;
+    if let Ok(judge) = &judge {
+        match from_reference(problem, judge, &case) {
+            Ok(found) => answer = found,
+            Err(cause) => console::warn(&cause),
+        }
+    }
     if answer.is_none() && io::stdin().is_terminal() {
         let advice = format!("write the answer to {} instead", problem.as_typed(&answer_file));
         answer = Some(console::read("answer, or nothing if you do not know it", &advice)?);
     }
-    if let Some(answer) = answer.filter(|it| !it.trim_ascii().is_empty()) {
+    let answer = answer.unwrap_or_default();
+    if !answer.trim_ascii().is_empty() {
         case = case.with_answer(&answer)?;
         console::note(&format!("Saved {}", problem.as_typed(&answer_file)));
     }
@@ -51,5 +59,6 @@ pub fn save<'a>(problem: &'a Problem, name: &str) -> Result<(Case, Judge<'a>)> {
 fn from_reference(problem: &Problem, judge: &Judge, case: &Case) -> Result<Option<Vec<u8>>> {
     let Some(reference) = Reference::trusted(problem, judge)? else { return Ok(None) };
     console::note(&format!("Asking {} for the answer", reference.program.title));
-    reference.answer_in(reference.ask(case)?).map(Some)
+    let run = reference.ask(case)?;
+    Ok(Some(reference.answer_in(run)?))
 }

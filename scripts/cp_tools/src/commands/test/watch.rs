@@ -38,13 +38,17 @@ pub fn watch(
     wanted: &[&str],
     judge: impl Fn(&Problem, &dyn Fn() -> bool) -> Result<()>,
 ) -> Result<()> {
-    let (mut watched, mut seen, mut loaded) = (Watched::default(), Snapshot::new(), Ok(()));
+    let mut watched = Watched::default();
+    let mut seen = Snapshot::new();
+    // Why the changed manifest cannot be read. The old problem then stays, to know what to watch.
+    let mut load_error = None;
     loop {
         if watched.add(&problem) {
             seen = watched.snapshot(&problem, wanted);
         }
         let look = || watched.snapshot(&problem, wanted);
-        let (next_look, has_changed) = (Cell::new(Instant::now()), Cell::new(false));
+        let next_look = Cell::new(Instant::now());
+        let has_changed = Cell::new(false);
         let is_outdated = || {
             let start = Instant::now();
             if !has_changed.get() && start >= next_look.get() {
@@ -54,8 +58,10 @@ pub fn watch(
             has_changed.get()
         };
         console::clear_screen()?;
-        if let Err(cause) = loaded.and_then(|()| judge(&problem, &is_outdated)) {
-            console::note(&format!("error: {cause}"));
+        if let Some(cause) = load_error.take() {
+            console::error(cause);
+        } else if let Err(cause) = judge(&problem, &is_outdated) {
+            console::error(cause);
         }
         if has_changed.get() {
             // The round is not complete, so another must follow even if the change is undone.
@@ -66,7 +72,10 @@ pub fn watch(
         }
         seen = next_change(&seen, look);
         let dir = problem.root.join(&problem.name);
-        loaded = Problem::load(&problem.root, &dir).map(|changed| problem = changed);
+        match Problem::load(&problem.root, &dir) {
+            Ok(changed) => problem = changed,
+            Err(cause) => load_error = Some(cause),
+        }
     }
 }
 
@@ -106,7 +115,7 @@ impl Watched {
     fn snapshot(&self, problem: &Problem, wanted: &[&str]) -> Snapshot {
         let is_source = |file: &Path| {
             let extension = &*files::extension(file);
-            SOURCE_EXTENSIONS.contains(&extension) || ["h", "hpp", "toml"].contains(&extension)
+            SOURCE_EXTENSIONS.contains(&extension) || matches!(extension, "h" | "hpp" | "toml")
         };
         let mut selector = Selector::new(problem, &[]);
         let named = Vec::from_iter(wanted.iter().flat_map(|word| selector.select(word)).flatten());
@@ -125,7 +134,10 @@ fn add_libraries(dirs: &mut BTreeSet<PathBuf>, problem: &Problem, package: &Pack
     // Users do not edit cp_tools, and it has more files than all the rest.
     let libraries = package.dependencies.iter().filter(|it| it.package != "cp_tools");
     for dir in libraries.filter_map(|it| it.dir.as_ref()) {
-        if let Some(Ok(library)) = dirs.insert(dir.clone()).then(|| problem.catalog.package(dir)) {
+        if !dirs.insert(dir.clone()) {
+            continue;
+        }
+        if let Ok(library) = problem.catalog.package(dir) {
             add_libraries(dirs, problem, &library);
         }
     }
@@ -134,11 +146,12 @@ fn add_libraries(dirs: &mut BTreeSet<PathBuf>, problem: &Problem, package: &Pack
 /// Leaves out hidden files, such as an editor's, and what cargo builds.
 fn record(snapshot: &mut Snapshot, path: &Path, counts: fn(&Path) -> bool) {
     let Ok(metadata) = path.metadata() else { return };
+    let is_loop = || path.is_symlink() && files::is_loop(path);
     if metadata.is_file() && counts(path) {
         snapshot.insert(path.into(), (metadata.modified().ok(), metadata.len()));
-    } else if metadata.is_dir() && !(path.is_symlink() && files::is_loop(path)) {
+    } else if metadata.is_dir() && !is_loop() {
         for entry in files::list(path).unwrap_or_default() {
-            if !files::name(&entry).starts_with('.') && !entry.ends_with("target") {
+            if !files::is_hidden(&entry) && !entry.ends_with("target") {
                 record(snapshot, &entry, counts);
             }
         }

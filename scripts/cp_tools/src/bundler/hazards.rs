@@ -4,7 +4,7 @@ use super::syntax::cfg::{walk_live, walk_unless};
 use super::syntax::token::{words, Token, Tokens};
 
 /// Each method that takes a guard, with the one whose guard cannot be held beside any other.
-const GUARDS: [[&str; 2]; 3] = [["borrow", "borrow_mut"], ["lock", "lock"], ["read", "write"]];
+const GUARDS: &[(&str, &str)] = &[("borrow", "borrow_mut"), ("lock", "lock"), ("read", "write")];
 
 /// The C functions that contestants declare for fast input or a larger stack, and Windows lacks.
 const UNIX_FUNCTIONS: &str = "mmap mmap64 munmap mremap mprotect madvise sbrk getrlimit setrlimit \
@@ -12,28 +12,37 @@ const UNIX_FUNCTIONS: &str = "mmap mmap64 munmap mremap mprotect madvise sbrk ge
 
 /// The first path through `std::os::unix` or `std::os::fd` that no `cfg` guards.
 pub fn unix_path(tokens: &[Token]) -> Option<&Token> {
-    walk_unguarded(tokens).find_map(|(list, index)| {
-        // What follows is one segment, or a list of imports.
-        let is_unix =
-            || words(&list[index + 2..=index + 2]).iter().any(|it| ["unix", "fd"].contains(it));
-        let is_in_os = [list.text(index), list.text(index + 1)] == ["os", "::"];
-        (is_in_os && is_unix()).then_some(&list[index])
-    })
+    for (list, index) in walk_unguarded(tokens) {
+        if list.texts(index) == ["os", "::"] {
+            // What follows is one segment, or a list of imports.
+            let names = words(&list[index + 2..=index + 2]);
+            if names.contains(&"unix") || names.contains(&"fd") {
+                return Some(&list[index]);
+            }
+        }
+    }
+    None
 }
 
 /// The name of the first function that Windows lacks, in an `extern` block that no `cfg` guards.
 pub fn unix_function(tokens: &[Token]) -> Option<&Token> {
-    let blocks = walk_unguarded(tokens).filter(|&(list, index)| is_extern_block(list, index));
-    let inside = blocks.flat_map(|(list, index)| walk_unguarded(&list[index].inner));
-    let declarations = inside.filter(|&(list, index)| list.text_before(index, 1) == "fn");
-    let mut names = declarations.map(|(list, index)| &list[index]);
-    names.find(|token| UNIX_FUNCTIONS.split(' ').any(|name| name == token.name()))
+    for (outer, block) in walk_unguarded(tokens) {
+        if !is_extern_block(outer, block) {
+            continue;
+        }
+        for (list, index) in walk_unguarded(&outer[block].inner) {
+            let is_missing = UNIX_FUNCTIONS.split(' ').any(|name| name == list[index].name());
+            if is_missing && list.text_before(index, 1) == "fn" {
+                return Some(&list[index]);
+            }
+        }
+    }
+    None
 }
 
 fn is_extern_block(list: &[Token], index: usize) -> bool {
     // The `"C"` after the keyword may be left out.
-    let before = [list.text_before(index, 2), list.text_before(index, 1)];
-    list.text(index) == "{" && before.contains(&"extern")
+    list.text(index) == "{" && list.texts_before::<2>(index).contains(&"extern")
 }
 
 /// Skips all that lies under a `cfg`, as its author has thought of other platforms.
@@ -44,39 +53,56 @@ fn walk_unguarded(tokens: &[Token]) -> impl Iterator<Item = (&[Token], usize)> {
 /// The first `if let` whose condition and `else` take guards that exclude each other. Edition 2024
 /// drops the first guard before `else`. Older ones hold it, and so panic or hang.
 pub fn guard_held_in_else(tokens: &[Token]) -> Option<&Token> {
-    walk_live(tokens).find_map(|(list, index)| {
-        let (condition, otherwise) = parts_of_if_let(&list[index..])?;
-        // A closure's guards end with its call, as in `MEMO.with(|memo| memo.borrow().len())`.
-        let (held, taken) = (calls(condition, false), calls(otherwise, true));
+    for (list, index) in walk_live(tokens) {
+        let Some((condition, otherwise)) = parts_of_if_let(&list[index..]) else { continue };
+        let held = calls(condition, Closures::Skipped);
+        let taken = calls(otherwise, Closures::Searched);
         let are = |first: &str, second: &str| held.contains(&first) && taken.contains(&second);
-        let clash = |[any, sole]: [&str; 2]| are(any, sole) || are(sole, any) || are(sole, sole);
-        GUARDS.into_iter().any(clash).then_some(&list[index])
-    })
+        for &(shared, sole) in GUARDS {
+            if are(shared, sole) || are(sole, shared) || are(sole, sole) {
+                return Some(&list[index]);
+            }
+        }
+    }
+    None
 }
 
 /// The condition of the `if let` that the tokens start with, and all that follows its `else`.
 fn parts_of_if_let(tokens: &[Token]) -> Option<(&[Token], &[Token])> {
-    if [tokens.text(0), tokens.text(1)] != ["if", "let"] {
+    if tokens.texts(0) != ["if", "let"] {
         return None;
     }
+    // Braces after `unsafe` are part of the condition, and those before `=` of its pattern.
     let is_block = |&at: &usize| {
         tokens.text(at) == "{"
             && tokens.text_before(at, 1) != "unsafe"
             && tokens.text(at + 1) != "="
     };
-    let body = (0..tokens.len()).find(is_block).filter(|body| tokens.text(body + 1) == "else")?;
+    let body = (0..tokens.len()).find(is_block)?;
+    if tokens.text(body + 1) != "else" {
+        return None;
+    }
     let end = (body..tokens.len()).filter(is_block).find(|at| tokens.text(at + 1) != "else")?;
     Some((&tokens[..body], &tokens[body + 1..=end]))
 }
 
+/// A closure's guards end with its call, as in `MEMO.with(|memo| memo.borrow().len())`. So they
+/// can clash with one that is held, but are never held themselves.
+#[derive(Clone, Copy, PartialEq)]
+enum Closures {
+    Searched,
+    Skipped,
+}
+
 /// The methods that are called without arguments, each without any `try_`.
-fn calls(tokens: &[Token], in_closures: bool) -> Vec<&str> {
+fn calls(tokens: &[Token], closures: Closures) -> Vec<&str> {
     let mut names = Vec::new();
     for (index, token) in tokens.iter().enumerate() {
+        let holds_closure = matches!(token.inner.text(0), "|" | "move");
         if tokens.text_before(index, 2) == "." && token.inner.text(0) == ")" {
             names.push(tokens.text(index - 1).trim_start_matches("try_"));
-        } else if in_closures || !["|", "move"].contains(&token.inner.text(0)) {
-            names.extend(calls(&token.inner, in_closures));
+        } else if closures == Closures::Searched || !holds_closure {
+            names.extend(calls(&token.inner, closures));
         }
     }
     names

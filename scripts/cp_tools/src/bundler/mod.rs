@@ -20,9 +20,10 @@ mod syntax;
 mod tests;
 mod write;
 
-use crate::project::problem::Problem;
+use crate::project::{problem::Problem, sites::SourceLimit};
 use link::Linked;
 use prune::Pruned;
+use read::Crate;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use syntax::imports::all_bindings;
@@ -78,7 +79,8 @@ pub struct Bundle {
 
 /// The files that a bundle of this program is made from, without making it.
 pub fn sources(problem: &Problem, main: &Path) -> Result<Vec<PathBuf>, Error> {
-    Ok(read::load(problem, main)?.1)
+    let (_, sources) = read::load(problem, main)?;
+    Ok(sources)
 }
 
 /// The warnings for one crate, if its judge builds on Windows.
@@ -92,6 +94,39 @@ fn missing_on_windows(tokens: &[Token], judge: &str) -> Vec<String> {
         warnings.push(function.error(&format!("{start} `{}`", function.name())));
     }
     warnings
+}
+
+/// Writes the crates that are needed, as readably as the limit allows. Also returns how many bytes
+/// of the libraries' comments and indentation had to go.
+fn write_within(
+    limit: Option<SourceLimit>,
+    linked: &mut Linked,
+    needed: &[usize],
+) -> (Text, usize) {
+    let fits = |written: &Text| match limit {
+        Some(limit) => limit.excess(&written.text).is_none(),
+        None => written.text.len() <= USUAL_LIMIT_BYTES,
+    };
+    let write = |linked: &Linked, indent| {
+        let mut written = write::text(linked, needed, indent);
+        written.text = seal::apply(written.text);
+        written
+    };
+    let indented = write(linked, write::INDENT);
+    if fits(&indented) {
+        return (indented, 0);
+    }
+    // The indentation that we add goes before anything that the libraries' authors wrote.
+    let flat = write(linked, 0);
+    if fits(&flat) {
+        return (flat, 0);
+    }
+    for library in &mut linked.crates[1..] {
+        write::compact::compact(&mut library.tokens);
+    }
+    let compacted = write(linked, 0);
+    let bytes_saved = flat.text.len() - compacted.text.len();
+    (compacted, bytes_saved)
 }
 
 impl Bundle {
@@ -108,29 +143,16 @@ impl Bundle {
         };
         let mut linked = link::link(crates)?;
         let needed = linked.with_needs(&linked.roots);
-        let limit = problem.settings.source_limit;
-        let is_too_large = |text: &str| {
-            limit.map_or(text.len() > USUAL_LIMIT_BYTES, |limit| limit.excess(text).is_some())
-        };
-        let write = |linked: &Linked, indent| {
-            let Text { text, origins, .. } = write::text(linked, &needed, indent);
-            (seal::apply(text), origins)
-        };
-        let (mut text, mut origins) = write(&linked, write::INDENT);
-        // The indentation that we add goes before anything that the libraries' authors wrote.
-        if is_too_large(&text) {
-            (text, origins) = write(&linked, 0);
-        }
-        let full_size = text.len();
-        if is_too_large(&text) {
-            linked.crates[1..].iter_mut().for_each(|it| write::compact::compact(&mut it.tokens));
-            (text, origins) = write(&linked, 0);
-        }
-        let bytes_saved = full_size - text.len();
-        let carried = || needed.iter().map(|&index| &linked.crates[index]);
+        let (Text { text, origins, .. }, bytes_saved) =
+            write_within(problem.settings.source_limit, &mut linked, &needed);
         let site = problem.settings.site;
-        if site.builds_on_windows {
-            warnings.extend(carried().flat_map(|it| missing_on_windows(&it.tokens, site.title)));
+        let mut provided = BTreeSet::new();
+        for &index in &needed {
+            let carried = &linked.crates[index];
+            provided.extend(carried.provided.values().cloned());
+            if site.builds_on_windows {
+                warnings.extend(missing_on_windows(&carried.tokens, site.title));
+            }
         }
         Ok(Bundle {
             text,
@@ -140,7 +162,7 @@ impl Bundle {
             may_lack_a_crate,
             dropped,
             withheld,
-            provided: carried().flat_map(|it| it.provided.values().cloned()).collect(),
+            provided,
             bytes_saved,
             linked,
         })
@@ -157,10 +179,10 @@ impl Bundle {
 
     /// Whether one of its modules may have a meaning of its own for a crate's name.
     pub fn binds(&self, name: &str) -> bool {
-        let is_module_of_std = ["ascii", "num"].contains(&name);
-        is_module_of_std && self.text.contains("std::*")
-            || self.linked.modules.iter().skip(1).any(|library| library == name)
-            || self.linked.crates.iter().any(|it| all_bindings(&it.tokens).contains(name))
+        let comes_with_std = matches!(name, "ascii" | "num") && self.text.contains("std::*");
+        let is_library = self.linked.modules.iter().skip(1).any(|library| library == name);
+        let is_bound_in = |each: &Crate| all_bindings(&each.tokens).contains(name);
+        comes_with_std || is_library || self.linked.crates.iter().any(is_bound_in)
     }
 
     /// The edition of each of its libraries.

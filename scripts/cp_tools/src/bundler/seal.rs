@@ -6,7 +6,8 @@ const START: &str = "// Made by bundle.sh, checksum ";
 pub fn apply(mut text: String) -> String {
     if is_intact(text.as_bytes()) {
         return text;
-    } else if !text.ends_with('\n') {
+    }
+    if !text.ends_with('\n') {
         text.push('\n');
     }
     let seal = line_for(text.as_bytes());
@@ -14,14 +15,18 @@ pub fn apply(mut text: String) -> String {
 }
 
 pub fn is_intact(file: &[u8]) -> bool {
-    let (text, seal) = file.split_at(file.len().saturating_sub(line_for(b"").len()));
+    let seal_length = line_for(b"").len();
+    let (text, seal) = file.split_at(file.len().saturating_sub(seal_length));
     seal == line_for(text).as_bytes()
 }
 
 /// The checksum is FNV-1a, because std's hash may change with the version of Rust.
 fn line_for(text: &[u8]) -> String {
-    let mix = |hash: u32, &byte: &u8| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);
-    format!("{START}{:08x}\n", text.iter().fold(0x811c_9dc5, mix))
+    let mut hash: u32 = 0x811c_9dc5;
+    for &byte in text {
+        hash = (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);
+    }
+    format!("{START}{hash:08x}\n")
 }
 
 #[cfg(test)]

@@ -6,7 +6,7 @@
 
 use super::paths::Home;
 use crate::bundler::read::Crate;
-use crate::bundler::syntax::imports::{declared_in, Import, Name};
+use crate::bundler::syntax::imports::{declared_in, Name};
 use crate::bundler::syntax::items;
 use crate::bundler::syntax::token::{render, walk, words, Token, Tokens};
 use crate::bundler::syntax::{
@@ -24,6 +24,13 @@ pub struct Export {
     pub rules: Vec<Token>,
 }
 
+impl Export {
+    /// The path that leads to it from anywhere in the bundle.
+    fn path(&self) -> String {
+        format!("crate::{}", self.new_name)
+    }
+}
+
 /// Renames the exported macros of a library, and takes their rules out.
 pub fn take_exports(
     root: &mut [Token],
@@ -33,11 +40,19 @@ pub fn take_exports(
     let mut exports: Vec<Export> = Vec::new();
     for_each_export(root, "", &mut |name, rules, conditions| {
         let namesake = exports.iter().find(|export| export.name.text == name.text);
-        let new_name = namesake.map_or_else(|| rename(name.name()), |it| it.new_name.clone());
-        let old_name = name.clone();
-        name.text = new_name.clone();
-        let (conditions, rules) = (conditions.into(), std::mem::take(rules));
-        exports.push(Export { author, name: old_name, new_name, conditions, rules });
+        // Definitions of one macro under different `cfg`s must keep one name.
+        let new_name = match namesake {
+            Some(namesake) => namesake.new_name.clone(),
+            None => rename(name.name()),
+        };
+        exports.push(Export {
+            author,
+            name: name.clone(),
+            new_name: new_name.clone(),
+            conditions: conditions.into(),
+            rules: std::mem::take(rules),
+        });
+        name.text = new_name;
     });
     exports
 }
@@ -56,20 +71,21 @@ pub fn restore_exports<'a>(root: &mut Vec<Token>, mut exports: impl Iterator<Ite
     lexer::append(root, offers);
 }
 
+/// `visit` gets each exported macro's name, its rules, and the `cfg`s on it and on its modules.
 fn for_each_export(
     tokens: &mut [Token],
     outer_conditions: &str,
     visit: &mut impl FnMut(&mut Token, &mut Vec<Token>, &str),
 ) {
-    for item in items::split(tokens).0 {
-        let own = item.attributes(tokens).filter(|inside| inside.text(0) == "cfg");
-        let conditions =
-            own.fold(outer_conditions.to_string(), |all, it| format!("{all}#[{}\n", render(it)));
+    for item in items::list(tokens) {
+        let mut conditions = outer_conditions.to_string();
+        for inside in item.attributes(tokens).filter(|inside| inside.text(0) == "cfg") {
+            conditions += &format!("#[{}\n", render(inside));
+        }
+        let is_exported = find_attribute(tokens, item.keyword, "macro_export").is_some();
         if tokens.text(item.keyword) == "mod" {
             for_each_export(&mut tokens[item.body(tokens)].inner, &conditions, visit);
-        } else if tokens.text(item.keyword) == "macro_rules"
-            && find_attribute(tokens, item.keyword, "macro_export").is_some()
-        {
+        } else if tokens.text(item.keyword) == "macro_rules" && is_exported {
             if let [_, _, name, rules, ..] = &mut tokens[item.keyword..] {
                 visit(name, &mut rules.inner, &conditions);
             }
@@ -81,36 +97,52 @@ fn for_each_export(
 /// another export.
 pub fn callers(crates: &[Crate], exports: &[Export]) -> Vec<Vec<usize>> {
     let private = Vec::from_iter(crates.iter().map(private_macros));
-    let is_ours = |name: &str| {
-        exports.iter().any(|it| it.name.text == name) || private.iter().any(|it| it.contains(name))
-    };
-    let called_in = |tokens: &[Token], own: &BTreeSet<String>| {
-        let passed = passed_words(tokens, &is_ours).into_iter();
-        let calls = walk(tokens).filter(|&(list, index)| {
-            let is_own = calls_bare_macro(list, index) && own.contains(list.text(index));
-            calls_macro(list, index) && !is_own
-        });
-        let named = calls.map(|(list, index)| list.text(index));
-        BTreeSet::from_iter(passed.chain(named).map(String::from))
-    };
+    let mut ours = BTreeSet::from_iter(private.iter().flatten().cloned());
+    ours.extend(exports.iter().map(|export| export.name.text.clone()));
+
+    // For each name, the macros that a call of it may call in turn.
     let mut leads_to = BTreeMap::<String, Vec<String>>::new();
     for Export { name, rules, .. } in exports {
-        leads_to.entry(name.text.clone()).or_default().extend(called_in(rules, &BTreeSet::new()));
+        let called = called_in(rules, &ours, &BTreeSet::new());
+        leads_to.entry(name.text.clone()).or_default().extend(called);
     }
-    let all = crates.iter().flat_map(|each| walk(&each.tokens));
-    for (list, index) in all.filter(|&(list, index)| list.text(index) == "as") {
-        let (new_name, old_name) = (list.text(index + 1), list.text_before(index, 1));
-        leads_to.entry(new_name.into()).or_default().push(old_name.into());
+    for (list, index) in crates.iter().flat_map(|each| walk(&each.tokens)) {
+        if list.text(index) == "as" {
+            let old_name = list.text_before(index, 1);
+            let new_name = list.text(index + 1);
+            leads_to.entry(new_name.into()).or_default().push(old_name.into());
+        }
     }
-    let called = Vec::from_iter(crates.iter().zip(&private).map(|(each, own)| {
-        let mut direct = called_in(&each.tokens, own);
+
+    let mut callers = vec![Vec::new(); exports.len()];
+    for (index, each) in crates.iter().enumerate() {
+        let mut direct = Vec::from_iter(called_in(&each.tokens, &ours, &private[index]));
         direct.retain(|name| leads_to.contains_key(name));
-        reachable(&Vec::from_iter(direct), |name| leads_to.get(name).cloned().unwrap_or_default())
-    }));
-    let callers = |export: &Export| {
-        (0..crates.len()).filter(|&it| called[it].contains(&export.name.text)).collect()
-    };
-    exports.iter().map(callers).collect()
+        let called = reachable(&direct, |name| leads_to.get(name).cloned().unwrap_or_default());
+        for (export, its_callers) in exports.iter().zip(&mut callers) {
+            if called.contains(&export.name.text) {
+                its_callers.push(index);
+            }
+        }
+    }
+    callers
+}
+
+/// The names of the macros that some code may call, apart from its `own`. A word that is passed to
+/// one of `ours` may be called there, and so counts too.
+fn called_in(
+    tokens: &[Token],
+    ours: &BTreeSet<String>,
+    own: &BTreeSet<String>,
+) -> BTreeSet<String> {
+    let mut names = passed_words(tokens, &|name| ours.contains(name));
+    for (list, index) in walk(tokens) {
+        let is_own = calls_bare_macro(list, index) && own.contains(list.text(index));
+        if calls_macro(list, index) && !is_own {
+            names.push(list.text(index));
+        }
+    }
+    names.into_iter().map(String::from).collect()
 }
 
 /// The names of the macros that a crate defines. Exported ones have been renamed by now, so only a
@@ -135,25 +167,29 @@ pub struct MacroPaths {
 impl MacroPaths {
     pub fn of(index: usize, crates: &[Crate], exports: &[Export]) -> Self {
         let user = &crates[index];
-        let path_of =
-            |export: &Export| (export.name.text.clone(), format!("crate::{}", export.new_name));
+        let is_in_reach = |export: &Export| user.externs.values().any(|&it| it == export.author);
         let mut paths = BTreeMap::new();
         // The solution comes first in the file, so its macros would hide others from the libraries.
         for name in private_macros(&crates[0]) {
-            let is_imported = |it: &&Export| {
-                it.name.text == name && user.externs.values().any(|&library| library == it.author)
-            };
-            let imported = exports.iter().find(is_imported).map(path_of);
-            paths.extend([imported.unwrap_or((name.clone(), format!("::std::{name}")))]);
+            let path =
+                match exports.iter().find(|export| export.name.text == name && is_in_reach(export))
+                {
+                    Some(export) => export.path(),
+                    None => format!("::std::{name}"),
+                };
+            paths.insert(name, path);
         }
         let own = exports.iter().filter(|export| export.author == index);
-        paths.extend(macro_use(user, crates, exports).into_iter().chain(own).map(path_of));
+        for export in macro_use(user, crates, exports).into_iter().chain(own) {
+            paths.insert(export.name.text.clone(), export.path());
+        }
         let mut ambiguous = private_macros(user);
         paths.retain(|name, _| !ambiguous.contains(name));
-        let has_namesake = |it: &&Export| {
-            exports.iter().any(|other| other.name.text == it.name.text && other.author != it.author)
-        };
-        ambiguous.extend(exports.iter().filter(has_namesake).map(|it| it.name.text.clone()));
+        for Export { name, author, .. } in exports {
+            if exports.iter().any(|other| other.name.text == name.text && other.author != *author) {
+                ambiguous.insert(name.text.clone());
+            }
+        }
         MacroPaths { paths, ambiguous }
     }
 
@@ -167,8 +203,8 @@ impl MacroPaths {
 
     pub fn apply(&self, tokens: &mut [Token], libraries: &BTreeMap<String, Home>) {
         for index in 0..tokens.len() {
-            let [previous, name, next] =
-                [tokens.text_before(index, 1), tokens.text(index), tokens.text(index + 1)];
+            let previous = tokens.text_before(index, 1);
+            let [name, next] = tokens.texts(index);
             let is_imported = previous == "use" && next != "::" && !libraries.contains_key(name);
             match self.paths.get(name) {
                 Some(path) if calls_bare_macro(tokens, index) => tokens[index].text = path.clone(),
@@ -184,22 +220,27 @@ impl MacroPaths {
 
 /// The macros that `#[macro_use] extern crate` brings in.
 fn macro_use<'a>(user: &Crate, crates: &[Crate], exports: &'a [Export]) -> Vec<&'a Export> {
-    let (root, mut found) = (&user.tokens, Vec::new());
+    let root = &user.tokens;
+    let mut found = Vec::new();
     for index in (0..root.len()).filter(|&index| root.text(index) == "extern") {
         let Some(hash) = find_attribute(root, index, "macro_use") else { continue };
         let Some(&library) = user.externs.get(root.text(index + 2)) else { continue };
         let listed = &words(&root[hash + 1].inner)[1..];
-        // A library also passes on the macros that its root imports, even privately.
-        let Crate { tokens, externs, .. } = &crates[library];
-        let imports = Vec::from_iter(declared_in(tokens));
-        let is_passed_on = |export: &&Export| {
-            let is_from_author = |it: &&Import| externs.get(it.origin()) == Some(&export.author);
-            let takes_it = |it: &Import| it.is_glob() || it.name() == Name::Word(&export.name.text);
-            imports.iter().filter(is_from_author).any(takes_it)
-        };
+        let passed_on = exports.iter().filter(|export| passes_on(&crates[library], export));
         let own = exports.iter().filter(|export| export.author == library);
-        let offered = exports.iter().filter(is_passed_on).chain(own);
-        found.extend(offered.filter(|it| listed.is_empty() || listed.contains(&&*it.name.text)));
+        for export in passed_on.chain(own) {
+            if listed.is_empty() || listed.contains(&&*export.name.text) {
+                found.push(export);
+            }
+        }
     }
     found
+}
+
+/// A library passes on the macros that its root imports, even privately.
+fn passes_on(library: &Crate, export: &Export) -> bool {
+    declared_in(&library.tokens).any(|import| {
+        let is_from_author = library.externs.get(import.origin()) == Some(&export.author);
+        is_from_author && (import.is_glob() || import.name() == Name::Word(&export.name.text))
+    })
 }

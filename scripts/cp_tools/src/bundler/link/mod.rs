@@ -57,6 +57,7 @@ impl Linked {
 /// What the names in a crate's text stand for, now that it is part of one file.
 #[derive(Clone)]
 struct Context {
+    name: String,
     /// The path of its module from the root; `None` for the program.
     module: Option<String>,
     features: BTreeSet<String>,
@@ -69,7 +70,9 @@ struct Context {
 
 /// The program is the first of `crates`.
 pub fn link(mut crates: Vec<Crate>) -> Result<Linked> {
-    crates.iter().try_for_each(refusals::check)?;
+    for each in &crates {
+        refusals::check(each)?;
+    }
     namesakes::find_unhidden_crates(&mut crates);
     import_passed_crates(&mut crates);
     let mut taken = BTreeSet::from_iter(words(&crates[0].tokens).into_iter().map(String::from));
@@ -83,24 +86,8 @@ pub fn link(mut crates: Vec<Crate>) -> Result<Linked> {
         let new_name = |name: &str| fresh_name(&format!("{module}_{name}"), &mut taken);
         exports.extend(macros::take_exports(&mut crates[author].tokens, author, new_name));
     }
-    let callers = macros::callers(&crates, &exports);
-    let parent = wrapper.as_ref().map_or(ROOT.into(), |wrapper| format!("{ROOT}{wrapper}::"));
-    let home =
-        |index: usize| Home { index, parent: parent.clone(), module: modules[index].clone() };
-    let context = |index: usize| Context::of(index, &crates, &exports, &home);
-    let contexts = Vec::from_iter((0..crates.len()).map(context));
-
-    let mut needs = Vec::new();
-    for (each, context) in crates.iter_mut().zip(&contexts) {
-        needs.push(context.apply(&mut each.tokens));
-    }
-    for (export, callers) in exports.iter_mut().zip(callers) {
-        let mut author = contexts[export.author].clone();
-        author.homes.entry(crates[export.author].name.clone()).or_insert(home(export.author));
-        let callers =
-            Vec::from_iter(callers.into_iter().map(|it| (&*crates[it].name, &contexts[it])));
-        needs[export.author].extend(link_export(export, &author, &callers)?);
-    }
+    let homes = Home::of_each(&modules, wrapper.as_deref());
+    let needs = rewrite_paths(&mut crates, &mut exports, &homes)?;
     let mut root_items = BTreeMap::new();
     for (author, library) in crates.iter_mut().enumerate().skip(1) {
         root_items.insert(author, provided::take_macro_uses(library));
@@ -110,16 +97,37 @@ pub fn link(mut crates: Vec<Crate>) -> Result<Linked> {
     Ok(Linked { crates, modules, wrapper, roots, root_items, needs })
 }
 
+/// Returns for each crate those that it names, in its own text or in the macros that it exports.
+fn rewrite_paths(
+    crates: &mut [Crate],
+    exports: &mut [Export],
+    homes: &[Home],
+) -> Result<Vec<Vec<usize>>> {
+    let all_callers = macros::callers(crates, exports);
+    let contexts = Vec::from_iter(homes.iter().map(|own| Context::of(own, crates, exports, homes)));
+    let mut needs = Vec::new();
+    for (each, context) in crates.iter_mut().zip(&contexts) {
+        needs.push(context.apply(&mut each.tokens));
+    }
+    for (export, callers) in exports.iter_mut().zip(all_callers) {
+        // A macro may name its own crate as its callers do.
+        let mut author = contexts[export.author].clone();
+        let own_name = crates[export.author].name.clone();
+        author.homes.entry(own_name).or_insert(homes[export.author].clone());
+        let callers = Vec::from_iter(callers.into_iter().map(|index| &contexts[index]));
+        needs[export.author].extend(link_export(export, &author, &callers)?);
+    }
+    Ok(needs)
+}
+
 /// Returns the crates that the macro names.
-fn link_export(
-    export: &mut Export,
-    author: &Context,
-    callers: &[(&str, &Context)],
-) -> Result<Vec<usize>> {
+fn link_export(export: &mut Export, author: &Context, callers: &[&Context]) -> Result<Vec<usize>> {
+    // The rules are wrapped in a definition, so that they are treated as a macro's body.
+    const RULES: usize = 3;
     let mut definition = lexer::invent("macro_rules! m {}", &export.name);
-    definition[3].inner = export.rules.clone();
+    definition[RULES].inner = export.rules.clone();
     point_at_own_module(&mut definition, author.module.as_deref(), Spelling::DollarCrate);
-    let as_called_from = |caller: &Context| {
+    let as_called_from = |caller: &Context| -> Result<(Vec<Token>, Vec<usize>)> {
         let mut homes = author.homes.clone();
         homes.extend(caller.homes.clone());
         homes.retain(|name, _| !caller.shadowed.contains(name) || caller.unhidden.contains(name));
@@ -131,16 +139,17 @@ fn link_export(
         let mut linked = definition.clone();
         cfg::fix_features(&mut linked, &caller.features)?;
         let needs = context.apply(&mut linked);
-        Ok::<_, String>((linked.remove(3).inner, needs))
+        Ok((linked.remove(RULES).inner, needs))
     };
-    let (first_name, first) = callers.first().copied().unwrap_or(("", author));
+    let (first, others) = callers.split_first().unwrap_or((&author, &[]));
     let (rules, needs) = as_called_from(first)?;
-    for (name, other) in callers.iter().skip(1) {
-        if render(&as_called_from(other)?.0) != render(&rules) {
+    for other in others {
+        let (other_rules, _) = as_called_from(other)?;
+        if render(&other_rules) != render(&rules) {
             return Err(export.name.error(&format!(
-                "`{}!` means one thing in `{first_name}` and another in `{name}`, and a file has one \
-                 copy of it; start its paths and macro calls with `$crate::`, and test features outside it",
-                export.name.text
+                "`{}!` means one thing in `{}` and another in `{}`, and a file has one copy of it; \
+                 start its paths and macro calls with `$crate::`, and test features outside it",
+                export.name.text, first.name, other.name
             )));
         }
     }
@@ -149,29 +158,37 @@ fn link_export(
 }
 
 impl Context {
-    fn of(
-        index: usize,
-        crates: &[Crate],
-        exports: &[Export],
-        home: &impl Fn(usize) -> Home,
-    ) -> Self {
-        let (each, own) = (&crates[index], home(index));
-        let module = (index > 0).then(|| format!("{}{}", &own.parent[ROOT.len()..], own.module));
-        let mut homes =
-            BTreeMap::from_iter(each.externs.iter().map(|(name, &it)| (name.clone(), home(it))));
-        let own_path = module.as_ref().map_or(ROOT.into(), |module| format!("{ROOT}{module}::"));
+    fn of(own: &Home, crates: &[Crate], exports: &[Export], all_homes: &[Home]) -> Self {
+        let each = &crates[own.index];
+        let mut module = None;
+        let mut own_path = ROOT.to_string();
+        if own.index > 0 {
+            module = Some(format!("{}{}", &own.parent[ROOT.len()..], own.module));
+            own_path = format!("{}{}::", own.parent, own.module);
+        }
+        let mut homes = BTreeMap::new();
+        for (name, &index) in &each.externs {
+            homes.insert(name.clone(), all_homes[index].clone());
+        }
         let mut shadowed = all_bindings(&each.tokens);
-        for (alias, index) in each.aliases(index) {
+        for (alias, index) in each.aliases(own.index) {
             shadowed.remove(&alias);
             homes.insert(alias.clone(), Home { index, parent: own_path.clone(), module: alias });
         }
+        // To import an exported macro under its own name gives that name no other meaning.
         shadowed.retain(|name| {
-            !exports.iter().any(|it| it.name.text == *name)
-                || macros::is_renamed_to(&each.tokens, name)
+            let is_export = exports.iter().any(|export| export.name.text == *name);
+            !is_export || macros::is_renamed_to(&each.tokens, name)
         });
-        let macros = MacroPaths::of(index, crates, exports);
-        let (features, unhidden) = (each.features.clone(), each.unhidden.clone());
-        Context { module, features, homes, macros, shadowed, unhidden }
+        Context {
+            name: each.name.clone(),
+            module,
+            features: each.features.clone(),
+            homes,
+            macros: MacroPaths::of(own.index, crates, exports),
+            shadowed,
+            unhidden: each.unhidden.clone(),
+        }
     }
 
     /// Returns the crates that the tokens name.
@@ -186,8 +203,7 @@ impl Context {
 fn import_passed_crates(crates: &mut [Crate]) {
     let all_macros = crates.iter().flat_map(|each| macro_definitions(&each.tokens));
     let macros = BTreeSet::from_iter(all_macros.map(|definition| definition.name.text.clone()));
-    let has_items =
-        Vec::from_iter(crates.iter().map(|each| !items::split(&each.tokens).0.is_empty()));
+    let has_items = Vec::from_iter(crates.iter().map(|each| !items::list(&each.tokens).is_empty()));
     for Crate { tokens, externs, .. } in crates {
         let is_library = |name: &str| externs.get(name).is_some_and(|&index| has_items[index]);
         paths::import_passed(tokens, &|name| macros.contains(name), &is_library);
@@ -198,25 +214,29 @@ fn import_passed_crates(crates: &mut [Crate]) {
 fn module_names(crates: &[Crate]) -> Vec<String> {
     let direct = &crates[0].externs;
     let mut taken = BTreeSet::from_iter(direct.keys().cloned());
-    let name = |(index, each): (usize, &Crate)| {
-        let given = direct.iter().find(|(_, &library)| library == index);
-        given.map_or_else(|| fresh_name(&each.name, &mut taken), |(name, _)| name.clone())
-    };
-    crates.iter().enumerate().map(name).collect()
+    let mut names = Vec::new();
+    for (index, each) in crates.iter().enumerate() {
+        match direct.iter().find(|(_, &library)| library == index) {
+            Some((given, _)) => names.push(given.clone()),
+            None => names.push(fresh_name(&each.name, &mut taken)),
+        }
+    }
+    names
 }
 
 /// Whether the program may mean something else by the name of one of the modules.
 fn is_root_crowded(program: &Crate, modules: &[String]) -> bool {
-    let (root, mentioned) = (&program.tokens, words(&program.tokens));
+    let root = &program.tokens;
+    let mentioned = words(root);
     let bound = bindings(root);
     modules[1..].iter().any(|module| {
         if !program.externs.contains_key(module) {
             return mentioned.contains(&module.as_str());
         }
-        let is_extern_crate =
-            |list: &&[Token]| [1, 2, 3].map(|at| list.text(at)) == ["crate", module, ";"];
-        bound.iter().filter(|it| it.name == *module).count()
-            > root.windows(4).filter(is_extern_crate).count()
+        // An `extern crate` binds the name too, but the module will take its place.
+        let is_extern_crate = |&at: &usize| root.texts(at) == ["crate", module, ";"];
+        let replaced = (0..root.len()).filter(is_extern_crate).count();
+        bound.iter().filter(|binding| binding.name == *module).count() > replaced
     })
 }
 

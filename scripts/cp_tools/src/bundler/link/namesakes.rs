@@ -14,15 +14,20 @@ pub fn find_unhidden_crates(crates: &mut [Crate]) {
     }
     let index = Index::of(crates);
     let resolver = Resolver::new(&index, crates);
+    // One import of a module or a type hides the crate, whatever the others are.
     let mut are_values = BTreeMap::new();
     for (id, entry) in index.entries.iter().enumerate() {
         let root = index.scopes[entry.scope].root;
-        if let Some(name) = entry.import().and_then(|it| crate_named_like(it, &crates[root])) {
-            *are_values.entry((root, name)).or_insert(true) &= resolver.imports_only_values(id);
+        let Some(import) = entry.import() else { continue };
+        if let Some(name) = crate_named_like(import, &crates[root]) {
+            let are_all_values = are_values.entry((root, name)).or_insert(true);
+            *are_all_values &= resolver.imports_only_values(id);
         }
     }
-    for ((root, name), _) in are_values.into_iter().filter(|&(_, are_values)| are_values) {
-        crates[root].unhidden.insert(name.into());
+    for ((root, name), are_all_values) in are_values {
+        if are_all_values {
+            crates[root].unhidden.insert(name.into());
+        }
     }
 }
 
@@ -35,5 +40,8 @@ fn has_one(user: &Crate) -> bool {
 fn crate_named_like<'a>(import: &'a Import, user: &Crate) -> Option<&'a str> {
     let Name::Word(name) = import.name() else { return None };
     let is_the_crate = import.path().count() == 1 && import.origin() == name;
-    (user.externs.contains_key(name) && !is_the_crate).then_some(name)
+    if is_the_crate || !user.externs.contains_key(name) {
+        return None;
+    }
+    Some(name)
 }

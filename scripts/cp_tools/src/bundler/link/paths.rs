@@ -20,6 +20,21 @@ pub struct Home {
     pub module: String,
 }
 
+impl Home {
+    /// `modules` has each crate's name as a module, and `wrapper` is the module around them.
+    pub fn of_each(modules: &[String], wrapper: Option<&str>) -> Vec<Home> {
+        let parent = match wrapper {
+            Some(wrapper) => format!("{ROOT}{wrapper}::"),
+            None => ROOT.into(),
+        };
+        let mut homes = Vec::new();
+        for (index, module) in modules.iter().enumerate() {
+            homes.push(Home { index, parent: parent.clone(), module: module.clone() });
+        }
+        homes
+    }
+}
+
 #[derive(Clone, Default)]
 struct Scope {
     /// The bindings visible here, and those that `use super::*` would add.
@@ -49,8 +64,9 @@ pub enum Spelling {
 pub fn point_at_own_module(tokens: &mut [Token], module: Option<&str>, spelling: Spelling) {
     let Some(path) = module else { return };
     for index in 0..tokens.len() {
-        let (previous, inner) = (tokens.text_before(index, 1), &tokens[index].inner);
-        if previous == "pub" && [inner.text(0), inner.text(1)] == ["crate", ")"] {
+        let previous = tokens.text_before(index, 1);
+        let is_meant = previous == "$" || (spelling == Spelling::Any && previous != "extern");
+        if previous == "pub" && tokens[index].inner.texts(0) == ["crate", ")"] {
             // Left as `pub(crate)`, the item would become visible to the solution, and could be
             // picked instead of another with its name.
             tokens[index].inner[0].text = match spelling {
@@ -58,10 +74,7 @@ pub fn point_at_own_module(tokens: &mut [Token], module: Option<&str>, spelling:
                 // An exported macro must have the same text for all its callers.
                 Spelling::DollarCrate => "in crate".into(),
             };
-        } else if tokens.text(index) == "crate"
-            && previous != "extern"
-            && (previous == "$" || spelling == Spelling::Any)
-        {
+        } else if tokens.text(index) == "crate" && is_meant {
             tokens[index].text = format!("crate::{path}");
         } else {
             point_at_own_module(&mut tokens[index].inner, module, spelling);
@@ -76,7 +89,7 @@ pub fn import_passed(
     is_library: &impl Fn(&str) -> bool,
 ) {
     let mut passed = BTreeSet::new();
-    for item in items::split(module).0 {
+    for item in items::list(module) {
         if module.text(item.keyword) == "mod" {
             let body = item.body(module);
             if !module[body].inner.is_empty() {
@@ -106,8 +119,7 @@ pub fn point_at_libraries(
     let scope = Scope { is_bundles_root: own_module.is_none(), ..Scope::default() };
     let mut rewriter = Rewriter { homes, unhidden, own_module, used: BTreeSet::new() };
     for index in (0..root.len()).rev() {
-        let item = [0, 1, 2, 3].map(|offset| root.text(index + offset));
-        let ["extern", "crate", name, ";"] = item else { continue };
+        let ["extern", "crate", name, ";"] = root.texts::<4>(index) else { continue };
         if let Some(home) = homes.get(name).filter(|home| scope.sees(name, home)) {
             // The module itself takes this item's place.
             rewriter.used.insert(home.index);
@@ -147,11 +159,12 @@ impl Rewriter<'_> {
         if declared_in(tokens).any(|import| import.is_glob() && import.origin() == "super") {
             scope.bindings.extend(scope.parent.clone());
         }
-        let matters = |it: &Binding| {
-            let is_value = it.source != Source::Item && self.unhidden.contains(&it.name);
-            self.homes.contains_key(&it.name) && !is_value
-        };
-        scope.bindings.extend(local.into_iter().filter(matters));
+        for binding in local {
+            let is_value = binding.source != Source::Item && self.unhidden.contains(&binding.name);
+            if self.homes.contains_key(&binding.name) && !is_value {
+                scope.bindings.push(binding);
+            }
+        }
         for index in 0..tokens.len() {
             match tokens.text(index) {
                 "use" => scope.in_import = true,
@@ -170,28 +183,34 @@ impl Rewriter<'_> {
         }
     }
 
+    /// The word at `index` is the name of the library at `home`, but may mean something else there.
     fn rewrite_path(&mut self, tokens: &mut [Token], index: usize, scope: &Scope, home: &Home) {
-        let (previous, name) = (tokens.text_before(index, 1), tokens[index].text.clone());
-        let imported = scope.in_import && previous != "as";
-        if !is_first_segment(tokens, index) || !(imported || has_next_segment(tokens, index)) {
+        let previous = tokens.text_before(index, 1);
+        let name = tokens[index].text.clone();
+        let is_imported = scope.in_import && previous != "as";
+        let may_be_crate = is_imported || has_next_segment(tokens, index);
+        if !is_first_segment(tokens, index) || !may_be_crate {
             return;
         }
-        let mut same_name = scope.bindings.iter().filter(|binding| binding.name == name);
-        if previous != "::" && same_name.clone().any(|binding| binding.source != Source::Namesake) {
+        let is_absolute = previous == "::";
+        let same_name =
+            Vec::from_iter(scope.bindings.iter().filter(|binding| binding.name == name));
+        let is_hidden = same_name.iter().any(|binding| binding.source != Source::Namesake);
+        if is_hidden && !is_absolute {
             return;
         }
         self.used.insert(home.index);
-        let in_scope = scope.sees(&name, home) || !imported && same_name.next().is_some();
-        if previous == "::" {
+        let is_in_scope = scope.sees(&name, home) || (!is_imported && !same_name.is_empty());
+        if is_absolute {
             let colons = &mut tokens[index - 1];
             // `in::library` is legal, and must not become one word.
             let space = if colons.before.is_empty() && index > 1 { " " } else { "" };
             colons.text = format!("{space}{}", home.parent);
             tokens[index].text = home.module.clone();
-        } else if scope.in_macro_body || !in_scope {
+        } else if scope.in_macro_body || !is_in_scope {
             tokens[index].text = format!("{}{}", home.parent, home.module);
         }
-        if imported && home.module != name {
+        if is_imported && home.module != name {
             keep_imported_name(&mut tokens[index..], &name);
         }
     }
@@ -199,17 +218,19 @@ impl Rewriter<'_> {
     /// Turns `extern crate library` into `use ::library`, which is then rewritten like any import.
     fn replace_extern_crates(&self, tokens: &mut [Token]) {
         for index in 0..tokens.len() {
-            let item = [0, 1, 2].map(|offset| tokens.text(index + offset));
-            let ["extern", "crate", name] = item else { continue };
-            let [colons, name] = match self.own_module {
-                Some(module) if name == "self" => [ROOT.into(), module.into()],
-                _ if self.homes.contains_key(name) => ["::".into(), name.into()],
-                _ => continue,
-            };
+            let ["extern", "crate", name] = tokens.texts::<3>(index) else { continue };
+            if self.homes.contains_key(name) {
+                tokens[index + 1].text = "::".into();
+            } else if name == "self" {
+                // The program is still the crate, and so can go on naming itself.
+                let Some(module) = self.own_module else { continue };
+                tokens[index + 1].text = ROOT.into();
+                tokens[index + 2].text = module.into();
+            } else {
+                continue;
+            }
             take_macro_use(tokens, index);
             tokens[index].text = "use".into();
-            tokens[index + 1].text = colons;
-            tokens[index + 2].text = name;
             tokens[index + 2].before.clear();
         }
     }
@@ -228,7 +249,7 @@ pub fn take_macro_use(tokens: &mut [Token], keyword: usize) -> Option<String> {
 
 /// Lets `use library` and `use library::{self}` bind `name`, though the module has another.
 fn keep_imported_name(path: &mut [Token], name: &str) {
-    let last = match [path.text(1), path.text(2)] {
+    let last = match path.texts::<2>(1) {
         ["::", "{"] => {
             let list = &mut path[2].inner;
             let position =

@@ -11,10 +11,12 @@ use crate::Result;
 /// Refuses a crate that the file cannot hold, and the macros that look at the machine
 /// where they are compiled.
 pub fn check(each: &Crate) -> Result<()> {
-    let (named, shadowed) = (path_starts(&each.tokens), all_bindings(&each.tokens));
-    for (name, cause) in each.unavailable.iter().filter(|(name, _)| !shadowed.contains(*name)) {
-        if let Some(place) = named.get(name) {
-            return Err(place.error(cause));
+    let named = path_starts(&each.tokens);
+    let shadowed = all_bindings(&each.tokens);
+    for (name, cause) in &each.unavailable {
+        match named.get(name) {
+            Some(place) if !shadowed.contains(name) => return Err(place.error(cause)),
+            _ => {}
         }
     }
     for (call, input) in foreign_macro_calls(&each.tokens) {
@@ -47,15 +49,24 @@ pub fn crates_left_out(each: &Crate) -> Vec<String> {
 }
 
 pub fn leftover_debugging(each: &Crate) -> Vec<String> {
-    let calls =
-        foreign_macro_calls(&each.tokens).into_iter().filter(|(call, _)| call.text == "dbg");
-    calls.map(|(call, _)| call.error("`dbg!` is left in, and is slow on a judge too")).collect()
+    let mut warnings = Vec::new();
+    for (call, _) in foreign_macro_calls(&each.tokens) {
+        if call.text == "dbg" {
+            warnings.push(call.error("`dbg!` is left in, and is slow on a judge too"));
+        }
+    }
+    warnings
 }
 
 /// The name and the input of each call of a macro that the crate does not define.
 fn foreign_macro_calls(tokens: &[Token]) -> Vec<(&Token, &[Token])> {
     let own = macro_definitions(tokens);
-    let calls = walk_live(tokens).filter(|&(list, index)| calls_macro(list, index));
-    let calls = calls.map(|(list, index)| (&list[index], &*list[index + 2].inner));
-    calls.filter(|(call, _)| !own.iter().any(|it| it.name.text == call.text)).collect()
+    let is_own = |name: &str| own.iter().any(|definition| definition.name.text == name);
+    let mut calls = Vec::new();
+    for (list, index) in walk_live(tokens) {
+        if calls_macro(list, index) && !is_own(list.text(index)) {
+            calls.push((&list[index], &*list[index + 2].inner));
+        }
+    }
+    calls
 }

@@ -16,7 +16,7 @@ use std::rc::Rc;
 /// Bounds the work on a macro that calls itself without end.
 const MAX_EXPANSIONS_PER_CALL: usize = 256;
 /// The keywords of the items that matter to pruning even inside a function.
-const MATTER_INSIDE: [&str; 6] = ["use", "extern", "impl", "struct", "enum", "trait"];
+const MATTER_INSIDE: &[&str] = &["use", "extern", "impl", "struct", "enum", "trait"];
 
 pub type EntryId = usize;
 /// The roots of the crates come first, so a crate's index is that of its root.
@@ -133,8 +133,8 @@ impl Index {
             index.scopes.push(Scope { root, entry: root, is_module: true, ..Scope::default() });
             for MacroDefinition { name, rules } in macro_definitions(&each.tokens) {
                 let definitions = index.macros.entry(name.name().into()).or_default();
-                let (file, rules) = (name.file.clone(), with_crate(rules, root));
-                definitions.push(Definition { root, file, rules });
+                let rules = with_crate(rules, root);
+                definitions.push(Definition { root, file: name.file.clone(), rules });
             }
         }
         for (root, each) in crates.iter().enumerate() {
@@ -149,15 +149,22 @@ impl Index {
     }
 
     fn push(&mut self, role: Role, name: Option<&str>, place: Place) -> EntryId {
-        let (id, entry) = (self.entries.len(), Entry::new(role, name, place.scope));
+        let id = self.entries.len();
+        let entry = Entry::new(role, name, place.scope);
         self.entries.push(Entry { owner: Some(place.owner), is_fixed: place.is_fixed, ..entry });
         self.entries[place.owner].children.push(id);
         id
     }
 
     fn push_scope(&mut self, parent: ScopeId, entry: EntryId, is_module: bool) -> ScopeId {
-        let (root, parent) = (self.scopes[parent].root, Some(parent));
-        self.scopes.push(Scope { parent, root, entry, is_module, names: HashMap::new() });
+        let root = self.scopes[parent].root;
+        self.scopes.push(Scope {
+            parent: Some(parent),
+            root,
+            entry,
+            is_module,
+            names: HashMap::new(),
+        });
         self.scopes.len() - 1
     }
 
@@ -175,16 +182,21 @@ impl Index {
 
     fn add_item(&mut self, tokens: &[Token], item: Item, mut place: Place) {
         let keyword = tokens.text(item.keyword);
-        // Only a function can be left out of a trait, and then out of its `impl`s.
-        let is_inherent =
-            |it: EntryId| matches!(self.entries[it].role, Role::Impl { is_of_trait: false, .. });
-        place.is_fixed |= keyword != "fn" && place.holder.is_some_and(|it| !is_inherent(it));
+        if let Some(holder) = place.holder {
+            let is_inherent =
+                matches!(self.entries[holder].role, Role::Impl { is_of_trait: false, .. });
+            // Only a function can be left out of a trait, and then out of its `impl`s.
+            if !is_inherent && keyword != "fn" {
+                place.is_fixed = true;
+            }
+        }
         let (role, name) = self.role_of(tokens, &item, place);
         // No path leads to these by their name.
         let is_unbound = matches!(role, Role::Use | Role::Impl { .. } | Role::Member { .. });
         let id = self.push(role, name, place);
-        if let Some(name) = name.filter(|_| !is_unbound) {
-            self.bind(place.scope, name, id);
+        match name {
+            Some(name) if !is_unbound => self.bind(place.scope, name, id),
+            _ => {}
         }
         self.entries[id].is_public = item.is_public;
         let within = Place { owner: id, ..place };
@@ -203,8 +215,10 @@ impl Index {
     /// Adds the children of an item, whose entry is the owner in `within`. Returns what the item
     /// mentions itself, and not just through them.
     fn add_contents(&mut self, tokens: &[Token], item: &Item, within: Place) -> Mentions {
-        let (id, body) = (within.owner, item.body(tokens));
-        let (whole, inner) = (&tokens[item.range.clone()], &tokens[body].inner);
+        let id = within.owner;
+        let body = item.body(tokens);
+        let whole = &tokens[item.range.clone()];
+        let inner = &tokens[body].inner;
         match self.entries[id].role {
             Role::Module(scope) => {
                 self.add_items(inner, Place { scope, ..within });
@@ -250,7 +264,9 @@ impl Index {
             let id = self.push(Role::Import(import), name.as_deref(), within);
             self.entries[id].is_public = item.is_public;
             self.entries[id].keyword = Some(tokens[item.keyword].clone());
-            name.iter().for_each(|name| self.bind(within.scope, name, id));
+            if let Some(name) = &name {
+                self.bind(within.scope, name, id);
+            }
         }
     }
 
@@ -261,24 +277,29 @@ impl Index {
         item: &Item,
         place: Place,
     ) -> (Role, Option<&'a str>) {
-        let (keyword, name) = (item.keyword, item.name(tokens));
-        let role = match (tokens.text(keyword), place.holder) {
-            _ if item.is_macro_call => return (Role::Call, None),
-            (_, Some(holder)) => Role::Member { holder },
-            ("impl", _) => {
+        if item.is_macro_call {
+            return (Role::Call, None);
+        }
+        let keyword = item.keyword;
+        let name = item.name(tokens);
+        if let Some(holder) = place.holder {
+            return (Role::Member { holder }, Some(name));
+        }
+        let role = match tokens.text(keyword) {
+            "impl" => {
                 let header = &tokens[keyword + 1..item.body(tokens)];
                 let implemented = implemented_trait(header);
                 let role =
                     Role::Impl { subjects: subjects(header), is_of_trait: implemented.is_some() };
                 return (role, implemented);
             }
-            ("extern", _) if name == "crate" => Role::Use,
-            ("use", _) => Role::Use,
-            ("mod", _) => Role::Module(self.push_scope(place.scope, self.entries.len(), true)),
-            ("struct" | "enum" | "union", _) => Role::Type,
-            ("trait", _) => Role::Trait,
-            ("type", _) => Role::Alias { subjects: subjects(&tokens[keyword + 2..item.range.end]) },
-            ("macro_rules", _) => Role::Macro,
+            "extern" if name == "crate" => Role::Use,
+            "use" => Role::Use,
+            "mod" => Role::Module(self.push_scope(place.scope, self.entries.len(), true)),
+            "struct" | "enum" | "union" => Role::Type,
+            "trait" => Role::Trait,
+            "type" => Role::Alias { subjects: subjects(&tokens[keyword + 2..item.range.end]) },
+            "macro_rules" => Role::Macro,
             _ => Role::Value,
         };
         (role, Some(name))
@@ -301,7 +322,9 @@ impl Index {
         let id = self.push(Role::Unknown, None, place);
         self.entries[id].is_public = true;
         self.entries[id].mentions = Mentions::of(tokens);
-        words(tokens).into_iter().for_each(|word| self.bind(place.scope, word, id));
+        for word in words(tokens) {
+            self.bind(place.scope, word, id);
+        }
         if may_implement {
             self.push(Role::Active, None, place);
         }
@@ -316,7 +339,9 @@ impl Index {
             let item = if starts_statement { item_at(tokens, index) } else { None };
             let Entry { scope, inside, .. } = self.entries[owner];
             let place = Place { scope: inside, owner, holder: None, is_fixed: true, is_expanded };
-            if let Some(item) = item.filter(|it| MATTER_INSIDE.contains(&tokens.text(it.keyword))) {
+            let matters = |item: &Item| MATTER_INSIDE.contains(&tokens.text(item.keyword));
+            if let Some(item) = item.filter(matters) {
+                // The owner gets a scope of its own with its first such item.
                 if inside == scope {
                     self.entries[owner].inside = self.push_scope(scope, owner, false);
                 }
@@ -355,22 +380,32 @@ impl Index {
         }
         let Some(left) = self.expansions_left.checked_sub(1) else { return Vec::new() };
         self.expansions_left = left;
-        let (called, input) = (&tokens[name], &tokens[name + 2].inner);
+        let called = &tokens[name];
+        let input = &tokens[name + 2].inner;
         if called.text == "thread_local" {
-            let (end, statics) = (&input[input.len() - 1..], &input[..input.len() - 1]);
-            let semicolon = if statics.text_before(statics.len(), 1) == ";" { "" } else { ";" };
-            return vec![[statics, &lexer::invent(semicolon, called), end].concat()];
+            return vec![statics_in(input, called)];
         }
+        // A bare name prefers a macro of its own crate, and among those one of its own file.
         let is_bare = tokens.text_before(name, 1) != "::";
-        let nearness = |it: &Definition| {
-            [it.root == self.scopes[place.scope].root, it.file == called.file]
-                .map(|is_same| is_bare && is_same)
+        let nearness = |definition: &Definition| {
+            let is_same_crate = definition.root == self.scopes[place.scope].root;
+            (is_bare && is_same_crate, is_bare && definition.file == called.file)
         };
-        let all = self.macros.get(called.name()).map_or(&[][..], |all| all);
+        let Some(all) = self.macros.get(called.name()) else { return Vec::new() };
         let nearest = all.iter().map(nearness).max();
-        let meant = all.iter().filter(|it| Some(nearness(it)) == nearest);
-        meant.filter_map(|it| expand(&it.rules, input)).collect()
+        let meant = all.iter().filter(|definition| Some(nearness(definition)) == nearest);
+        meant.filter_map(|definition| expand(&definition.rules, input)).collect()
     }
+}
+
+/// The input of `thread_local!` is a list of items, but its last one may lack the semicolon.
+fn statics_in(input: &[Token], call: &Token) -> Vec<Token> {
+    let mut statics = input.to_vec();
+    let closing_bracket = input.len() - 1;
+    if input.text_before(closing_bracket, 1) != ";" {
+        lexer::append(&mut statics, lexer::invent(";", call));
+    }
+    statics
 }
 
 /// Whether it has only items that are understood, and no call of a macro.
@@ -384,7 +419,10 @@ fn implemented_trait(header: &[Token]) -> Option<&str> {
     let outside = with_angles(header).filter(|(token, open)| *open <= 0 && token.text != ">");
     let names = Vec::from_iter(outside.map(|(token, _)| token.name()));
     let end = names.iter().position(|name| matches!(*name, "for" | "where" | "dyn"))?;
-    names[..end].last().copied().filter(|_| names[end] == "for")
+    if names[end] != "for" {
+        return None;
+    }
+    names[..end].last().copied()
 }
 
 /// A macro's rules, with each `$crate` as one token that says which crate it is.
@@ -394,7 +432,8 @@ fn with_crate(rules: &[Token], root: ScopeId) -> Vec<Token> {
     edit_lists(&mut rules, &mut |list| {
         while let Some(at) = list.windows(2).position(is_dollar_crate) {
             list.remove(at);
-            (list[at].kind, list[at].text) = (Kind::DollarCrate(root), "$crate".into());
+            list[at].kind = Kind::DollarCrate(root);
+            list[at].text = "$crate".into();
         }
     });
     rules

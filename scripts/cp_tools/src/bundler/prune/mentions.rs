@@ -32,13 +32,14 @@ impl Mentions {
                 let names = format_arguments(&token.text);
                 found.paths.extend(names.map(|name| vec![Segment::Word(name.into())]));
             } else if token.kind == Kind::Word {
-                match [list.text_before(index, 1), list.text(index + 1)] {
-                    ["::", _] | [".", "(" | "::" | "$"] => {
-                        found.members.insert(token.name().into())
-                    }
-                    ["fn", _] => found.defined.insert(token.name().into()),
-                    _ => false,
-                };
+                let previous = list.text_before(index, 1);
+                // Without one of these, a name after a dot is a field's.
+                let may_be_called = matches!(list.text(index + 1), "(" | "::" | "$");
+                if previous == "::" || (previous == "." && may_be_called) {
+                    found.members.insert(token.name().into());
+                } else if previous == "fn" {
+                    found.defined.insert(token.name().into());
+                }
             }
             let Some(path) = path_at(list, index) else { continue };
             let last = index + 2 * (path.len() - 1);
@@ -57,22 +58,28 @@ pub fn paths_in(tokens: &[Token]) -> BTreeSet<Path> {
 }
 
 /// The path that starts at `index`. In a macro's `$module::name`, one starts at the name.
-fn path_at(tokens: &[Token], index: usize) -> Option<Path> {
-    let is_first = match [3, 1].map(|distance| tokens.text_before(index, distance)) {
-        [_, "." | "fn"] => false,
-        ["$", "::"] => is_name(&tokens[index]),
+fn path_at(tokens: &[Token], mut index: usize) -> Option<Path> {
+    let is_first = match tokens.text_before(index, 1) {
+        "." | "fn" => false,
+        "::" if tokens.text_before(index, 3) == "$" => is_name(&tokens[index]),
         _ => is_first_segment(tokens, index),
     };
-    let is_segment = |pair: &&[Token]| pair.text(0) == "::" && is_name(&pair[1]);
-    let later = tokens[index + 1..].chunks_exact(2).take_while(is_segment).map(|pair| &pair[1]);
-    is_first.then(|| [&tokens[index]].into_iter().chain(later).map(Segment::of).collect())
+    if !is_first {
+        return None;
+    }
+    let mut path = vec![Segment::of(&tokens[index])];
+    while tokens.text(index + 1) == "::" && tokens.get(index + 2).is_some_and(is_name) {
+        index += 2;
+        path.push(Segment::of(&tokens[index]));
+    }
+    Some(path)
 }
 
 /// The words between braces, as in `"{MODULUS:WIDTH$}"`.
 fn format_arguments(literal: &str) -> impl Iterator<Item = &str> {
-    let placeholders = literal.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
-    let words =
-        placeholders.flat_map(|inside| inside.split(|c: char| !c.is_alphanumeric() && c != '_'));
+    let placeholders = literal.split('{').skip(1).filter_map(|rest| rest.split_once('}'));
+    let is_gap = |c: char| !c.is_alphanumeric() && c != '_';
+    let words = placeholders.flat_map(move |(inside, _)| inside.split(is_gap));
     words.map(|word| word.trim_start_matches(|c: char| c.is_ascii_digit()))
 }
 
@@ -82,19 +89,25 @@ fn format_arguments(literal: &str) -> impl Iterator<Item = &str> {
 /// `Graph::new()` can use them without naming them.
 pub fn subjects(tokens: &[Token]) -> Vec<Path> {
     let is_generic = tokens.text(0) == "<";
-    let start = if is_generic { angles_length(tokens).unwrap_or(tokens.len()) } else { 0 };
-    let generics = with_angles(&tokens[..start]).zip(tokens.iter().skip(1));
-    let firsts = generics.filter(|((it, open), _)| *open == 1 && matches!(&*it.text, "<" | ","));
-    let parameters = Vec::from_iter(firsts.map(|(_, parameter)| &*parameter.text));
-    let tokens = tokens[start..].split(|token| token.text == "where").next().unwrap_or_default();
-    let is_of_trait = tokens.iter().any(|token| token.text == "for");
+    let length = if is_generic { angles_length(tokens).unwrap_or(tokens.len()) } else { 0 };
+    let mut parameters = Vec::new();
+    for (index, (token, open)) in with_angles(&tokens[..length]).enumerate() {
+        if open == 1 && matches!(&*token.text, "<" | ",") {
+            parameters.push(tokens.text(index + 1));
+        }
+    }
+    let header = tokens[length..].split(|token| token.text == "where").next().unwrap_or_default();
+    let is_of_trait = header.iter().any(|token| token.text == "for");
     let mut paths = Vec::new();
-    for side in tokens.split(|token| matches!(&*token.text, "for" | "=" | ";")) {
+    for side in header.split(|token| matches!(&*token.text, "for" | "=" | ";")) {
         // A projection such as `<A as Trait>::Output`, or a macro, may stand for any type.
-        let is_plain = is_of_trait && !walk(side).any(|(it, at)| matches!(it.text(at), "as" | "!"));
-        let head = side.split(|token| token.text == "<").next();
-        let head = head.filter(|head| head.iter().all(|it| is_name(it) || it.text == "::"));
-        paths.extend(paths_in(if is_plain { side } else { head.unwrap_or_default() }));
+        let may_be_any = walk(side).any(|(list, index)| matches!(list.text(index), "as" | "!"));
+        let head = side.split(|token| token.text == "<").next().unwrap_or_default();
+        if is_of_trait && !may_be_any {
+            paths.extend(paths_in(side));
+        } else if head.iter().all(|token| is_name(token) || token.text == "::") {
+            paths.extend(paths_in(head));
+        }
     }
     paths.retain(|path| !parameters.contains(&path[0].name()));
     paths

@@ -56,10 +56,13 @@ pub fn prune(crates: &mut [Crate]) -> Pruned {
     for (library, root) in crates.iter_mut().zip(&index.scopes).skip(1) {
         sweep(&mut library.tokens, root.entry, &index, &is_kept);
     }
-    let dropped = index.entries.iter().zip(is_kept).filter(|(_, is_kept)| !is_kept);
-    let definitions =
-        dropped.filter(|(entry, _)| !matches!(entry.role, Role::Import(_) | Role::Use));
-    Pruned { dropped: definitions.filter_map(|(entry, _)| entry.name.clone()).collect(), withheld }
+    let mut dropped = BTreeSet::new();
+    for (entry, is_kept) in index.entries.iter().zip(is_kept) {
+        if !is_kept && !matches!(entry.role, Role::Import(_) | Role::Use) {
+            dropped.extend(entry.name.clone());
+        }
+    }
+    Pruned { dropped, withheld }
 }
 
 /// Removes from the tokens of a module, a trait or an `impl` the children that are not kept.
@@ -73,6 +76,7 @@ fn sweep(tokens: &mut Vec<Token>, parent: EntryId, index: &Index, is_kept: &[boo
             let body = item.body(tokens);
             sweep(&mut tokens[body].inner, child, index, is_kept);
         } else if entry.children.iter().any(|&import| !is_kept[import]) {
+            // The declaration is written anew, with only the imports that stay.
             let kept = entry.children.iter().filter(|&&import| is_kept[import]);
             let kept = Vec::from_iter(kept.filter_map(|&import| index.entries[import].import()));
             let tree = imports::write(&kept, &|name| may_name_a_value(name, index));

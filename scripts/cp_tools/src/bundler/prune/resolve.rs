@@ -62,9 +62,9 @@ impl<'a> Resolver<'a> {
             }
         }
         for (root, each) in crates.iter().enumerate() {
-            resolver
-                .externs
-                .push(each.externs.clone().into_iter().chain(each.aliases(root)).collect());
+            let mut externs = each.externs.clone();
+            externs.extend(each.aliases(root));
+            resolver.externs.push(externs);
         }
         resolver.settle(globs);
         resolver
@@ -74,28 +74,35 @@ impl<'a> Resolver<'a> {
     fn settle(&mut self, globs: Vec<EntryId>) {
         let mut targets = vec![Vec::new(); globs.len()];
         let mut has_grown = true;
-        while std::mem::take(&mut has_grown) {
+        while has_grown {
+            has_grown = false;
             for (&id, known) in globs.iter().zip(&mut targets) {
-                let entry = &self.entries[id];
                 for meaning in self.follow(id) {
-                    let module = self.module(&meaning).filter(|to| !known.contains(to));
-                    let Some(to) = module else { continue };
-                    let route = [meaning.route, vec![self.scopes[to].entry]].concat();
-                    let glob =
-                        Rc::new(Glob { from: entry.scope, to, is_public: entry.is_public, route });
-                    self.globs_from.entry(entry.scope).or_default().push(glob.clone());
-                    self.globs_to.entry(to).or_default().push(glob);
-                    known.push(to);
-                    has_grown = true;
+                    let Some(to) = self.module(&meaning) else { continue };
+                    if !known.contains(&to) {
+                        self.add_glob(id, to, meaning.route);
+                        known.push(to);
+                        has_grown = true;
+                    }
                 }
             }
             self.seen_from.get_mut().clear();
         }
-        for (id, _) in globs.into_iter().zip(targets).filter(|(_, known)| known.is_empty()) {
-            let scope = self.entries[id].scope;
-            self.other_globs.entry(scope).or_default().push(id);
-            self.offers.entry(Name::Glob).or_default().push(scope);
+        for (id, known) in globs.into_iter().zip(targets) {
+            if known.is_empty() {
+                let scope = self.entries[id].scope;
+                self.other_globs.entry(scope).or_default().push(id);
+                self.offers.entry(Name::Glob).or_default().push(scope);
+            }
         }
+    }
+
+    fn add_glob(&mut self, id: EntryId, to: ScopeId, mut route: Route) {
+        let Entry { scope: from, is_public, .. } = self.entries[id];
+        route.push(self.scopes[to].entry);
+        let glob = Rc::new(Glob { from, to, is_public, route });
+        self.globs_from.entry(from).or_default().push(glob.clone());
+        self.globs_to.entry(to).or_default().push(glob);
     }
 
     pub fn module(&self, meaning: &Meaning) -> Option<ScopeId> {
@@ -122,7 +129,8 @@ impl<'a> Resolver<'a> {
             meanings.extend(self.macros_without_import(scope, first.name()));
         }
         for segment in path {
-            meanings = meanings.into_iter().flat_map(|it| self.step(it, segment.name())).collect();
+            let step = |outer| self.step(outer, segment.name());
+            meanings = meanings.into_iter().flat_map(step).collect();
         }
         meanings
     }
@@ -140,7 +148,9 @@ impl<'a> Resolver<'a> {
         if meanings.is_empty() || import.is_from_std() {
             meanings.push(Meaning { entry: None, route: Vec::new() });
         }
-        meanings.iter_mut().for_each(|meaning| meaning.route.push(id));
+        for meaning in &mut meanings {
+            meaning.route.push(id);
+        }
         meanings
     }
 
@@ -161,7 +171,7 @@ impl<'a> Resolver<'a> {
     /// Goes on from a module to a name in it. From a type, the rest of a path is a member.
     fn step(&self, outer: Meaning, name: &str) -> Vec<Meaning> {
         let Some(module) = self.module(&outer) else {
-            return Vec::from_iter(Some(outer).filter(|it| !self.is_value(it)));
+            return if self.is_value(&outer) { Vec::new() } else { vec![outer] };
         };
         let mut meanings = self.look_up(module, Name::Word(name));
         if meanings.is_empty() {
@@ -169,7 +179,10 @@ impl<'a> Resolver<'a> {
             meanings = self.look_up(module, Name::Glob);
             meanings.push(Meaning { entry: None, route: Vec::new() });
         }
-        meanings.iter_mut().for_each(|it| it.route.extend(outer.route.iter().chain(&outer.entry)));
+        for meaning in &mut meanings {
+            meaning.route.extend(&outer.route);
+            meaning.route.extend(outer.entry);
+        }
         meanings
     }
 
@@ -186,7 +199,8 @@ impl<'a> Resolver<'a> {
         } else if own.is_empty() {
             let libraries = self.externs[root].values();
             let offered = libraries.flat_map(|&library| self.look_up(library, Name::Word(name)));
-            return offered.filter(|it| it.entry.is_some_and(|id| all.contains(&id))).collect();
+            let is_macro = |meaning: &Meaning| meaning.entry.is_some_and(|id| all.contains(&id));
+            return offered.filter(is_macro).collect();
         }
         own.into_iter().map(|&id| self.directly(id)).collect()
     }
@@ -205,36 +219,54 @@ impl<'a> Resolver<'a> {
             meanings.extend(module.map(|module| self.directly(self.scopes[module].entry)));
             return meanings;
         }
-        let seen = self.seen_from(scope);
-        let mut add = |holder: ScopeId, route: &[EntryId]| {
+        for (holder, route) in self.holders(scope, name) {
             let bound = match name {
                 Name::Glob => self.other_globs.get(&holder),
                 Name::Word(name) => self.scopes[holder].names.get(name),
             };
-            let is_visible =
-                |id: &&EntryId| self.entries[**id].is_public || self.is_within(scope, holder);
-            let visible = bound.into_iter().flatten().filter(is_visible);
-            for mut meaning in visible.flat_map(|&id| self.follow(id)) {
-                meaning.route.extend(route);
-                meanings.push(meaning);
-            }
-        };
-        let is_seen_outside =
-            |holder: &ScopeId| seen.contains_key(holder) && self.is_within(scope, *holder);
-        self.outwards(scope).filter(is_seen_outside).for_each(|holder| add(holder, &seen[&holder]));
-        // This works backwards from the few modules that have the name, which is much faster than
-        // following every glob forwards.
-        let holders = self.offers.get(&name).into_iter().flatten();
-        for &holder in holders.filter(|it| !is_seen_outside(it)) {
-            let passers = spread(holder, &self.globs_to, |it| it.is_public.then_some(it.from));
-            let joined =
-                |(passer, route): (_, &Route)| Some([seen.get(passer)?, &route[..]].concat());
-            let routes = passers.iter().filter_map(joined);
-            if let Some(route) = routes.min_by_key(|route| (route.len(), route.clone())) {
-                add(holder, &route);
+            for &id in bound.into_iter().flatten() {
+                if self.entries[id].is_public || self.is_within(scope, holder) {
+                    for mut meaning in self.follow(id) {
+                        meaning.route.extend(&route);
+                        meanings.push(meaning);
+                    }
+                }
             }
         }
         meanings
+    }
+
+    /// The scopes from which this one may get a name, each with the route of globs to it.
+    fn holders(&self, scope: ScopeId, name: Name) -> Vec<(ScopeId, Route)> {
+        let seen = self.seen_from(scope);
+        let mut holders = Vec::new();
+        for outer in self.outwards(scope) {
+            if let Some(route) = seen.get(&outer) {
+                holders.push((outer, route.clone()));
+            }
+        }
+        // This works backwards from the few modules that have the name, which is much faster than
+        // following every glob forwards.
+        for &holder in self.offers.get(&name).into_iter().flatten() {
+            let is_listed = seen.contains_key(&holder) && self.is_within(scope, holder);
+            if is_listed {
+                continue;
+            }
+            let mut routes = Vec::new();
+            let passers =
+                spread(holder, &self.globs_to, |glob| glob.is_public.then_some(glob.from));
+            for (passer, onwards) in passers {
+                if let Some(to_passer) = seen.get(&passer) {
+                    routes.push([&to_passer[..], &onwards].concat());
+                }
+            }
+            // A tie must not be left to the order of a hash map, or bundles would differ.
+            if let Some(route) = routes.into_iter().min_by_key(|route| (route.len(), route.clone()))
+            {
+                holders.push((holder, route));
+            }
+        }
+        holders
     }
 
     /// The scopes whose private names this scope may get through globs, each with its route. An
@@ -242,10 +274,12 @@ impl<'a> Resolver<'a> {
     fn seen_from(&self, scope: ScopeId) -> Rc<HashMap<ScopeId, Route>> {
         let across = |glob: &Glob| {
             let is_for_insiders = !glob.is_public || self.is_within(scope, glob.to);
-            (is_for_insiders && self.is_within(scope, glob.from)).then_some(glob.to)
+            let is_usable = is_for_insiders && self.is_within(scope, glob.from);
+            is_usable.then_some(glob.to)
         };
         let mut known = self.seen_from.borrow_mut();
-        known.entry(scope).or_insert_with(|| spread(scope, &self.globs_from, across).into()).clone()
+        let find = || Rc::new(spread(scope, &self.globs_from, across));
+        known.entry(scope).or_insert_with(find).clone()
     }
 
     fn outwards(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> + '_ {
@@ -267,7 +301,8 @@ fn spread(
     let mut queue = std::collections::VecDeque::from([start]);
     while let Some(scope) = queue.pop_front() {
         for glob in globs.get(&scope).into_iter().flatten() {
-            if let Some(next) = across(glob).filter(|next| !routes.contains_key(next)) {
+            let Some(next) = across(glob) else { continue };
+            if !routes.contains_key(&next) {
                 routes.insert(next, [&routes[&scope][..], &glob.route].concat());
                 queue.push_back(next);
             }

@@ -88,6 +88,7 @@ pub fn reached(index: &Index, crates: &[Crate]) -> Reached {
 }
 
 impl<'a> Search<'a> {
+    /// Fills the tables that the search needs before it starts.
     fn survey(&mut self, id: EntryId, crates: &[Crate]) {
         let entry = &self.entries[id];
         let is_trait = |id: EntryId| matches!(self.entries[id].role, Role::Trait);
@@ -95,24 +96,32 @@ impl<'a> Search<'a> {
             (&Role::Member { holder }, Some(name)) if is_trait(holder) => {
                 self.traits.entry(name).or_default().push(holder);
             }
-            (Role::Import(import), _) => {
-                self.renames.entry(import.target()).or_default().insert(import.name());
-                let is_foreign = || self.resolver.follow(id).iter().any(|it| it.entry.is_none());
-                let unavailable = &crates[self.scopes[entry.scope].root].unavailable;
-                if let Some(cause) = unavailable.get(import.origin()).filter(|_| is_foreign()) {
-                    self.refusals.extend(entry.keyword.iter().map(|it| (id, it.error(cause))));
-                }
-                let may_be_trait = import.target().starts_with(char::is_uppercase);
-                if import.is_glob() || may_be_trait && is_foreign() {
-                    self.foreign_imports.insert(id);
-                }
-                // This finds the import of an `extern crate`, the only kind that is fixed while its
-                // declaration is not. It has an effect in other modules too, so it always stays.
-                if entry.is_fixed && entry.owner.is_some_and(|it| !self.entries[it].is_fixed) {
-                    self.keep_in_case(Meaning { entry: None, route: vec![id] });
-                }
-            }
+            (Role::Import(import), _) => self.survey_import(id, import, crates),
             _ => {}
+        }
+    }
+
+    fn survey_import(&mut self, id: EntryId, import: &'a Import, crates: &[Crate]) {
+        let entry = &self.entries[id];
+        self.renames.entry(import.target()).or_default().insert(import.name());
+        let is_foreign = || self.resolver.follow(id).iter().any(|meaning| meaning.entry.is_none());
+        let user = &crates[self.scopes[entry.scope].root];
+        if let Some(cause) = user.unavailable.get(import.origin()) {
+            if is_foreign() {
+                let keyword = entry.keyword.as_ref().expect("an import has its keyword");
+                self.refusals.insert(id, keyword.error(cause));
+            }
+        }
+        let may_be_trait = import.target().starts_with(char::is_uppercase);
+        if import.is_glob() || (may_be_trait && is_foreign()) {
+            self.foreign_imports.insert(id);
+        }
+        // Only the import of an `extern crate` is fixed while its declaration is not. It has an
+        // effect in other modules too, so it always stays.
+        let is_extern_crate =
+            entry.is_fixed && entry.owner.is_some_and(|owner| !self.entries[owner].is_fixed);
+        if is_extern_crate {
+            self.keep_in_case(Meaning { entry: None, route: vec![id] });
         }
     }
 
@@ -128,18 +137,22 @@ impl<'a> Search<'a> {
 
     fn keep_meaning(&mut self, meaning: Meaning) {
         let is_glob = |id: &EntryId| self.entries[*id].import().is_some_and(Import::is_glob);
-        match self.refused_in(&meaning).filter(is_glob) {
+        if let Some(glob) = self.refused_in(&meaning).filter(is_glob) {
             // The name may as well come from another glob.
-            Some(id) => self.withheld.extend([id]),
-            None => meaning.route.into_iter().chain(meaning.entry).for_each(|id| self.keep(id)),
+            self.withheld.insert(glob);
+            return;
+        }
+        for id in meaning.route.into_iter().chain(meaning.entry) {
+            self.keep(id);
         }
     }
 
     /// For what nothing names, but code may need.
     fn keep_in_case(&mut self, meaning: Meaning) {
-        match self.refused_in(&meaning) {
-            Some(id) => self.withheld.extend([id]),
-            None => self.keep_meaning(meaning),
+        if let Some(id) = self.refused_in(&meaning) {
+            self.withheld.insert(id);
+        } else {
+            self.keep_meaning(meaning);
         }
     }
 
@@ -150,12 +163,16 @@ impl<'a> Search<'a> {
     /// Keeps an entry whose conditions are all met, or lets it wait for the first that is not.
     fn keep_if_due(&mut self, id: EntryId) {
         let Some(conditions) = self.conditions(id) else { return };
-        match conditions.into_iter().find(|any| !any.iter().any(|it| self.happened.contains(it))) {
-            Some(unmet) => {
-                unmet.into_iter().for_each(|it| self.waiting.entry(it).or_default().push(id))
+        for condition in conditions {
+            let is_met = condition.iter().any(|event| self.happened.contains(event));
+            if !is_met {
+                for event in condition {
+                    self.waiting.entry(event).or_default().push(id);
+                }
+                return;
             }
-            None => self.keep(id),
         }
+        self.keep(id);
     }
 
     /// `None` if only a path can lead to it.
@@ -168,36 +185,50 @@ impl<'a> Search<'a> {
                 Some(self.all_exist(entry.scope, subjects, 0))
             }
             Role::Member { holder } => {
-                let name = entry.name.as_deref()?;
-                let said = Event::MemberSaid(name);
-                Some(match &self.entries[*holder].role {
-                    Role::Impl { subjects, is_of_trait: true } => {
-                        let trait_name = self.entries[*holder].name.as_deref();
-                        let path =
-                            subjects.iter().find(|it| it.last().map(Segment::name) == trait_name);
-                        let declared = path.and_then(|it| self.declarations(entry.scope, it, name));
-                        [vec![Event::Kept(*holder)]].into_iter().chain(declared).collect()
-                    }
-                    Role::Impl { subjects, .. } => {
-                        [self.all_exist(entry.scope, subjects, 0), vec![vec![said]]].concat()
-                    }
-                    _ => vec![vec![Event::Kept(*holder)], vec![said, Event::MemberDefined(name)]],
-                })
+                Some(self.conditions_of_member(entry.name.as_ref()?, *holder))
             }
             _ => None,
+        }
+    }
+
+    fn conditions_of_member(&self, name: &'a str, holder: EntryId) -> Vec<Condition<'a>> {
+        let Entry { role, scope, name: trait_name, .. } = &self.entries[holder];
+        let holder_stays = vec![Event::Kept(holder)];
+        match role {
+            // The `impl` of a trait must have what the trait has.
+            Role::Impl { subjects, is_of_trait: true } => {
+                let is_the_trait =
+                    |path: &&Path| path.last().map(Segment::name) == trait_name.as_deref();
+                let mut conditions = vec![holder_stays];
+                if let Some(trait_path) = subjects.iter().find(is_the_trait) {
+                    conditions.extend(self.declarations(*scope, trait_path, name));
+                }
+                conditions
+            }
+            // A type's own member stays if the type does and the name is said.
+            Role::Impl { subjects, .. } => {
+                let mut conditions = self.all_exist(*scope, subjects, 0);
+                conditions.push(vec![Event::MemberSaid(name)]);
+                conditions
+            }
+            // A trait must also keep what an `impl` that cannot be split defines.
+            _ => vec![holder_stays, vec![Event::MemberSaid(name), Event::MemberDefined(name)]],
         }
     }
 
     /// The condition that the trait keeps its own member of this name. It is `None` if the trait
     /// may come from outside the bundle.
     fn declarations(&self, scope: ScopeId, trait_path: &Path, name: &str) -> Option<Condition<'a>> {
-        let declaration = |meaning: Meaning| {
+        let mut condition = Vec::new();
+        for meaning in self.resolver.resolve(scope, trait_path) {
             let members = &self.entries[meaning.entry?].children;
-            members.iter().copied().find(|&it| self.entries[it].is_named(name)).map(Event::Kept)
-        };
-        let found: Option<Condition> =
-            self.resolver.resolve(scope, trait_path).into_iter().map(declaration).collect();
-        found.filter(|any| !any.is_empty())
+            let member = members.iter().find(|&&id| self.entries[id].is_named(name))?;
+            condition.push(Event::Kept(*member));
+        }
+        if condition.is_empty() {
+            return None;
+        }
+        Some(condition)
     }
 
     /// An `impl` cannot apply without every type and trait of ours that its header names.
@@ -213,8 +244,12 @@ impl<'a> Search<'a> {
         for path in paths {
             let meanings = self.resolver.resolve(scope, path).into_iter().map(|it| it.entry);
             let types = BTreeSet::from_iter(meanings.filter(|id| !is_no_type(id)));
-            let only = types.first().filter(|_| types.len() == 1 && aliases < MAX_ALIASES);
-            let only = only.and_then(|&id| Some(&self.entries[id?]));
+            let only = match types.first() {
+                Some(&Some(id)) if types.len() == 1 && aliases < MAX_ALIASES => {
+                    Some(&self.entries[id])
+                }
+                _ => None,
+            };
             if let Some(Entry { role: Role::Alias { subjects }, scope, .. }) = only {
                 conditions.extend(self.all_exist(*scope, subjects, aliases + 1));
             } else if !types.is_empty() && types.iter().all(is_defined) {
@@ -234,7 +269,9 @@ impl<'a> Search<'a> {
             // An import that is not fixed was kept for some path, and what that path leads to is
             // kept already.
             Role::Import(_) if entry.is_fixed => {
-                self.resolver.follow(id).into_iter().for_each(|it| self.keep_meaning(it))
+                for meaning in self.resolver.follow(id) {
+                    self.keep_meaning(meaning);
+                }
             }
             // The paths of a macro start where it is called.
             Role::Import(_) | Role::Use | Role::Module(_) | Role::Macro => {}
@@ -254,15 +291,22 @@ impl<'a> Search<'a> {
                 }
             }
         }
-        code.members.iter().for_each(|member| self.say_member(member, scope));
-        code.defined.iter().for_each(|name| self.happen(Event::MemberDefined(name)));
-        code.calls.iter().for_each(|call| self.read_call(call, scope));
+        for member in &code.members {
+            self.say_member(member, scope);
+        }
+        for name in &code.defined {
+            self.happen(Event::MemberDefined(name));
+        }
+        for call in &code.calls {
+            self.read_call(call, scope);
+        }
     }
 
     fn is_macro(&self, meaning: &Meaning) -> bool {
         meaning.entry.is_some_and(|id| matches!(self.entries[id].role, Role::Macro))
     }
 
+    /// Code in this scope may call the methods of any foreign trait that it can see.
     fn keep_foreign_imports(&mut self, scope: ScopeId) {
         let name_of = |id: &EntryId| Some(self.entries[*id].import()?.name());
         for name in BTreeSet::from_iter(self.foreign_imports.iter().filter_map(name_of)) {
@@ -300,21 +344,29 @@ impl<'a> Search<'a> {
         let mut called = self.resolver.resolve(scope, &call.path);
         let mut scopes = vec![scope];
         if called.iter().any(|it| self.is_macro(it)) {
-            call.passed.iter().flatten().for_each(|word| self.say_member(word.name(), scope));
+            for word in call.passed.iter().flatten() {
+                self.say_member(word.name(), scope);
+            }
             let passed = call.passed.iter().flat_map(|path| self.resolver.resolve(scope, path));
             let passed = Vec::from_iter(passed);
             scopes.extend(passed.iter().filter_map(|it| self.resolver.module(it)));
             called.extend(passed);
         }
         for meaning in called {
-            if let Some(id) = meaning.entry.filter(|_| self.is_macro(&meaning)) {
-                for &scope in &scopes {
-                    if self.called.insert((scope, id)) {
-                        self.read(&self.entries[id].mentions, scope);
-                    }
-                }
+            match meaning.entry {
+                Some(id) if self.is_macro(&meaning) => self.read_macro(id, &scopes),
+                _ => {}
             }
             self.keep_meaning(meaning);
+        }
+    }
+
+    /// The paths in a macro start where it is called, so it is read once for each such scope.
+    fn read_macro(&mut self, id: EntryId, scopes: &[ScopeId]) {
+        for &scope in scopes {
+            if self.called.insert((scope, id)) {
+                self.read(&self.entries[id].mentions, scope);
+            }
         }
     }
 }

@@ -58,42 +58,53 @@ impl Graph<'_> {
         features.extend(self.nodes[index].unread.features.clone());
         self.nodes[index].unread.features = features.clone();
 
-        let mut found = Vec::new();
         if target.kind != TargetKind::Library {
-            found.extend(self.library_of(package, None, requested));
+            let own_library = self.library_of(package, None, requested);
+            self.nodes[index].dependencies.extend(own_library);
         }
-        let is_usable = |it: &&Dependency| !it.is_dev || target.kind == TargetKind::Example;
-        for dependency in package.dependencies.iter().filter(is_usable) {
-            let Some(wanted) = features_for(dependency, &features) else { continue };
-            let rename = dependency.rename.as_deref();
-            let name = match rename {
-                Some(rename) => rename.replace('-', "_"),
-                None => sites::library_name(&dependency.package),
-            };
-            match dependency.dir.as_ref().map(|dir| self.package_in(dir, dependency.key())) {
-                Some(Ok(library)) => found.extend(self.library_of(&library, rename, &wanted)),
-                Some(Err(cause)) => {
-                    found.push((name.clone(), Err(format!("`{name}` cannot be loaded: {cause}"))))
-                }
-                None => match self.check_provided(dependency, &name) {
-                    Ok(()) => {
-                        self.nodes[index].unread.provided.insert(name, dependency.package.clone());
-                    }
-                    Err(cause) => found.push((name, Err(cause))),
-                },
+        for dependency in &package.dependencies {
+            if dependency.is_dev && target.kind != TargetKind::Example {
+                continue;
+            }
+            if let Some(wanted) = features_for(dependency, &features) {
+                self.add_dependency(index, dependency, &wanted);
             }
         }
-        self.nodes[index].dependencies.extend(found);
         index
+    }
+
+    fn add_dependency(&mut self, user: usize, dependency: &Dependency, features: &[String]) {
+        let rename = dependency.rename.as_deref();
+        let name = match rename {
+            Some(rename) => rename.replace('-', "_"),
+            None => sites::library_name(&dependency.package),
+        };
+        let Some(dir) = &dependency.dir else {
+            if let Err(cause) = self.check_provided(dependency, &name) {
+                self.nodes[user].dependencies.insert(name, Err(cause));
+            } else {
+                self.nodes[user].unread.provided.insert(name, dependency.package.clone());
+            }
+            return;
+        };
+        let found = match self.package_in(dir, dependency.key()) {
+            Ok(library) => self.library_of(&library, rename, features),
+            Err(cause) => Some((name.clone(), Err(format!("`{name}` cannot be loaded: {cause}")))),
+        };
+        self.nodes[user].dependencies.extend(found);
     }
 
     /// A crate without a path can be used only if the judge has it, and only under its own name.
     fn check_provided(&self, dependency: &Dependency, name: &str) -> Result<()> {
-        let (settings, package) = (&self.problem.settings, &dependency.package);
+        let settings = &self.problem.settings;
+        let package = &dependency.package;
         let theirs = sites::library_name(package);
         if !settings.crates.contains_key(package) {
             let known_as = if package == name { String::new() } else { format!(" ({package})") };
-            let mut cause = format!("`{name}` is an outside crate{known_as}; use std, or save its source in a folder and depend on it by path");
+            let mut cause = format!(
+                "`{name}` is an outside crate{known_as}; use std, or save its source in a folder and \
+                 depend on it by path"
+            );
             if settings.site.crates.is_some() || !settings.crates.is_empty() {
                 let place = self.problem.settings_place();
                 cause +=
@@ -119,6 +130,7 @@ impl Graph<'_> {
         ))
     }
 
+    /// The name by which code knows the package's library, and its node. `None` if it has none.
     fn library_of(
         &mut self,
         package: &Package,
@@ -126,7 +138,7 @@ impl Graph<'_> {
         features: &[String],
     ) -> Option<(String, Result<usize>)> {
         let is_library =
-            |it: &&Target| matches!(it.kind, TargetKind::Library | TargetKind::ProcMacro);
+            |target: &&Target| matches!(target.kind, TargetKind::Library | TargetKind::ProcMacro);
         let target = package.targets.iter().find(is_library)?;
         let node = match obstacle(package) {
             Some(cause) => Err(format!("`{}` {cause}", package.name)),
@@ -139,23 +151,32 @@ impl Graph<'_> {
 /// Why a package cannot be part of one file.
 fn obstacle(package: &Package) -> Option<&'static str> {
     package.targets.iter().find_map(|target| match target.kind {
-        TargetKind::ProcMacro => Some("is a procedural macro, which no judge can run; use macro_rules! instead"),
-        TargetKind::BuildScript => Some("has a build script, which no judge will run; put what it generates into the source"),
-        TargetKind::Library if target.edition == "2015" => {
-            Some("is in edition 2015, whose paths mean something else; set edition = \"2021\" in its Cargo.toml")
+        TargetKind::ProcMacro => {
+            Some("is a procedural macro, which no judge can run; use macro_rules! instead")
         }
+        TargetKind::BuildScript => Some(
+            "has a build script, which no judge will run; put what it generates into the source",
+        ),
+        TargetKind::Library if target.edition == "2015" => Some(
+            "is in edition 2015, whose paths mean something else; set edition = \"2021\" in its \
+             Cargo.toml",
+        ),
         _ => None,
     })
 }
 
+/// The features that are requested, and all that those turn on.
 fn with_implied(package: &Package, requested: &[String]) -> BTreeSet<String> {
     let implied_by = |feature: &String| {
+        let mut implied = package.features.get(feature).cloned().unwrap_or_default();
         // `library/feature` also turns on the feature that stands for an optional library.
-        let library = feature.split_once('/').map(|(library, _)| library.to_string());
-        let is_optional =
-            |name: &String| package.dependencies.iter().any(|it| it.optional && it.key() == name);
-        let listed = package.features.get(feature).into_iter().flatten().cloned();
-        listed.chain(library.filter(is_optional)).collect()
+        if let Some((library, _)) = feature.split_once('/') {
+            let mut optional = package.dependencies.iter().filter(|it| it.optional);
+            if optional.any(|dependency| dependency.key() == library) {
+                implied.push(library.into());
+            }
+        }
+        implied
     };
     let exists = |feature: &String| feature != "default" || package.features.contains_key(feature);
     reachable(requested, implied_by).into_iter().filter(exists).collect()
@@ -164,13 +185,18 @@ fn with_implied(package: &Package, requested: &[String]) -> BTreeSet<String> {
 /// The features that a dependency gets from a package with these; `None` if it is left out.
 fn features_for(dependency: &Dependency, enabled: &BTreeSet<String>) -> Option<Vec<String>> {
     let key = dependency.key();
-    let is_included = !dependency.optional
-        || enabled.iter().any(|feature| {
-            *feature == format!("dep:{key}") || feature.starts_with(&format!("{key}/"))
-        });
-    let passed_on = enabled.iter().filter_map(|feature| {
-        let (library, feature) = feature.split_once('/')?;
-        (library.trim_end_matches('?') == key).then(|| feature.to_string())
-    });
-    is_included.then(|| passed_on.chain(dependency.features.clone()).collect())
+    let turns_it_on = |feature: &String| {
+        *feature == format!("dep:{key}") || feature.starts_with(&format!("{key}/"))
+    };
+    if dependency.optional && !enabled.iter().any(turns_it_on) {
+        return None;
+    }
+    let mut features = Vec::new();
+    for (library, feature) in enabled.iter().filter_map(|it| it.split_once('/')) {
+        if library.trim_end_matches('?') == key {
+            features.push(feature.into());
+        }
+    }
+    features.extend(dependency.features.clone());
+    Some(features)
 }

@@ -39,12 +39,18 @@ fn tidy_output(tokens: &mut Vec<Token>, is_repeated: bool) {
 
 /// The module under `#[cfg(test)]` whose attributes start at `index`.
 fn test_module_at(tokens: &[Token], index: usize) -> Option<Range<usize>> {
-    attribute(tokens, index).filter(|_| ends_with_an_item(&tokens[..index]))?;
+    if attribute(tokens, index).is_none() || !ends_with_an_item(&tokens[..index]) {
+        return None;
+    }
     let keyword = (index..tokens.len()).find(|&at| tokens.text(at) == "mod")?;
-    let body = keyword + if tokens.text(keyword + 1) == "$" { 3 } else { 2 };
-    let is_test = |at| attribute(tokens, at).is_some_and(|inside| words(inside) == ["cfg", "test"]);
-    let is_one = item_start(tokens, keyword) == index && (index..keyword).any(is_test);
-    (is_one && tokens.text(body) == "{").then_some(index..body + 1)
+    let name_length = if tokens.text(keyword + 1) == "$" { 2 } else { 1 };
+    let body = keyword + 1 + name_length;
+    let mut attributes = (index..keyword).filter_map(|at| attribute(tokens, at));
+    let is_test = attributes.any(|inside| words(inside) == ["cfg", "test"]);
+    if !is_test || item_start(tokens, keyword) != index || tokens.text(body) != "{" {
+        return None;
+    }
+    Some(index..body + 1)
 }
 
 /// Tokens that do not end with a whole item may end with attributes of the test module. Those would
@@ -60,5 +66,6 @@ fn ends_with_an_item(tokens: &[Token]) -> bool {
 
 fn variables(tokens: &[Token]) -> BTreeSet<&str> {
     let marked = walk(tokens).filter(|&(list, index)| list.text_before(index, 1) == "$");
-    marked.map(|(list, index)| list.text(index)).filter(|it| !["(", "crate"].contains(it)).collect()
+    let names = marked.map(|(list, index)| list.text(index));
+    names.filter(|name| !matches!(*name, "(" | "crate")).collect()
 }

@@ -45,7 +45,7 @@ impl Crate {
     /// The names that `extern crate .. as alias` at its root gives to itself or to a library,
     /// each with that crate's index. They hold in every module.
     pub fn aliases(&self, own_index: usize) -> Vec<(String, usize)> {
-        let alias_in = |list: &[Token]| match [0, 1, 2, 3, 4].map(|index| list.text(index)) {
+        let alias_in = |list: &[Token]| match list.texts::<5>(0) {
             ["extern", "crate", "self", "as", alias] => Some((alias.into(), own_index)),
             ["extern", "crate", name, "as", alias] if alias != name => {
                 Some((alias.into(), *self.externs.get(name)?))
@@ -91,58 +91,86 @@ impl Reader<'_> {
         let index = self.crates.len();
         self.crate_of_node.insert(node, index);
         let Node { unread, source, dependencies } = &self.nodes[node];
-        let (features, sources) = (&unread.features, &mut self.sources);
-        let loader = Loader { root, features, is_library: index > 0, sources, open: Vec::new() };
+        let loader = Loader {
+            root,
+            features: &unread.features,
+            is_library: index > 0,
+            sources: &mut self.sources,
+            open: Vec::new(),
+        };
         let tokens = loader.load_crate(source)?;
-        let mut named = BTreeSet::from_iter(path_starts(&tokens).into_keys());
-        named.extend(passed_words(&tokens, &|_| true).into_iter().map(String::from));
-        for (list, at) in walk(&tokens).filter(|&(list, at)| is_exported_macro_body(list, at)) {
-            self.named_by_macros.extend(path_starts(&list[at].inner).into_keys());
-        }
-        let (mut unavailable, mut unloaded) = (BTreeMap::new(), Vec::new());
+        let named = self.possible_crates_in(&tokens);
+        let mut unavailable = BTreeMap::new();
+        let mut unloaded = Vec::new();
         for (name, dependency) in dependencies.clone() {
             match dependency {
                 Ok(node) => unloaded.push((name, node)),
-                Err(cause) => unavailable.extend([(name, cause)]),
+                Err(cause) => {
+                    unavailable.insert(name, cause);
+                }
             }
         }
         self.crates.push(Crate { tokens, unavailable, ..unread.clone() });
         // Loading one library can make another one needed.
-        while let Some(position) = unloaded
-            .iter()
-            .position(|(name, _)| named.contains(name) || self.named_by_macros.contains(name))
-        {
+        loop {
+            let is_named = |name| named.contains(name) || self.named_by_macros.contains(name);
+            let Some(position) = unloaded.iter().position(|(name, _)| is_named(name)) else {
+                break;
+            };
             let (name, dependency) = unloaded.remove(position);
             let library = self.load(root, dependency)?;
             self.crates[index].externs.insert(name, library);
         }
         Ok(index)
     }
+
+    /// The words that may name a crate. Those in exported macros are also noted for all callers.
+    fn possible_crates_in(&mut self, tokens: &[Token]) -> BTreeSet<String> {
+        for (list, at) in walk(tokens) {
+            if is_exported_macro_body(list, at) {
+                self.named_by_macros.extend(path_starts(&list[at].inner).into_keys());
+            }
+        }
+        let mut named = BTreeSet::from_iter(path_starts(tokens).into_keys());
+        named.extend(passed_words(tokens, &|_| true).into_iter().map(String::from));
+        named
+    }
 }
 
 /// Replaces a call such as `reexport!(gcd, lcm)` with the imports that it stands for, so
 /// that each can be pruned and linked like any other.
 fn spell_out_imports(module: &mut Vec<Token>, user: &Crate, crates: &[Crate]) {
-    for item in items::split(module).0.into_iter().rev() {
-        let (keyword, body) = (module.text(item.keyword), item.body(module));
+    // Going backwards keeps the places of the other items true.
+    for item in items::list(module).into_iter().rev() {
+        let keyword = module.text(item.keyword);
+        let body = item.body(module);
         let is_plain_call = item.is_macro_call && item.attributes(module).next().is_none();
         let is_crate = |word: &&str| user.externs.contains_key(*word);
         if keyword == "mod" {
             spell_out_imports(&mut module[body].inner, user, crates);
         } else if is_plain_call && words(&module[body].inner).iter().any(is_crate) {
-            let all = crates.iter().flat_map(|each| macro_definitions(&each.tokens));
-            let namesakes = Vec::from_iter(all.filter(|it| it.name.text == keyword));
-            let [definition] = &namesakes[..] else { continue };
-            let Some(mut imports) = expand(definition.rules, &module[body].inner) else { continue };
-            let (items, unknown) = items::split(&imports);
-            // `$crate` would mean nothing outside the macro.
-            if unknown.is_empty()
-                && items.iter().all(|it| imports.text(it.keyword) == "use")
-                && !words(definition.rules).contains(&"crate")
-            {
-                imports.pop();
+            if let Some(imports) = imports_given_by(keyword, &module[body].inner, crates) {
                 module.splice(item.range, imports);
             }
         }
     }
+}
+
+/// `None` unless just one macro has the name, and this call of it gives nothing but imports.
+fn imports_given_by(name: &str, input: &[Token], crates: &[Crate]) -> Option<Vec<Token>> {
+    let all = crates.iter().flat_map(|each| macro_definitions(&each.tokens));
+    let namesakes = Vec::from_iter(all.filter(|definition| definition.name.text == name));
+    let [definition] = &namesakes[..] else { return None };
+    // `$crate` would mean nothing outside the macro.
+    if words(definition.rules).contains(&"crate") {
+        return None;
+    }
+    let mut imports = expand(definition.rules, input)?;
+    let (items, unknown) = items::split(&imports);
+    if !unknown.is_empty() || items.iter().any(|item| imports.text(item.keyword) != "use") {
+        return None;
+    }
+    // The closing bracket is no part of them.
+    imports.pop();
+    Some(imports)
 }

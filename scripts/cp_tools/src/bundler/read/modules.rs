@@ -42,8 +42,9 @@ impl Loader<'_> {
 
     /// The file's own modules are in `children`, or else beside it.
     fn load_file(&mut self, file: &Path, children: Option<PathBuf>) -> Result<Vec<Token>, Error> {
-        let mut tokens = lex(&files::read_text(file)?, &files::shown(file, self.root))
-            .map_err(|cause| Error { cause, malformed_file: Some(file.into()) })?;
+        let text = files::read_text(file)?;
+        let malformed = |cause| Error { cause, malformed_file: Some(file.into()) };
+        let mut tokens = lex(&text, &files::shown(file, self.root)).map_err(malformed)?;
         if self.is_library {
             cfg::fix_features(&mut tokens, self.features)?;
         } else {
@@ -70,17 +71,16 @@ impl Loader<'_> {
     fn inline_modules(&mut self, tokens: &mut Vec<Token>, folders: &Folders) -> Result<(), Error> {
         let mut index = 0;
         while index < tokens.len() {
-            match [0, 1, 2].map(|offset| tokens.text(index + offset)) {
-                ["mod", _, ";" | "{"] if is_switched_off(tokens, index) => index += 2,
-                ["mod", _, ";" | "{"] => {
+            if let ["mod", _, ";" | "{"] = tokens.texts::<3>(index) {
+                if !is_switched_off(tokens, index) {
                     let path = take_path_attribute(tokens, &mut index)?;
                     self.inline_module(&mut tokens[index + 1..], path, folders)?;
-                    index += 2;
                 }
-                _ if enclosing_macro(tokens, index).is_some() => {
-                    refuse_module_files(&tokens[index].inner)?
-                }
-                _ => self.inline_modules(&mut tokens[index].inner, folders)?,
+                index += 2;
+            } else if enclosing_macro(tokens, index).is_some() {
+                refuse_module_files(&tokens[index].inner)?;
+            } else {
+                self.inline_modules(&mut tokens[index].inner, folders)?;
             }
             index += 1;
         }
@@ -107,40 +107,52 @@ impl Loader<'_> {
             Some(path) => (vec![path], None),
             None => (vec![dir.with_extension("rs"), dir.join("mod.rs")], Some(dir)),
         };
-        let refuse = |cause: &str| {
+        let file = self.choose_file(&candidates).map_err(|cause| {
             let names = Vec::from_iter(candidates.iter().map(|file| files::shown(file, self.root)));
-            Err(body.error(&format!("module `{name}` {cause}: {}", names.join(" or "))).into())
-        };
-        let file = match Vec::from_iter(candidates.iter().filter(|file| file.is_file()))[..] {
-            [] => return refuse("has a missing file"),
-            [file] if file.canonicalize().is_ok_and(|real| self.open.contains(&real)) => {
-                return refuse("includes itself");
-            }
-            [file] => file,
-            _ => return refuse("has two files; keep one"),
-        };
-        body.inner = self.load_file(file, children)?;
-        (body.kind, body.text) = (Kind::Group, "{".into());
-        body.before.push(' ');
-        body.inner[0].before.insert(0, '\n');
-        if let Some(end) = body.inner.last_mut() {
-            (end.before, end.text) = (end.before.trim_end().to_string() + "\n", "}".into());
-        }
+            body.error(&format!("module `{name}` {cause}: {}", names.join(" or ")))
+        })?;
+        let contents = self.load_file(file, children)?;
+        make_block(body, contents);
         Ok(())
+    }
+
+    /// The one candidate that exists. An error follows the name of the module.
+    fn choose_file<'a>(&self, candidates: &'a [PathBuf]) -> Result<&'a Path, &'static str> {
+        let is_open = |file: &Path| file.canonicalize().is_ok_and(|real| self.open.contains(&real));
+        match Vec::from_iter(candidates.iter().filter(|file| file.is_file()))[..] {
+            [] => Err("has a missing file"),
+            [file] if is_open(file) => Err("includes itself"),
+            [file] => Ok(file),
+            _ => Err("has two files; keep one"),
+        }
     }
 }
 
+/// Turns the `;` of `mod name;` into braces around the tokens of its file.
+fn make_block(semicolon: &mut Token, mut contents: Vec<Token>) {
+    contents[0].before.insert(0, '\n');
+    if let Some(end) = contents.last_mut() {
+        end.before = format!("{}\n", end.before.trim_end());
+        end.text = "}".into();
+    }
+    semicolon.kind = Kind::Group;
+    semicolon.before.push(' ');
+    semicolon.text = "{".into();
+    semicolon.inner = contents;
+}
+
+fn outer_attributes(tokens: &[Token], keyword: usize) -> impl Iterator<Item = &[Token]> {
+    (item_start(tokens, keyword)..keyword).filter_map(|index| attribute(tokens, index))
+}
+
 fn is_switched_off(tokens: &[Token], keyword: usize) -> bool {
-    let mut attributes =
-        (item_start(tokens, keyword)..keyword).filter_map(|index| attribute(tokens, index));
-    attributes.any(|inside| cfg::is_off(inside, "cfg"))
+    outer_attributes(tokens, keyword).any(|inside| cfg::is_off(inside, "cfg"))
 }
 
 /// Which file a macro's `mod` means depends on where and how the macro expands.
 fn refuse_module_files(macro_input: &[Token]) -> crate::Result<()> {
     for (list, index) in walk(macro_input) {
-        let start = [0, 1, 2, 3].map(|offset| list.text(index + offset));
-        let is_file = matches!(start, ["mod", "$", _, ";"] | ["mod", _, ";", _]);
+        let is_file = matches!(list.texts::<4>(index), ["mod", "$", _, ";"] | ["mod", _, ";", _]);
         if is_file && list.text_before(index, 1) != "$" && !is_switched_off(list, index) {
             let cause = "cannot tell which file a `mod` inside a macro means; declare it outside";
             return Err(list[index].error(cause));
@@ -154,15 +166,7 @@ fn take_path_attribute(
     tokens: &mut Vec<Token>,
     keyword: &mut usize,
 ) -> crate::Result<Option<String>> {
-    let (outer, body) = (item_start(tokens, *keyword)..*keyword, &tokens[*keyword + 2].inner);
-    let is_conditional = |inside: &[Token]| {
-        inside.text(0) == "cfg_attr"
-            && words(inside).contains(&"path")
-            && !cfg::is_off(inside, "cfg_attr")
-    };
-    if outer.clone().filter_map(|index| attribute(tokens, index)).any(is_conditional)
-        || inner_attributes(body).any(|inside| inside.text(0) == "path" || is_conditional(inside))
-    {
+    if has_unusual_path(tokens, *keyword) {
         let cause = "cannot choose a module file by `cfg_attr` or `#![path]`";
         return Err(tokens[*keyword].error(cause));
     }
@@ -172,4 +176,16 @@ fn take_path_attribute(
     remove(tokens, index..index + 2);
     *keyword -= 2;
     Ok(Some(path))
+}
+
+/// Whether the `mod` at `keyword` gets a path in any way but a plain `#[path]` before it.
+fn has_unusual_path(tokens: &[Token], keyword: usize) -> bool {
+    let is_conditional = |inside: &[Token]| {
+        inside.text(0) == "cfg_attr"
+            && words(inside).contains(&"path")
+            && !cfg::is_off(inside, "cfg_attr")
+    };
+    let mut inner = inner_attributes(&tokens[keyword + 2].inner);
+    outer_attributes(tokens, keyword).any(is_conditional)
+        || inner.any(|inside| inside.text(0) == "path" || is_conditional(inside))
 }

@@ -8,8 +8,8 @@ use crate::bundler::syntax::{
     is_exported_macro_body, lexer,
 };
 
-const LICENCE_WORDS: [&str; 8] =
-    ["copyright", "licence", "license", "(c) ", "©", "public domain", "author", "permission"];
+const LICENCE_WORDS: &[&str] =
+    &["copyright", "licence", "license", "(c) ", "©", "public domain", "author", "permission"];
 
 /// Removes docs, lint levels and the attributes that only a crate may have, and keeps licences.
 pub fn tidy(root: &mut Vec<Token>) {
@@ -70,36 +70,44 @@ pub fn is_licence(comments: &str) -> bool {
 /// Turns the comments at the top of a module into a notice, if they speak of a licence.
 fn set_licence_apart(tokens: &mut Vec<Token>) {
     let preamble = after_preamble(tokens);
-    let top = preamble
-        + tokens[preamble..].iter().take_while(|token| token.kind == Kind::OuterDoc).count();
+    let docs = tokens[preamble..].iter().take_while(|token| token.kind == Kind::OuterDoc);
+    let top = preamble + docs.count();
     let mut notice = String::new();
     for token in tokens[..=top].iter_mut().filter(|token| is_licence(&token.before)) {
         notice += &format!("{}\n", token.before.trim());
         token.before = "\n".into();
     }
     for kind in [Kind::InnerDoc, Kind::OuterDoc] {
-        // As plain comments, which may stand anywhere.
-        let as_plain =
-            |doc: &Token| format!("{} {}\n", &doc.text[..2], doc.text[3..].trim_start_matches(' '));
-        let docs: String =
-            tokens[..top].iter().filter(|token| token.kind == kind).map(as_plain).collect();
+        let docs = tokens[..top].iter().filter(|token| token.kind == kind);
+        let docs: String = docs.map(as_plain_comment).collect();
         if is_licence(&docs) {
             notice += &docs;
         }
     }
     if !notice.is_empty() {
-        let (kind, before, inner) = (Kind::Notice, "\n".into(), Vec::new());
-        tokens.insert(0, Token { kind, before, text: notice, inner, ..tokens[0].clone() });
+        let file = tokens[0].file.clone();
+        let line = tokens[0].line;
+        let before = "\n".into();
+        tokens.insert(
+            0,
+            Token { kind: Kind::Notice, before, text: notice, inner: Vec::new(), file, line },
+        );
     }
+}
+
+/// A plain comment may stand anywhere. It lacks the third character, as `//` does of `//!`.
+fn as_plain_comment(doc: &Token) -> String {
+    format!("{} {}\n", &doc.text[..2], doc.text[3..].trim_start_matches(' '))
 }
 
 /// Spells out what `local_inner_macros` stands for, as the macros will get other names.
 fn qualify_inner_macros(tokens: &mut [Token], body: usize) {
     let Some(hash) = find_attribute(tokens, body - 3, "macro_export") else { return };
     let attribute = &mut tokens[hash + 1].inner;
-    if attribute.drain(1..attribute.len() - 1).count() == 0 {
+    if attribute.text(1) != "(" {
         return;
     }
+    attribute.remove(1);
     edit_lists(&mut tokens[body].inner, &mut |list| {
         for index in (0..list.len()).rev() {
             if calls_bare_macro(list, index) {

@@ -20,15 +20,18 @@ pub fn strip(tokens: &mut Vec<Token>, unwanted: Unwanted) {
 }
 
 fn strip_from(tokens: &mut Vec<Token>, is_module: bool, unwanted: Unwanted) {
-    let (first, mut index) = (after_preamble(tokens), 0);
+    let first = after_preamble(tokens);
+    let mut index = 0;
     while index < tokens.len() {
         let may_start_item = index == first || matches!(tokens.text_before(index, 1), ";" | "{");
         let item = if may_start_item { item_at(tokens, index) } else { None };
-        // Within a function, a macro call may be an expression.
-        let item = item.filter(|item| is_module || !item.is_macro_call);
-        if let Some(item) = item.filter(|item| is_unwanted(tokens, item, unwanted)) {
-            remove(tokens, item.range);
-            continue;
+        if let Some(item) = item {
+            // Within a function, a macro call may be an expression.
+            let is_surely_item = is_module || !item.is_macro_call;
+            if is_surely_item && is_unwanted(tokens, &item, unwanted) {
+                remove(tokens, item.range);
+                continue;
+            }
         }
         // A macro may give its input any meaning.
         if tokens[index].kind == Kind::Group && enclosing_macro(tokens, index).is_none() {
@@ -40,14 +43,16 @@ fn strip_from(tokens: &mut Vec<Token>, is_module: bool, unwanted: Unwanted) {
 }
 
 fn is_unwanted(tokens: &[Token], item: &Item, unwanted: Unwanted) -> bool {
-    let says_so = |attribute: &[Token]| match words(attribute)[..] {
-        ["test"] => true,
-        ref words if unwanted == Unwanted::Tests && !words.contains(&"test") => false,
-        _ => is_off(attribute, "cfg"),
+    let says_so = |attribute: &[Token]| {
+        let words = words(attribute);
+        let is_in_question = unwanted == Unwanted::AllThatIsOff || words.contains(&"test");
+        words == ["test"] || (is_in_question && is_off(attribute, "cfg"))
     };
+    if item.attributes(tokens).any(says_so) {
+        return true;
+    }
     let body = &tokens[item.body(tokens)].inner;
-    let mut inner = inner_attributes(body);
-    item.attributes(tokens).any(says_so) || tokens.text(item.keyword) == "mod" && inner.any(says_so)
+    tokens.text(item.keyword) == "mod" && inner_attributes(body).any(says_so)
 }
 
 /// Whether an attribute is a `cfg` or `cfg_attr`, as `name` says, that never holds on a judge.
@@ -72,15 +77,21 @@ pub fn walk_unless(
         if inner_attribute(list, index).is_some_and(hides) {
             return Some(list.len());
         }
-        attribute(list, index).filter(|inside| hides(inside))?;
+        if !attribute(list, index).is_some_and(hides) {
+            return None;
+        }
+        if let Some(item) = item_at(list, index) {
+            return Some(item.range.end);
+        }
+        // It is a statement, a field or an arm.
         let last = (index..list.len()).find(|&at| matches!(list.text(at), ";" | "," | "{"));
-        let end = item_at(list, index).map(|item| item.range.end).or(last.map(|last| last + 1));
-        Some(end.unwrap_or(list.len()))
+        Some(last.map_or(list.len(), |last| last + 1))
     })
 }
 
 /// The value that a `cfg` predicate has on a judge, or `None` if that depends on the judge.
 fn evaluate(predicate: &[Token]) -> Option<bool> {
+    // One false part decides an `all`, and one true part an `any`.
     let decisive = match predicate.text(0) {
         "test" if predicate.text(1) != "=" => return Some(false),
         // `fix_features` has replaced those that are on.
@@ -105,23 +116,25 @@ fn evaluate(predicate: &[Token]) -> Option<bool> {
 /// A judge turns no feature on, so each test for one that is on becomes `all()`, which
 /// always holds. Returns the first such test. An exported macro tests its caller's features.
 pub fn fix_features(tokens: &mut Vec<Token>, enabled: &BTreeSet<String>) -> Result<Option<Token>> {
-    let (mut first, mut index) = (None, 0);
+    let mut first = None;
+    let mut index = 0;
     while index < tokens.len() && !enabled.is_empty() {
         // Not only within `cfg`: a macro may be given the test, and put it there.
         let is_test = matches!(tokens.text_before(index, 1), "" | ",")
-            && [tokens.text(index), tokens.text(index + 1)] == ["feature", "="];
-        if is_test && tokens.text(index + 2) == "$" {
-            return Err(tokens[index]
-                .error("cannot tell which feature a macro's variable names; write it out"));
-        } else if is_test
-            && tokens.text(index + 3) != ";"
-            && enabled.contains(tokens.text(index + 2).trim_matches('"'))
-        {
+            && tokens.texts(index) == ["feature", "="];
+        let [feature, next] = tokens.texts(index + 2);
+        if is_test && feature == "$" {
+            let cause = "cannot tell which feature a macro's variable names; write it out";
+            return Err(tokens[index].error(cause));
+        }
+        // With a semicolon, it is an assignment to a variable of that name.
+        if is_test && next != ";" && enabled.contains(feature.trim_matches('"')) {
             first.get_or_insert(tokens[index].clone());
             tokens.drain(index + 1..index + 3);
             tokens[index].text = "all()".into();
         } else if !is_exported_macro_body(tokens, index) {
-            first = first.or(fix_features(&mut tokens[index].inner, enabled)?);
+            let inside = fix_features(&mut tokens[index].inner, enabled)?;
+            first = first.or(inside);
         }
         index += 1;
     }

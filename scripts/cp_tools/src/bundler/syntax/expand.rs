@@ -1,7 +1,7 @@
 //! Expands one call of a `macro_rules!` macro, to see which items it gives. Fragments are
 //! told apart by their look and not parsed, so a call that is not understood gives `None`.
 
-use super::items::item_at;
+use super::items::{self, item_at};
 use super::token::{walk, Kind, Token, Tokens};
 use super::{angles_length, is_name};
 
@@ -17,21 +17,22 @@ struct Capture<'a> {
 
 /// `rules` is the body of the definition.
 pub fn expand(rules: &[Token], input: &[Token]) -> Option<Vec<Token>> {
-    rules.windows(3).filter(|rule| rule.text(1) == "=>").find_map(|rule| {
+    for rule in rules.windows(3).filter(|rule| rule.text(1) == "=>") {
         let mut captures = Vec::new();
-        match_whole(&rule[0].inner, input, &[], &mut captures)?;
-        Some(transcribe(&rule[2].inner, &[], &captures))
-    })
+        if matches_whole(&rule[0].inner, input, &[], &mut captures) {
+            return Some(transcribe(&rule[2].inner, &[], &captures));
+        }
+    }
+    None
 }
 
-fn match_whole<'a>(
+fn matches_whole<'a>(
     pattern: &'a [Token],
     input: &'a [Token],
     turns: &[usize],
     captures: &mut Vec<Capture<'a>>,
-) -> Option<()> {
-    let rest = match_start(pattern, input, turns, captures)?;
-    (rest[0].kind == Kind::End).then_some(())
+) -> bool {
+    match_start(pattern, input, turns, captures).is_some_and(|rest| rest[0].kind == Kind::End)
 }
 
 /// Returns the input that is left, which always includes its end.
@@ -45,16 +46,18 @@ fn match_start<'a>(
         if let Some((repetition, rest)) = Repetition::at(pattern) {
             input = repetition.match_start(input, turns, captures)?;
             pattern = rest;
-        } else if pattern.text(0) == "$" && pattern.text(2) == ":" {
-            let (tokens, rest) = input.split_at(fragment_length(pattern.text(3), input)?);
-            captures.push(Capture { name: pattern.text(1), turns: turns.into(), tokens });
+        } else if let ["$", name, ":", kind] = pattern.texts::<4>(0) {
+            let (tokens, rest) = input.split_at(fragment_length(kind, input)?);
+            captures.push(Capture { name, turns: turns.into(), tokens });
             input = rest;
             pattern = pattern.get(4..).filter(|rest| !rest.is_empty())?;
         } else if pattern.text(0) == input.text(0) {
-            if pattern[0].kind == Kind::Group {
-                match_whole(&pattern[0].inner, &input[0].inner, turns, captures)?;
+            let is_group = pattern[0].kind == Kind::Group;
+            if is_group && !matches_whole(&pattern[0].inner, &input[0].inner, turns, captures) {
+                return None;
             }
-            (pattern, input) = (&pattern[1..], &input[1..]);
+            pattern = &pattern[1..];
+            input = &input[1..];
         } else {
             return None;
         }
@@ -72,10 +75,16 @@ struct Repetition<'a> {
 impl<'a> Repetition<'a> {
     /// The repetition that `tokens` start with, and what follows it.
     fn at(tokens: &'a [Token]) -> Option<(Self, &'a [Token])> {
-        let ["$", "("] = [tokens.text(0), tokens.text(1)] else { return None };
+        if tokens.texts(0) != ["$", "("] {
+            return None;
+        }
         let end = (2..tokens.len()).find(|&at| matches!(tokens.text(at), "*" | "+" | "?"))?;
-        let (body, separator, operator) = (&*tokens[1].inner, &tokens[2..end], tokens.text(end));
-        Some((Repetition { body, separator, operator }, &tokens[end + 1..]))
+        let repetition = Repetition {
+            body: &tokens[1].inner,
+            separator: &tokens[2..end],
+            operator: tokens.text(end),
+        };
+        Some((repetition, &tokens[end + 1..]))
     }
 
     fn match_start(
@@ -90,7 +99,8 @@ impl<'a> Repetition<'a> {
             if !(0..separator.len()).all(|at| separator.text(at) == input.text(at)) {
                 break;
             }
-            let (captured, turns) = (captures.len(), [outer_turns, &[turn]].concat());
+            let captured = captures.len();
+            let turns = [outer_turns, &[turn]].concat();
             match match_start(self.body, &input[separator.len()..], &turns, captures) {
                 Some(rest) if rest.len() < input.len() => input = rest,
                 _ => {
@@ -100,7 +110,10 @@ impl<'a> Repetition<'a> {
             }
             turn += 1;
         }
-        (turn > 0 || self.operator != "+").then_some(input)
+        if turn == 0 && self.operator == "+" {
+            return None;
+        }
+        Some(input)
     }
 
     /// How often the variables in its body were matched.
@@ -108,21 +121,26 @@ impl<'a> Repetition<'a> {
         let variables = walk(self.body).filter(|&(list, index)| list.text(index) == "$");
         let names = Vec::from_iter(variables.map(|(list, index)| list.text(index + 1)));
         let named = captures.iter().filter(|capture| names.contains(&capture.name));
-        let turns = named.filter_map(|it| it.turns.strip_prefix(outer_turns)?.first());
+        let turns = named.filter_map(|capture| capture.turns.strip_prefix(outer_turns)?.first());
         turns.max().map_or(0, |last| last + 1)
     }
 }
 
 fn fragment_length(kind: &str, input: &[Token]) -> Option<usize> {
+    if kind == "vis" {
+        // A visibility is the only fragment that can be empty.
+        return Some(items::visibility_length(input));
+    }
     let first = &input[0];
+    if first.kind == Kind::End {
+        return None;
+    }
     let is_literal = first.kind == Kind::Literal || matches!(&*first.text, "-" | "true" | "false");
     match kind {
-        "vis" if first.text != "pub" => Some(0),
-        "vis" => Some(if input.text(1) == "(" { 2 } else { 1 }),
-        _ if first.kind == Kind::End => None,
-        "ident" => first.is_word().then_some(1),
-        "lifetime" => (first.kind == Kind::Lifetime).then_some(1),
-        "block" => (first.text == "{").then_some(1),
+        "ident" if first.is_word() => Some(1),
+        "lifetime" if first.kind == Kind::Lifetime => Some(1),
+        "block" if first.text == "{" => Some(1),
+        "ident" | "lifetime" | "block" => None,
         "item" => Some(item_at(input, 0)?.range.end),
         "tt" => Some(tt_length(input)),
         "literal" if !is_literal => None,
@@ -131,59 +149,74 @@ fn fragment_length(kind: &str, input: &[Token]) -> Option<usize> {
 }
 
 fn tt_length(input: &[Token]) -> usize {
-    let is_operator = |&length: &usize| {
-        let text: String = input.iter().take(length).map(|token| &*token.text).collect();
-        input.get(1..length).is_some_and(|rest| rest.iter().all(|it| it.before.is_empty()))
-            && length < input.len()
-            && OPERATORS.split(' ').any(|operator| operator == text)
-    };
-    [3, 2].into_iter().find(is_operator).unwrap_or(1)
+    for length in [3, 2] {
+        if length >= input.len() {
+            continue;
+        }
+        let is_joined = input[1..length].iter().all(|token| token.before.is_empty());
+        let text: String = input[..length].iter().map(|token| &*token.text).collect();
+        if is_joined && OPERATORS.split(' ').any(|operator| operator == text) {
+            return length;
+        }
+    }
+    1
 }
 
 /// A type, a pattern or an expression ends at a separator, or where another begins. A comma
 /// between angle brackets or among a closure's parameters is no separator.
 fn phrase_length(kind: &str, input: &[Token]) -> Option<usize> {
     let is_type = matches!(kind, "ty" | "path");
-    let is_operand = |token: &Token| is_name(token) || token.kind == Kind::Literal;
+    let mut index = 0;
     // After an operand, `|` and `<` are operators, unless that operand is the name of a type.
-    let (mut index, mut follows_operand, mut in_type) = (0, false, is_type);
+    let mut follows_operand = false;
+    let mut in_type = is_type;
     loop {
-        let (token, rest) = (&input[index], &input[index..]);
-        let (length, ends_operand) = match &*token.text {
-            _ if token.kind == Kind::End => return Some(index),
-            "," | ";" | "=>" => return Some(index),
-            "=" | "|" | ":" | ">" | "{" | "as" | "where" if is_type => return Some(index),
-            _ if follows_operand && is_operand(token) && !token.before.is_empty() => {
-                return Some(index)
-            }
-            "<" if !follows_operand || in_type && rest.text(1) != "=" => {
+        let token = &input[index];
+        let text = &*token.text;
+        let is_operand = is_name(token) || token.kind == Kind::Literal;
+        let is_separator = token.kind == Kind::End || matches!(text, "," | ";" | "=>");
+        let ends_type = is_type && matches!(text, "=" | "|" | ":" | ">" | "{" | "as" | "where");
+        let starts_another = follows_operand && is_operand && !token.before.is_empty();
+        if is_separator || ends_type || starts_another {
+            return Some(index);
+        }
+        let rest = &input[index..];
+        let (length, ends_operand) = match text {
+            "<" if !follows_operand || (in_type && rest.text(1) != "=") => {
+                // In `for<'a> Fn(&'a T)`, the type is still to come.
                 (angles_length(rest)?, input.text_before(index, 1) != "for")
             }
             "|" if !follows_operand && !kind.starts_with("pat") => {
-                (2 + rest[1..].iter().position(|it| it.text == "|")?, false)
+                let parameters = rest[1..].iter().position(|token| token.text == "|")?;
+                (parameters + 2, false)
             }
             "|" | "<" => (tt_length(rest), false),
             "?" | "true" | "false" | "await" => (1, !is_type),
-            _ => (1, is_operand(token) || token.kind == Kind::Group),
+            _ => (1, is_operand || token.kind == Kind::Group),
         };
-        let starts_type = matches!(&*token.text, "as" | "->" | ":");
-        in_type = is_type || starts_type || in_type && (!follows_operand || token.text == "::");
-        (index, follows_operand) = (index + length, ends_operand);
+        let starts_type = matches!(text, "as" | "->" | ":");
+        let continues_type = in_type && (!follows_operand || text == "::");
+        in_type = is_type || starts_type || continues_type;
+        follows_operand = ends_operand;
+        index += length;
     }
 }
 
+/// Fills in a rule's right side. `turns` says which turn each repetition around it is in.
 fn transcribe(mut template: &[Token], turns: &[usize], captures: &[Capture]) -> Vec<Token> {
     let mut output = Vec::new();
     while let Some(token) = template.first() {
-        let is_meant = |it: &&Capture| it.name == template.text(1) && turns.starts_with(&it.turns);
         if let Some((repetition, rest)) = Repetition::at(template) {
             for turn in 0..repetition.count(turns, captures) {
-                output.extend_from_slice(if turn == 0 { &[] } else { repetition.separator });
+                if turn > 0 {
+                    output.extend_from_slice(repetition.separator);
+                }
                 output.extend(transcribe(repetition.body, &[turns, &[turn]].concat(), captures));
+                // That has copied the body's closing bracket too.
                 output.pop();
             }
             template = rest;
-        } else if let Some(capture) = captures.iter().filter(|_| token.text == "$").find(is_meant) {
+        } else if let Some(capture) = variable_at(template, turns, captures) {
             let spaced = |token: &Token| Token { before: " ".into(), ..token.clone() };
             output.extend(capture.tokens.iter().map(spaced));
             template = &template[2..];
@@ -193,6 +226,16 @@ fn transcribe(mut template: &[Token], turns: &[usize], captures: &[Capture]) -> 
         }
     }
     output
+}
+
+/// What the variable at the start of the template has matched in these turns, if there is one.
+fn variable_at<'a>(
+    template: &[Token],
+    turns: &[usize],
+    captures: &'a [Capture],
+) -> Option<&'a Capture<'a>> {
+    let ["$", name] = template.texts::<2>(0) else { return None };
+    captures.iter().find(|capture| capture.name == name && turns.starts_with(&capture.turns))
 }
 
 #[cfg(test)]

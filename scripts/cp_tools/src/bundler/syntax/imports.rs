@@ -17,10 +17,12 @@ pub enum Segment {
 
 impl Segment {
     pub fn of(token: &Token) -> Self {
-        match token.kind {
-            Kind::DollarCrate(index) => Segment::DollarCrate(index),
-            _ if token.text == "*" => Segment::Glob,
-            _ => Segment::Word(token.text.clone()),
+        if let Kind::DollarCrate(index) = token.kind {
+            Segment::DollarCrate(index)
+        } else if token.text == "*" {
+            Segment::Glob
+        } else {
+            Segment::Word(token.text.clone())
         }
     }
 
@@ -64,9 +66,11 @@ impl Import {
         matches!(self.origin(), "std" | "core" | "alloc")
     }
 
+    /// The modules on the way and the item. A `self` is left out unless it comes first.
     pub fn path(&self) -> impl DoubleEndedIterator<Item = &Segment> {
-        let is_step = |&(index, it): &(usize, &Segment)| {
-            !matches!(it, Segment::Root | Segment::Glob) && (it.name() != "self" || index == 0)
+        let is_step = |&(index, segment): &(usize, &Segment)| match segment {
+            Segment::Root | Segment::Glob => false,
+            _ => index == 0 || segment.name() != "self",
         };
         self.segments.iter().enumerate().filter(is_step).map(|(_, segment)| segment)
     }
@@ -81,10 +85,12 @@ impl Import {
     }
 
     pub fn name(&self) -> Name<'_> {
-        match &self.rename {
-            Some(name) => Name::Word(name.trim_start_matches("r#")),
-            None if self.is_glob() => Name::Glob,
-            None => Name::Word(self.target()),
+        if let Some(name) = &self.rename {
+            Name::Word(name.trim_start_matches("r#"))
+        } else if self.is_glob() {
+            Name::Glob
+        } else {
+            Name::Word(self.target())
         }
     }
 }
@@ -150,7 +156,7 @@ fn write_from(start: usize, imports: &[&Import], has_namesake: &impl Fn(&str) ->
 /// The imports of the `use` or `extern crate` whose keyword is at `index`, if there is one.
 pub fn declared_at(tokens: &[Token], index: usize) -> Vec<Import> {
     let mut found = Vec::new();
-    match [tokens.text(index), tokens.text(index + 1)] {
+    match tokens.texts::<2>(index) {
         ["use", _] => read_tree(&tokens[index + 1..], &[], &mut found),
         ["extern", "crate"] => read_tree(&tokens[index + 2..], &[], &mut found),
         _ => {}
@@ -199,5 +205,6 @@ pub fn bindings(tokens: &[Token]) -> Vec<Binding> {
 /// The names that an item, or an import from elsewhere, has in any module or block.
 pub fn all_bindings(tokens: &[Token]) -> BTreeSet<String> {
     let lists = walk(tokens).filter(|&(_, index)| index == 0).map(|(list, _)| list);
-    lists.flat_map(bindings).filter(|it| it.source != Source::Namesake).map(|it| it.name).collect()
+    let found = lists.flat_map(bindings).filter(|binding| binding.source != Source::Namesake);
+    found.map(|binding| binding.name).collect()
 }

@@ -15,16 +15,22 @@ pub struct Item {
 
 impl Item {
     pub fn name<'a>(&self, tokens: &'a [Token]) -> &'a str {
-        let offset = match [tokens.text(self.keyword), tokens.text(self.keyword + 1)] {
+        let offset = match tokens.texts::<2>(self.keyword) {
             ["macro_rules", _] | ["static", "mut"] => 2,
             _ => 1,
         };
         tokens.get(self.keyword + offset).map_or("", Token::name)
     }
 
-    /// The group that ends it, before any semicolon. An item without one gives a token without contents.
+    /// The index of the group that ends it, before any semicolon. For an item without one, that is
+    /// some token without contents.
     pub fn body(&self, tokens: &[Token]) -> usize {
-        self.range.end - if tokens.text(self.range.end - 1) == ";" { 2 } else { 1 }
+        let last = self.range.end - 1;
+        if tokens.text(last) == ";" {
+            last - 1
+        } else {
+            last
+        }
     }
 
     pub fn attributes<'a>(&self, tokens: &'a [Token]) -> impl Iterator<Item = &'a [Token]> {
@@ -32,27 +38,38 @@ impl Item {
     }
 }
 
-/// The items of a module or an `impl`, up to anything that is not understood, which is
-/// returned as well.
-pub fn split(tokens: &[Token]) -> (Vec<Item>, &[Token]) {
-    let (mut items, mut index) = (Vec::new(), after_preamble(tokens));
+/// The items of a module or an `impl`, up to anything that is not understood.
+pub fn list(tokens: &[Token]) -> Vec<Item> {
+    let mut items = Vec::new();
+    let mut index = after_preamble(tokens);
     while let Some(item) = item_at(tokens, index) {
         index = item.range.end;
         items.push(item);
     }
-    (items, &tokens[index..tokens.len().saturating_sub(1).max(index)])
+    items
+}
+
+/// Those items, and the tokens after them that are not understood.
+pub fn split(tokens: &[Token]) -> (Vec<Item>, &[Token]) {
+    let items = list(tokens);
+    let start = items.last().map_or(after_preamble(tokens), |last| last.range.end);
+    let closing_bracket = tokens.len().saturating_sub(1);
+    (items, tokens.get(start..closing_bracket).unwrap_or_default())
 }
 
 /// Past the inner attributes and docs at the top of a module.
 pub fn after_preamble(tokens: &[Token]) -> usize {
     let mut index = 0;
-    loop {
-        match tokens.get(index).map(|token| token.kind) {
-            Some(Kind::InnerDoc | Kind::Notice) => index += 1,
-            _ if inner_attribute(tokens, index).is_some() => index += 3,
-            _ => return index,
+    while let Some(token) = tokens.get(index) {
+        if matches!(token.kind, Kind::InnerDoc | Kind::Notice) {
+            index += 1;
+        } else if inner_attribute(tokens, index).is_some() {
+            index += 3;
+        } else {
+            break;
         }
     }
+    index
 }
 
 /// The contents of each `#![...]` at the top of a module.
@@ -66,38 +83,57 @@ pub fn item_at(tokens: &[Token], start: usize) -> Option<Item> {
         index += if tokens.text(index) == "#" { 2 } else { 1 };
     }
     let is_public = tokens.text(index) == "pub";
-    if is_public {
-        index += if tokens.text(index + 1) == "(" { 2 } else { 1 };
-    }
-    let is_qualifier = |index: usize| match [tokens.text(index), tokens.text(index + 1)] {
-        ["const", next] => matches!(next, "fn" | "async" | "unsafe" | "extern"),
-        ["extern", next] => next == "fn" || next.starts_with('"') && tokens.text(index + 2) == "fn",
-        ["async" | "unsafe", _] => true,
-        [abi, "fn"] => abi.starts_with('"'),
-        _ => false,
-    };
-    while is_qualifier(index) {
+    index += visibility_length(&tokens[index..]);
+    while is_qualifier(tokens, index) {
         index += 1;
     }
     let is_named = tokens.get(index + 1).is_some_and(is_name);
-    let to_semicolon = || (index..tokens.len()).find(|&at| tokens.text(at) == ";");
-    let (keyword, last, is_macro_call) = match tokens.text(index) {
+    let semicolon = || (index..tokens.len()).find(|&at| tokens.text(at) == ";");
+    let mut keyword = index;
+    let mut is_macro_call = false;
+    let last = match tokens.text(index) {
         "fn" | "mod" | "trait" | "struct" | "enum" | "union" if is_named => {
-            (index, end_of_header(tokens, index)?, false)
+            end_of_header(tokens, index)?
         }
-        "impl" | "extern" => (index, end_of_header(tokens, index)?, false),
-        "const" | "type" if is_named => (index, to_semicolon()?, false),
-        "use" | "static" => (index, to_semicolon()?, false),
+        "impl" | "extern" => end_of_header(tokens, index)?,
+        "const" | "type" if is_named => semicolon()?,
+        "use" | "static" => semicolon()?,
+        "macro_rules" => end_of_macro(tokens, index + 3)?,
         _ => {
             let in_path = |token: &&Token| token.is_word() || token.text == "::";
-            let bang = index + tokens.get(index..)?.iter().take_while(in_path).count();
-            let is_definition = tokens.text(index) == "macro_rules";
-            let group = bang + if is_definition { 2 } else { 1 };
-            enclosing_macro(tokens, group).filter(|_| bang > index)?;
-            (bang - 1, group + usize::from(tokens.text(group + 1) == ";"), !is_definition)
+            let path_length = tokens.get(index..)?.iter().take_while(in_path).count();
+            keyword += path_length.checked_sub(1)?;
+            is_macro_call = true;
+            end_of_macro(tokens, keyword + 2)?
         }
     };
     Some(Item { range: start..last + 1, keyword, is_public, is_macro_call })
+}
+
+/// How many tokens a `pub` or a `pub(crate)` takes at the start.
+pub fn visibility_length(tokens: &[Token]) -> usize {
+    match tokens.texts::<2>(0) {
+        ["pub", "("] => 2,
+        ["pub", _] => 1,
+        _ => 0,
+    }
+}
+
+/// Whether the token only qualifies a later keyword, as in `const unsafe extern "C" fn`.
+fn is_qualifier(tokens: &[Token], index: usize) -> bool {
+    match tokens.texts::<3>(index) {
+        ["const", next, _] => matches!(next, "fn" | "async" | "unsafe" | "extern"),
+        ["extern", "fn", _] | ["async" | "unsafe", _, _] => true,
+        ["extern", abi, "fn"] | [abi, "fn", _] => abi.starts_with('"'),
+        _ => false,
+    }
+}
+
+/// The index of a macro's input or rules, or of the semicolon after them. `None` if `group` is
+/// no such thing.
+fn end_of_macro(tokens: &[Token], group: usize) -> Option<usize> {
+    enclosing_macro(tokens, group)?;
+    Some(if tokens.text(group + 1) == ";" { group + 1 } else { group })
 }
 
 /// The index of the body or the semicolon.

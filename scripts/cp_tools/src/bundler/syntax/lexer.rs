@@ -10,8 +10,9 @@ const MAX_DEPTH: usize = 500;
 pub fn lex(source: &str, file: &str) -> Result<Vec<Token>> {
     // rustc also drops these, and turns CRLF into LF even inside strings.
     let source = source.strip_prefix('\u{feff}').unwrap_or(source).replace("\r\n", "\n");
-    let shebang = source.strip_prefix("#!").is_some_and(|rest| !rest.trim_start().starts_with('['));
-    let start = if shebang { line_length(&source) } else { 0 };
+    let is_attribute = |rest: &str| rest.trim_start().starts_with('[');
+    let has_shebang = source.strip_prefix("#!").is_some_and(|rest| !is_attribute(rest));
+    let start = if has_shebang { line_length(&source) } else { 0 };
     Lexer { rest: &source[start..], file: file.into(), line: 1 }.list(None, 0)
 }
 
@@ -46,17 +47,12 @@ impl Lexer<'_> {
                 }
                 token.inner = self.list(Some(&token), depth + 1)?;
                 // What `stringify!` is given is text, and no pass must take it for code.
-                let call = [2, 1].map(|distance| tokens.text_before(tokens.len(), distance));
-                if call == ["stringify", "!"] {
+                if tokens.texts_before(tokens.len()) == ["stringify", "!"] {
                     token.text += &render(&std::mem::take(&mut token.inner));
                     token.kind = Kind::Literal;
                 }
             } else if token.kind == Kind::End {
-                match (opener, [opener.map_or("", |opener| &opener.text), &token.text]) {
-                    (_, ["(", ")"] | ["[", "]"] | ["{", "}"] | ["", ""]) => {}
-                    (Some(opener), [_, ""]) => return Err(opener.error("unclosed bracket")),
-                    _ => return Err(token.error(&format!("unexpected `{}`", token.text))),
-                }
+                check_closer(opener, &token)?;
                 tokens.push(token);
                 return Ok(tokens);
             }
@@ -67,7 +63,8 @@ impl Lexer<'_> {
     fn token(&mut self) -> Result<Token> {
         let mut before = String::new();
         loop {
-            let (file, line) = (self.file.clone(), self.line);
+            let file = self.file.clone();
+            let line = self.line;
             let unclosed = || format!("{file}:{line}: unclosed string or comment");
             let (kind, length) = measure(self.rest).ok_or_else(unclosed)?;
             let (text, rest) = self.rest.split_at(length);
@@ -82,15 +79,27 @@ impl Lexer<'_> {
     }
 }
 
+/// Only the end of the file, which has no text, closes a list without an opener.
+fn check_closer(opener: Option<&Token>, closer: &Token) -> Result<()> {
+    let opening = opener.map_or("", |opener| &opener.text);
+    if matches!((opening, &*closer.text), ("(", ")") | ("[", "]") | ("{", "}") | ("", "")) {
+        return Ok(());
+    }
+    match opener {
+        Some(opener) if closer.text.is_empty() => Err(opener.error("unclosed bracket")),
+        _ => Err(closer.error(&format!("unexpected `{}`", closer.text))),
+    }
+}
+
 /// The kind and length of what `text` starts with. Blanks and plain comments have no kind.
 fn measure(text: &str) -> Option<(Option<Kind>, usize)> {
+    if text.starts_with(char::is_whitespace) {
+        return Some((None, text.len() - text.trim_start().len()));
+    }
     let (kind, length) = match text.as_bytes() {
         [] => (Kind::End, 0),
         [b'/', b'/', ..] => return Some((doc_kind(text), line_length(text))),
         [b'/', b'*', ..] => return Some((doc_kind(text), block_comment_length(text)?)),
-        _ if text.starts_with(char::is_whitespace) => {
-            return Some((None, text.len() - text.trim_start().len()))
-        }
         [b'(' | b'[' | b'{', ..] => (Kind::Group, 1),
         [b')' | b']' | b'}', ..] => (Kind::End, 1),
         [b'"', ..] | [b'\'', b'\\', ..] => (Kind::Literal, quoted_length(text)?),
@@ -98,8 +107,7 @@ fn measure(text: &str) -> Option<(Option<Kind>, usize)> {
         [b'\'', ..] => (Kind::Lifetime, 1 + word_length(&text[1..])),
         [b':', b':', ..] | [b'-' | b'=', b'>', ..] | [b'.', b'.', ..] => (Kind::Mark, 2),
         [b'0'..=b'9', ..] => (Kind::Literal, word_length(text)),
-        _ if word_length(text) == 0 => (Kind::Mark, 1),
-        _ => word_or_raw_string(text)?,
+        _ => word_or_mark(text)?,
     };
     Some((Some(kind), length))
 }
@@ -123,19 +131,25 @@ fn word_length(text: &str) -> usize {
 }
 
 fn block_comment_length(text: &str) -> Option<usize> {
-    let (mut end, mut depth) = (2, 1);
+    let mut end = 2;
+    let mut depth = 1;
     while depth > 0 {
-        (end, depth) = match text.as_bytes().get(end..end + 2)? {
-            b"/*" => (end + 2, depth + 1),
-            b"*/" => (end + 2, depth - 1),
-            _ => (end + 1, depth),
-        };
+        match text.as_bytes().get(end..end + 2)? {
+            b"/*" => depth += 1,
+            b"*/" => depth -= 1,
+            _ => {
+                end += 1;
+                continue;
+            }
+        }
+        end += 2;
     }
     Some(end)
 }
 
 fn quoted_length(text: &str) -> Option<usize> {
-    let (bytes, mut end) = (text.as_bytes(), 1);
+    let bytes = text.as_bytes();
+    let mut end = 1;
     while *bytes.get(end)? != bytes[0] {
         end += if bytes[end] == b'\\' { 2 } else { 1 };
     }
@@ -143,13 +157,17 @@ fn quoted_length(text: &str) -> Option<usize> {
 }
 
 /// The prefix of a plain `b"..."` can stay a word of its own, but a raw one changes the rules.
-fn word_or_raw_string(text: &str) -> Option<(Kind, usize)> {
+fn word_or_mark(text: &str) -> Option<(Kind, usize)> {
     let (word, rest) = text.split_at(word_length(text));
+    if word.is_empty() {
+        return Some((Kind::Mark, 1));
+    }
     let hashes = rest.len() - rest.trim_start_matches('#').len();
     Some(match (word, rest[hashes..].strip_prefix('"')) {
         ("r" | "br" | "cr", Some(body)) => {
             let closer = format!("\"{}", &rest[..hashes]);
-            (Kind::Literal, text.len() - body.len() + body.find(&closer)? + closer.len())
+            let body_start = text.len() - body.len();
+            (Kind::Literal, body_start + body.find(&closer)? + closer.len())
         }
         ("r", None) if hashes == 1 => (Kind::Word, 2 + word_length(&text[2..])),
         _ => (Kind::Word, word.len()),

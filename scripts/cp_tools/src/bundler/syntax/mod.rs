@@ -18,8 +18,8 @@ const KEYWORDS: &str = "abstract as async await become box break const continue 
     return static struct trait true try type typeof unsafe unsized use virtual where while yield";
 
 /// Attributes by which an item acts without being named.
-const GLOBAL_ATTRIBUTES: [&str; 6] =
-    ["global_allocator", "no_mangle", "export_name", "used", "link_section", "panic_handler"];
+const GLOBAL_ATTRIBUTES: &[&str] =
+    &["global_allocator", "no_mangle", "export_name", "used", "link_section", "panic_handler"];
 
 pub fn is_keyword(word: &str) -> bool {
     static ALL: LazyLock<BTreeSet<&str>> = LazyLock::new(|| KEYWORDS.split(' ').collect());
@@ -37,31 +37,40 @@ fn name_before(tokens: &[Token], index: usize, distance: usize) -> bool {
 
 /// The contents of the outer attribute whose `#` is at `index`.
 pub fn attribute(tokens: &[Token], index: usize) -> Option<&[Token]> {
-    (tokens.text(index) == "#" && tokens.text(index + 1) == "[").then(|| &*tokens[index + 1].inner)
+    if tokens.text(index) != "#" || tokens.text(index + 1) != "[" {
+        return None;
+    }
+    Some(&tokens[index + 1].inner)
 }
 
 /// The contents of the inner attribute whose `#` is at `index`.
 pub fn inner_attribute(tokens: &[Token], index: usize) -> Option<&[Token]> {
-    let is_one = [0, 1, 2].map(|offset| tokens.text(index + offset)) == ["#", "!", "["];
-    is_one.then(|| &*tokens[index + 2].inner)
+    if tokens.texts(index) != ["#", "!", "["] {
+        return None;
+    }
+    Some(&tokens[index + 2].inner)
 }
 
 /// Where the attributes and docs begin that belong to the item keyword at `index`.
 pub fn item_start(tokens: &[Token], mut index: usize) -> usize {
     loop {
-        index -= match [tokens.text_before(index, 2), tokens.text_before(index, 1)] {
-            ["#", "["] | ["pub", "("] => 2,
-            [_, "pub"] => 1,
-            _ if index > 0 && tokens[index - 1].kind == Kind::OuterDoc => 1,
-            _ => return index,
-        };
+        let follows_doc = index > 0 && tokens[index - 1].kind == Kind::OuterDoc;
+        if matches!(tokens.texts_before::<2>(index), ["#", "["] | ["pub", "("]) {
+            index -= 2;
+        } else if follows_doc || tokens.text_before(index, 1) == "pub" {
+            index -= 1;
+        } else {
+            return index;
+        }
     }
 }
 
 /// The macro whose input is the group at `index`; a definition gives `macro_rules`.
 pub fn enclosing_macro(tokens: &[Token], index: usize) -> Option<&str> {
-    match [3, 2, 1].map(|distance| tokens.text_before(index, distance)) {
-        _ if tokens.get(index)?.kind != Kind::Group => None,
+    if tokens.get(index)?.kind != Kind::Group {
+        return None;
+    }
+    match tokens.texts_before::<3>(index) {
         [name @ "macro_rules", "!", _] => Some(name),
         [_, name, "!"] if name_before(tokens, index, 2) => Some(name),
         _ => None,
@@ -80,8 +89,8 @@ pub fn calls_bare_macro(tokens: &[Token], index: usize) -> bool {
 
 /// The attribute with this name on the item whose keyword is at `keyword`: the index of its `#`.
 pub fn find_attribute(tokens: &[Token], keyword: usize, name: &str) -> Option<usize> {
-    let is_named = |&index: &usize| attribute(tokens, index).is_some_and(|it| it.text(0) == name);
-    (item_start(tokens, keyword)..keyword).find(is_named)
+    let is_named = |inside: &[Token]| inside.text(0) == name;
+    (item_start(tokens, keyword)..keyword).find(|&at| attribute(tokens, at).is_some_and(is_named))
 }
 
 /// Whether the group at `index` is the body of a `#[macro_export]` macro.
@@ -97,23 +106,29 @@ pub struct MacroDefinition<'a> {
 }
 
 pub fn macro_definitions(tokens: &[Token]) -> Vec<MacroDefinition<'_>> {
-    let is_body = |&(list, index): &(&[Token], usize)| {
-        list.text_before(index, 3) == "macro_rules" && list[index].kind == Kind::Group
-    };
-    let bodies = walk(tokens).filter(is_body);
-    bodies
-        .map(|(list, at)| MacroDefinition { name: &list[at - 1], rules: &list[at].inner })
-        .collect()
+    let mut found = Vec::new();
+    for (list, index) in walk(tokens) {
+        if list.text_before(index, 3) == "macro_rules" && list[index].kind == Kind::Group {
+            found.push(MacroDefinition { name: &list[index - 1], rules: &list[index].inner });
+        }
+    }
+    found
 }
 
 /// The words that stand alone in the input of the macros that `is_wanted`.
 pub fn passed_words<'a>(tokens: &'a [Token], is_wanted: &impl Fn(&str) -> bool) -> Vec<&'a str> {
-    let calls =
-        walk(tokens).filter(|&(list, at)| calls_macro(list, at) && is_wanted(list.text(at)));
-    let passed = calls.flat_map(|(list, at)| walk(&list[at + 2].inner));
-    let alone =
-        passed.filter(|&(list, at)| is_first_segment(list, at) && list.text(at + 1) != "::");
-    alone.map(|(list, at)| list[at].name()).collect()
+    let mut found = Vec::new();
+    for (list, name) in walk(tokens) {
+        if !calls_macro(list, name) || !is_wanted(list.text(name)) {
+            continue;
+        }
+        for (input, index) in walk(&list[name + 2].inner) {
+            if is_first_segment(input, index) && input.text(index + 1) != "::" {
+                found.push(input[index].name());
+            }
+        }
+    }
+    found
 }
 
 /// The names that paths and imports start with, each with the first place where one does.
@@ -138,7 +153,11 @@ pub fn has_global_attribute(tokens: &[Token]) -> bool {
 /// Each token with the number of angle brackets that are open after it.
 pub fn with_angles(tokens: &[Token]) -> impl Iterator<Item = (&Token, i32)> {
     tokens.iter().scan(0, |open, token| {
-        *open += i32::from(token.text == "<") - i32::from(token.text == ">");
+        match &*token.text {
+            "<" => *open += 1,
+            ">" => *open -= 1,
+            _ => {}
+        }
         Some((token, *open))
     })
 }
@@ -150,7 +169,8 @@ pub fn angles_length(tokens: &[Token]) -> Option<usize> {
 
 /// `starts` and all that can be reached from them, each once.
 pub fn reachable<T: PartialEq + Clone>(starts: &[T], neighbours: impl Fn(&T) -> Vec<T>) -> Vec<T> {
-    let (mut found, mut next) = (starts.to_vec(), 0);
+    let mut found = starts.to_vec();
+    let mut next = 0;
     while let Some(each) = found.get(next) {
         for neighbour in neighbours(each) {
             if !found.contains(&neighbour) {

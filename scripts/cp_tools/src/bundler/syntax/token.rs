@@ -42,8 +42,13 @@ impl Token {
 
     /// A copy that encloses other tokens.
     pub fn around(&self, inner: Vec<Token>) -> Token {
-        let (before, text) = (self.before.clone(), self.text.clone());
-        Token { before, text, inner, file: self.file.clone(), ..*self }
+        Token {
+            before: self.before.clone(),
+            text: self.text.clone(),
+            inner,
+            file: self.file.clone(),
+            ..*self
+        }
     }
 
     /// Whether it is a word, or stands where one can.
@@ -63,6 +68,16 @@ pub trait Tokens {
 
     fn text_before(&self, index: usize, distance: usize) -> &str {
         self.text(index.wrapping_sub(distance))
+    }
+
+    /// The texts of several tokens in a row, to be matched against a pattern.
+    fn texts<const COUNT: usize>(&self, start: usize) -> [&str; COUNT] {
+        std::array::from_fn(|offset| self.text(start.wrapping_add(offset)))
+    }
+
+    /// The same for the tokens that end just before `index`.
+    fn texts_before<const COUNT: usize>(&self, index: usize) -> [&str; COUNT] {
+        self.texts(index.wrapping_sub(COUNT))
     }
 }
 
@@ -126,14 +141,20 @@ pub fn remove(tokens: &mut Vec<Token>, range: Range<usize>) {
 pub fn remove_with_comments(tokens: &mut Vec<Token>, range: Range<usize>) {
     let start = range.start;
     let Some(first) = tokens.drain(range).next() else { return };
+    // The remark on the line of the previous item is that item's, and stays.
     let (remark, _) = split_remark(if start == 0 { "" } else { &first.before });
     let (_, rest) = split_remark(&tokens[start].before);
     let gap = if rest.starts_with('\n') { "" } else { "\n" };
-    let rest = if start == 0 && rest.starts_with("\n\n") { &rest[1..] } else { rest };
+    let would_start_blank = start == 0 && rest.starts_with("\n\n");
+    let rest = if would_start_blank { &rest[1..] } else { rest };
     tokens[start].before = format!("{remark}{gap}{rest}");
 }
 
 /// Splits the gap before a token into the end of the previous token's line, and the rest.
 fn split_remark(before: &str) -> (&str, &str) {
-    before.split_at(before.find('\n').filter(|&end| !before[..end].contains("/*")).unwrap_or(0))
+    match before.find('\n') {
+        // A block comment may go on past that line, and must not be cut in two.
+        Some(end) if !before[..end].contains("/*") => before.split_at(end),
+        _ => ("", before),
+    }
 }

@@ -49,8 +49,9 @@ fn the_root_may_take_the_librarys_name() {
 
 #[test]
 fn a_bundle_bundles_to_itself() {
-    let once = with_algo(ONE, "mod a { pub const A: u8 = algo::ONE; }\nfn main() {}").text();
-    assert_eq!(with_algo(ONE, &once).text(), once);
+    let once = with_algo(ONE, "mod a { pub const A: u8 = algo::ONE; }\nfn main() {}")
+        .bundles_without_doomed();
+    assert_eq!(with_algo(ONE, &once).bundles_without_doomed(), once);
 }
 
 #[test]
@@ -150,12 +151,12 @@ fn another_edition_is_refused_only_where_it_matters() {
         let algo = format!("pub fn used() {{ {body} }} pub fn unused() {{ [1].into_iter(); }}");
         with_algo(&algo, "fn main() { algo::used() }").edition("algo", theirs).edition("app", ours)
     };
-    in_editions("vec![1].into_iter();", "2018", "2024").text();
+    in_editions("vec![1].into_iter();", "2018", "2024").bundles_without_doomed();
     let noisy = "struct D; impl Drop for D { fn drop(&mut self) {} } impl D { fn get(&self) -> Option<u8> { None } }";
     let if_let = format!("{noisy} if let Some(_) = D.get() {{}} else {{ print!(\"x\") }};");
-    in_editions(&if_let, "2018", "2021").text();
+    in_editions(&if_let, "2018", "2021").bundles_without_doomed();
     in_editions("[1].into_iter(); macro_rules! m { ($e:expr) => {}; } m!(1);", "2021", "2024")
-        .text();
+        .bundles_without_doomed();
     for (body, theirs, ours) in [
         ("[1].into_iter();", "2018", "2021"),
         ("[1].into_iter();", "2021", "2018"),
@@ -176,7 +177,7 @@ fn another_edition_matters_in_a_macro_that_the_program_calls() {
     let algo = "#[macro_export] macro_rules! one { () => { 1 }; }";
     with_algo(algo, "fn main() { [algo::one!()].into_iter(); typo }")
         .edition("algo", "2018")
-        .text();
+        .bundles_without_doomed();
 }
 
 #[test]
@@ -199,7 +200,10 @@ fn only_a_helper_may_use_what_the_tests_use() {
         .manifest("app", "[dev-dependencies]\ntester.path = '../tester'")
         .library("tester", "", ONE)
         .file("app/gen.rs", "use tester::Item;");
-    assert_eq!(project.text(), crate::bundler::seal::apply("use tester::ONE;\n".into()));
+    assert_eq!(
+        project.bundles_without_doomed(),
+        crate::bundler::seal::apply("use tester::ONE;\n".into())
+    );
     let (root, dir) = (project.dir.path(), project.dir.path().join("app"));
     let problem = Problem::load(root, &dir).unwrap();
     let helper = Bundle::of(&problem, &dir.join("gen.rs"), Libraries::Pruned).unwrap();
@@ -230,7 +234,8 @@ fn an_optional_library_is_there_only_if_a_feature_asks_for_it() {
 
 #[test]
 fn alloc_is_declared_only_for_a_library_that_does() {
-    let text = with_algo("extern crate core; pub struct S;", "use algo::S;").text();
+    let text =
+        with_algo("extern crate core; pub struct S;", "use algo::S;").bundles_without_doomed();
     assert!(!text.contains("alloc"), "{text}");
 }
 

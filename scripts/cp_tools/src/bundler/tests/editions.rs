@@ -95,7 +95,9 @@ fn a_static_mut_is_refused_only_where_the_bundle_cannot_allow_it() {
     let algo = "pub static mut ALL: Vec<u8> = Vec::new(); pub fn used() { unsafe { ALL.push(1) } }
         #[macro_export] macro_rules! push { () => { unsafe { $crate::ALL.push(1) } }; }";
     assert_eq!(warnings(&in_editions("2021", "2024", algo)), "");
-    assert!(!in_editions("2024", "2024", algo).text().contains("static_mut_refs"));
+    assert!(!in_editions("2024", "2024", algo)
+        .bundles_without_doomed()
+        .contains("static_mut_refs"));
     let calls_it = with_algo(algo, "fn main() { algo::push!() }").edition("app", "2024");
     calls_it.is_refused("`algo` is in edition 2021");
 }
@@ -106,8 +108,8 @@ fn a_borrow_that_only_2024_ends_before_else_is_refused_in_an_older_bundle() {
         if let Some(&v) = m.borrow().first() { v } else { m.borrow_mut().push(6); 6 } }";
     in_editions("2024", "2021", algo).is_refused("`algo` is in edition 2024 and the bundle in 2021, which matters at algo/src/lib.rs:2: the borrow");
     for (theirs, ours) in [("2024", "2024"), ("2021", "2021"), ("2021", "2024")] {
-        in_editions(theirs, ours, algo).text();
+        in_editions(theirs, ours, algo).bundles_without_doomed();
     }
     let pruned = algo.replace("used", "doomed") + " pub fn used() {}";
-    in_editions("2024", "2021", &pruned).text();
+    in_editions("2024", "2021", &pruned).bundles_without_doomed();
 }

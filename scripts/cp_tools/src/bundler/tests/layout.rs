@@ -47,7 +47,7 @@ pub mod algo {
 #[test]
 fn a_module_around_the_libraries_indents_them_once_more() {
     let main = "mod algo {}\nfn main() { ::algo::run() }";
-    let text = with_algo("pub fn run() {}", main).text();
+    let text = with_algo("pub fn run() {}", main).bundles_without_doomed();
     let expected = "mod bundled {
     // The library algo is inlined here.
     #[allow(warnings)]

@@ -98,9 +98,9 @@ impl Project {
         })
     }
 
-    /// The text alone, for a case that needs no compiler.
+    /// Checks that there is a bundle, and that nothing named `doomed` is in it. Returns its text.
     #[track_caller]
-    fn text(&self) -> String {
+    fn bundles_without_doomed(&self) -> String {
         let text = self.try_bundle().unwrap().text;
         assert!(!text.to_lowercase().contains("doomed"), "{text}");
         text
@@ -108,7 +108,7 @@ impl Project {
 
     #[track_caller]
     fn runs_as_under_cargo(&self) -> String {
-        let (text, dir) = (self.text(), self.dir.path());
+        let (text, dir) = (self.bundles_without_doomed(), self.dir.path());
         // Straight from the toolchain, as rustup's proxies would take a good part of the time.
         let rustc = std::path::Path::new(env!("CARGO")).with_file_name("rustc");
         let mut cargo = Command::new(env!("CARGO"));

@@ -17,7 +17,7 @@ mod sets {
     // Stays too.
     impl Drop for Dsu { fn drop(&mut self) {} }
 }";
-    let text = with_algo(algo, "fn unused() {}\nfn main() { algo::Dsu; }").text();
+    let text = with_algo(algo, "fn unused() {}\nfn main() { algo::Dsu; }").bundles_without_doomed();
     let library = "pub mod algo {
     pub use self::sets::Dsu;
     mod sets {
@@ -43,7 +43,9 @@ fn a_licence_stays_in_any_kind_of_comment() {
     ] {
         let algo = format!("{top}fn doomed() {{}}\npub fn used() {{}}");
         assert!(
-            with_algo(&algo, "fn main() { algo::used() }").text().contains(" Copyright A"),
+            with_algo(&algo, "fn main() { algo::used() }")
+                .bundles_without_doomed()
+                .contains(" Copyright A"),
             "{top}"
         );
     }
@@ -105,7 +107,7 @@ fn an_impl_goes_if_any_type_in_its_header_does() {
         impl<T> std::ops::Index<Doomed> for [T] { type Output = T; fn index(&self, _: Doomed) -> &T { &self[0] } }
         impl Drop for DoomedAlias { fn drop(&mut self) {} }
         impl<T: Iterator> From<(<T as Iterator>::Item, u8)> for DoomedBox<T> { fn from(_: (T::Item, u8)) -> Self { todo!() } }";
-    with_algo(algo, "fn main() { algo::Kept(1); }").text();
+    with_algo(algo, "fn main() { algo::Kept(1); }").bundles_without_doomed();
 }
 
 #[test]
@@ -184,7 +186,9 @@ fn of_two_macros_with_one_name_the_nearer_is_meant() {
 #[test]
 fn a_macro_that_never_ends_is_left_to_the_compiler() {
     let algo = "macro_rules! again { () => { again!(); }; } again!(); pub fn used() {}";
-    assert!(with_algo(algo, "fn main() { algo::used() }").text().contains("again!();"));
+    assert!(with_algo(algo, "fn main() { algo::used() }")
+        .bundles_without_doomed()
+        .contains("again!();"));
 }
 
 #[test]
@@ -284,7 +288,7 @@ fn globs_lead_through_circles_renames_and_private_items() {
 fn what_a_glob_cannot_see_goes() {
     let algo = "pub mod a { fn get() { doomed() } fn doomed() {} use crate::doomed::*; }
         pub mod doomed { pub fn get() {} } pub mod b { pub fn get() {} }";
-    with_algo(algo, "use algo::{a::*, b::*}; fn main() { get() }").text();
+    with_algo(algo, "use algo::{a::*, b::*}; fn main() { get() }").bundles_without_doomed();
 }
 
 #[test]
@@ -322,7 +326,7 @@ fn a_program_that_only_reads_carries_little_of_cp_io() {
     let project =
         Project::new("fn main() { cp_io::input! { n: usize } }", "").manifest("app", &cp_io);
     let whole = project.bundle_with(Libraries::Whole).unwrap().text;
-    let pruned = project.text();
+    let pruned = project.bundles_without_doomed();
     assert!(pruned.contains("fn read<"));
     for unused in ["read_digits", "fn read_line", "is_stdin_empty", "Usize1"] {
         assert!(whole.contains(unused), "cp_io has no {unused}");
@@ -340,7 +344,7 @@ fn a_path_may_lead_through_a_glob_of_std() {
 fn a_module_that_is_named_like_an_outside_crate_is_no_part_of_it() {
     let algo = "mod rayon { pub const ONE: u8 = 1; } pub use rayon::*;";
     let project = with_algo(algo, "fn main() { algo::ONE; }").manifest("algo", "rayon = '1'");
-    assert!(project.text().contains("pub use rayon::*;"));
+    assert!(project.bundles_without_doomed().contains("pub use rayon::*;"));
 }
 
 #[test]

@@ -93,14 +93,16 @@ fn an_outside_crate_is_refused_under_the_name_of_its_library() {
 fn a_pruned_module_may_name_an_outside_crate() {
     let algo = "use rayon::prelude::*; use rayon::Doomed; pub fn used() {}
         pub mod doomed { use std::io::{Read as Doomed, *}; pub fn sum() { rayon::join(); include!(\"x\"); } }";
-    with_algo(algo, "fn main() { algo::used() }").manifest("algo", "rayon = '1'").text();
+    with_algo(algo, "fn main() { algo::used() }")
+        .manifest("algo", "rayon = '1'")
+        .bundles_without_doomed();
 }
 
 #[test]
 fn a_librarys_dev_dependency_may_be_missing() {
     with_algo("pub const ONE: u8 = 1;", "fn main() { algo::ONE; }")
         .manifest("algo", "[dev-dependencies]\ntester.path = '../tester'")
-        .text();
+        .bundles_without_doomed();
 }
 
 #[test]

@@ -15,11 +15,12 @@ pub fn compact(library: &mut Vec<Token>) {
 
 /// A line that held only a comment goes with it, and an empty line stays.
 fn compact_gap(gap: &str) -> String {
-    match Vec::from_iter(gap.split('\n'))[..] {
-        [_, ref whole_lines @ .., _] => {
-            "\n".repeat(1 + whole_lines.iter().filter(|line| line.trim().is_empty()).count())
-        }
-        _ if gap.trim().is_empty() => gap.into(),
-        _ => " ".into(),
+    if let [_, whole_lines @ .., _] = &Vec::from_iter(gap.split('\n'))[..] {
+        let empty_lines = whole_lines.iter().filter(|line| line.trim().is_empty()).count();
+        "\n".repeat(1 + empty_lines)
+    } else if gap.trim().is_empty() {
+        gap.into()
+    } else {
+        " ".into()
     }
 }

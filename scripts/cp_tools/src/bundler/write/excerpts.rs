@@ -1,9 +1,9 @@
 //! The texts in which rustc checks the libraries of one edition. They are never handed out.
 
 use super::{text, Text};
+use crate::bundler::link::Linked;
 use crate::bundler::syntax::token::{edit_lists, Token, Tokens};
 use crate::bundler::syntax::{lexer, macro_definitions};
-use crate::bundler::{link::Linked, read::Crate};
 
 pub struct Excerpts {
     /// Those libraries and what they need. An error in the program cannot hide anything here.
@@ -18,14 +18,18 @@ impl Excerpts {
         let all = linked.with_needs(&linked.roots);
         let is_suspect = |&index: &usize| index > 0 && linked.crates[index].edition == edition;
         let suspects = Vec::from_iter(all.iter().copied().filter(is_suspect));
-        suspects.first()?;
-        let mut linked = linked.clone();
-        // The crates around a library of 2018 are compiled in 2018 with it.
-        let is_newer = |it: &&mut Crate| edition == "2018" && it.edition != edition;
-        for newer in linked.crates.iter_mut().filter(is_newer) {
-            import_newer_prelude(&mut newer.tokens);
+        if suspects.is_empty() {
+            return None;
         }
-        let has_macros = |&it: &usize| !macro_definitions(&linked.crates[it].tokens).is_empty();
+        let mut linked = linked.clone();
+        if edition == "2018" {
+            // The crates around a library of 2018 are compiled in 2018 with it.
+            for newer in linked.crates.iter_mut().filter(|each| each.edition != edition) {
+                import_newer_prelude(&mut newer.tokens);
+            }
+        }
+        let has_macros =
+            |&index: &usize| !macro_definitions(&linked.crates[index].tokens).is_empty();
         Some(Excerpts {
             alone: text(&linked, &linked.with_needs(&suspects), 0),
             with_callers: suspects.iter().any(has_macros).then(|| text(&linked, &all, 0)),

@@ -36,42 +36,37 @@ pub struct Place {
 /// Writes the crates that have these indices.
 pub fn text(linked: &Linked, crates: &[usize], indent: usize) -> Text {
     let mut text = Text { indent, ..Text::default() };
-    if crates.contains(&0) {
+    let has_program = crates.contains(&0);
+    if has_program {
         text.push_crate(&linked.crates[0].tokens, 0);
     }
     text.origins.first_of_libraries = text.origins.lines.len().saturating_sub(1);
     let libraries = Vec::from_iter(crates.iter().copied().filter(|&index| index > 0));
-    let wrapper = linked.wrapper.as_ref().filter(|_| !libraries.is_empty());
-    text.push(&wrapper.map_or(String::new(), |wrapper| format!("\nmod {wrapper} {{")));
-    let margin = if wrapper.is_some() { indent } else { 0 };
-    let has_static_mut = libraries.iter().any(|&index| {
-        words(&linked.crates[index].tokens).windows(2).any(|pair| pair == ["static", "mut"])
-    });
-    for &index in &libraries {
-        let (library, module) = (&linked.crates[index], &linked.modules[index]);
-        let lints = allowed_lints(&linked.crates[0], library, has_static_mut);
-        let heading =
-            format!("\n{}\n#[allow({lints})]\npub mod {module} {{\n", introduction(library));
-        text.push_indented(&heading, margin);
-        let start = text.origins.lines.len();
-        text.push_crate(&library.tokens, margin + indent);
-        let Crate { name, edition, .. } = library;
-        let lines = start..text.origins.lines.len();
-        text.places.push(Place { name: name.clone(), edition: edition.clone(), lines });
-        text.push_indented("}\n", margin);
+    match &linked.wrapper {
+        Some(wrapper) if !libraries.is_empty() => {
+            text.push(&format!("\nmod {wrapper} {{"));
+            text.push_libraries(linked, &libraries, indent);
+            text.push("}\n");
+        }
+        _ => text.push_libraries(linked, &libraries, 0),
     }
-    text.push(wrapper.map_or("", |_| "}\n"));
-    libraries.iter().for_each(|index| text.push(&linked.root_items[index]));
+    for index in &libraries {
+        text.push(&linked.root_items[index]);
+    }
     // Only at the root does this make `alloc` known in every module.
-    let declares_alloc = |&index: &usize| {
-        let root = &linked.crates[index].tokens;
-        let keywords = (0..root.len()).filter(|&at| root.text(at) == "extern");
-        keywords.flat_map(|at| declared_at(root, at)).any(|it| it.name() == Name::Word("alloc"))
-    };
-    if libraries.iter().any(declares_alloc) && !(crates.contains(&0) && declares_alloc(&0)) {
+    let is_alloc_needed = libraries.iter().any(|&index| declares_alloc(&linked.crates[index]));
+    let is_alloc_known = has_program && declares_alloc(&linked.crates[0]);
+    if is_alloc_needed && !is_alloc_known {
         text.push("\nextern crate alloc;\n");
     }
     text
+}
+
+fn declares_alloc(each: &Crate) -> bool {
+    let root = &each.tokens;
+    let keywords = (0..root.len()).filter(|&at| root.text(at) == "extern");
+    let mut imports = keywords.flat_map(|at| declared_at(root, at));
+    imports.any(|import| import.name() == Name::Word("alloc"))
 }
 
 /// The comment above a library. Quoting keeps any description on its one line.
@@ -104,7 +99,8 @@ impl Text {
 
     fn push(&mut self, piece: &str) {
         let lines = &mut self.origins.lines;
-        lines.resize(lines.len().max(1) + piece.matches('\n').count(), None);
+        let line_breaks = piece.matches('\n').count();
+        lines.resize(lines.len().max(1) + line_breaks, None);
         self.text += piece;
     }
 
@@ -116,6 +112,27 @@ impl Text {
                 self.margin_of_line = margin;
             }
             self.push(line);
+        }
+    }
+
+    /// Writes each as a module.
+    fn push_libraries(&mut self, linked: &Linked, libraries: &[usize], margin: usize) {
+        let has_static_mut = libraries.iter().any(|&index| {
+            words(&linked.crates[index].tokens).windows(2).any(|pair| pair == ["static", "mut"])
+        });
+        for &index in libraries {
+            let library = &linked.crates[index];
+            let module = &linked.modules[index];
+            let lints = allowed_lints(&linked.crates[0], library, has_static_mut);
+            let heading =
+                format!("\n{}\n#[allow({lints})]\npub mod {module} {{\n", introduction(library));
+            self.push_indented(&heading, margin);
+            let start = self.origins.lines.len();
+            self.push_crate(&library.tokens, margin + self.indent);
+            let Crate { name, edition, .. } = library;
+            let lines = start..self.origins.lines.len();
+            self.places.push(Place { name: name.clone(), edition: edition.clone(), lines });
+            self.push_indented("}\n", margin);
         }
     }
 
@@ -140,6 +157,7 @@ impl Text {
                 let line = self.text.rsplit('\n').next().unwrap_or_default();
                 let outer = line.len() - line.trim_start().len();
                 self.push_list(&token.inner, outer + self.indent, outer);
+                // An empty line sets the module apart from the next item.
                 let next = &list[index + 1];
                 if next.kind != Kind::End && next.before.trim_end_matches(' ') == "\n" {
                     self.push("\n");
@@ -153,11 +171,12 @@ impl Text {
     fn push_token(&mut self, token: &Token, margin: usize) {
         // The later lines of a literal or of a doc comment are part of its value.
         let is_verbatim = matches!(token.kind, Kind::Literal | Kind::OuterDoc | Kind::InnerDoc);
-        let (first_line, rest) =
-            token.text.split_at(token.text.find('\n').unwrap_or(token.text.len()));
+        let length = token.text.find('\n').unwrap_or(token.text.len());
+        let (first_line, rest) = token.text.split_at(length);
         self.push_indented(first_line, margin);
         if let Some(origin @ None) = self.origins.lines.last_mut() {
-            let (file, line) = (token.file.clone(), token.line);
+            let file = token.file.clone();
+            let line = token.line;
             *origin = Some(Origin { file, line, margin: self.margin_of_line });
         }
         self.push_indented(rest, if is_verbatim { 0 } else { margin });

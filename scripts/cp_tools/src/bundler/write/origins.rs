@@ -23,10 +23,10 @@ impl Origins {
     /// The file and the line, which count from 1. A line on which no token starts is placed by its
     /// distance from the last line on which one does.
     pub fn of(&self, line: usize) -> Option<(&str, usize)> {
-        let earlier = self.lines.iter().take(line).enumerate();
-        let (index, origin) =
-            earlier.filter_map(|(index, it)| Some((index, it.as_ref()?))).next_back()?;
-        Some((&origin.file, origin.line + (line - 1 - index)))
+        let index = self.lines.iter().take(line).rposition(Option::is_some)?;
+        let origin = self.lines[index].as_ref()?;
+        let distance = line - 1 - index;
+        Some((&origin.file, origin.line + distance))
     }
 
     /// The column that a place had before its line was indented.

@@ -46,7 +46,7 @@ impl Compiler {
     fn all_of_judge(recipe: &Recipe) -> Vec<Result<Self>> {
         let is_chosen = std::env::var_os("RUSTC").is_some_and(|it| !it.is_empty());
         let Some(version) = recipe.judges_version() else { return Vec::new() };
-        // Helpers are never submitted, and may need a newer Rust than the judge's, as `cp_tools` does.
+        // Helpers are never submitted, and may need a newer Rust than the judge has.
         if is_chosen || !recipe.is_solution() {
             return Vec::new();
         }

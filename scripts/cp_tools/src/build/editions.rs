@@ -186,7 +186,7 @@ fn weigh(lint: &Message, text: &Text) -> Effect {
     }
     let is_in_program = lint.outer_line().is_some_and(|line| text.library_at(line).is_none());
     match lint.code.as_deref() {
-        // The note shows a destructor that a library defines, which would run on the other side of `else`.
+        // The note shows a library's destructor, which would run on the other side of `else`.
         Some("if_let_rescope") if lint.has_note_in_bundle => Effect::Change,
         // The bundle allows it inside the libraries, but not where the program calls their macros.
         Some("static_mut_refs") if is_in_program => Effect::Change,

@@ -87,8 +87,7 @@ impl Span {
         // rustc counts characters, and starts at 1.
         let offset =
             |field: &str| (quoted[field].number().unwrap_or(1.0) as usize).saturating_sub(1);
-        let start = offset("highlight_start");
-        let end = offset("highlight_end");
+        let (start, end) = (offset("highlight_start"), offset("highlight_end"));
         let marked = text_of_line.chars().take(end).skip(start).collect();
         Some(Span { line: json["line_start"].number()? as usize, text_of_line, marked })
     }

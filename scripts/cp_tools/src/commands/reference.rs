@@ -95,7 +95,8 @@ fn mistake_in(run: Run, judge: &Judge, case: &Case) -> Result<Option<String>> {
         }
     }
     Ok(match judge.judge_run(case, run) {
-        Ok(outcome) => outcome.verdict.is_failure().then(|| report::explanation(&outcome)),
+        Ok(outcome) if outcome.verdict.is_failure() => Some(report::explanation(&outcome)),
+        Ok(_) => None,
         Err(cause) => Some(cause),
     })
 }

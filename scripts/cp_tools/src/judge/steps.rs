@@ -175,8 +175,8 @@ impl<'a> Judge<'a> {
         Rule::of(self.settings).mismatch_so_far(&answer, output)
     }
 
-    /// Draws the verdict from evidence whose output has been checked. A helper's objection overrules
-    /// a crash or a broken limit, which it may have caused by breaking off the dialogue.
+    /// Draws the verdict from evidence whose output has been checked. An interactor's objection
+    /// overrules a crash or a broken limit, which it may have caused by breaking off the dialogue.
     fn conclude(&self, evidence: Evidence) -> Result<Outcome> {
         let verdict = if let Some(objection) = evidence.objection() {
             match &objection.verdict {
@@ -222,7 +222,10 @@ impl<'a> Judge<'a> {
     /// Whether the checker accepts the output once that is the answer too. This finds a checker
     /// that consults the answer only for some outputs, such as `NO`, and needs no stored case.
     fn is_accepted_as_own_answer(&self, case: &Case, output: &[u8]) -> bool {
-        let (Some(checker), None) = (&self.checker, &self.interactor) else { return false };
+        let Some(checker) = &self.checker else { return false };
+        if self.interactor.is_some() {
+            return false;
+        }
         let Ok(files) = self.helper_files(case, Some(output)) else { return false };
         files.check(checker, output).is_ok_and(|ruling| ruling.verdict == Ok(Verdict::Accepted))
     }

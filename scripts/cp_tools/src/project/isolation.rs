@@ -14,7 +14,9 @@ pub fn without_neighbours(dir: &Path) -> Result<Vec<Package>> {
     // back.
     let scratch = Scratch::new()?;
     let mut copy_root = scratch.path().to_path_buf();
-    copy_root.extend(root.iter().map(|_| "_"));
+    for _ in root {
+        copy_root.push("_");
+    }
     let copy = copy_root.join(member);
     files::create_dir(&copy)?;
     files::replace(&copy.join("Cargo.toml"), manifest_in(dir)?.as_bytes())?;

@@ -244,7 +244,10 @@ impl SourceLimit {
             SourceLimit::Characters(limit) => (text.chars().count(), limit),
         };
         let received = size + text.matches('\n').count();
-        (received > limit).then_some(received)
+        if received <= limit {
+            return None;
+        }
+        Some(received)
     }
 }
 

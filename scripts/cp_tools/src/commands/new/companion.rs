@@ -26,7 +26,7 @@ struct Delivery {
     warnings: Vec<String>,
 }
 
-/// If it stays, a problem that cannot be created is reported, and does not end the wait for the next.
+/// If it stays, a problem that cannot be created is reported, and the wait for the next goes on.
 pub fn import(root: &Path, port: Option<u16>, stays: bool) -> Result<()> {
     let inbox = listen(port)?;
     loop {
@@ -140,16 +140,11 @@ fn is_there_already(root: &Path, draft: &Draft) -> bool {
 fn read(body: &str) -> Result<Delivery> {
     // The extension puts this line first on port 4243.
     let json = Json::parse(body.strip_prefix("json\n").unwrap_or(body))?;
-    let (Some(title), Json::List(tests)) = (json["name"].text(), &json["tests"]) else {
-        return Err("expected a problem with a name and tests".into());
-    };
-    let mut samples = Vec::new();
-    for test in tests {
-        let (Some(input), Some(output)) = (test["input"].text(), test["output"].text()) else {
-            return Err("expected an input and an output in every test".into());
-        };
-        samples.push((input.into(), output.into()));
-    }
+    const NO_PROBLEM: &str = "expected a problem with a name and tests";
+    let title = json["name"].text().ok_or(NO_PROBLEM)?;
+    let Json::List(tests) = &json["tests"] else { return Err(NO_PROBLEM.into()) };
+    let samples: Option<Vec<_>> = tests.iter().map(sample_in).collect();
+    let samples = samples.ok_or("expected an input and an output in every test")?;
     let url = json["url"].text().filter(|url| !url.is_empty());
     let name = names::from_page(title, url.unwrap_or_default());
     let mut draft =
@@ -165,10 +160,16 @@ fn read(body: &str) -> Result<Delivery> {
     Ok(Delivery { batch: json["batch"].clone(), draft, warnings })
 }
 
+fn sample_in(test: &Json) -> Option<(String, String)> {
+    let input = test["input"].text()?;
+    let output = test["output"].text()?;
+    Some((input.into(), output.into()))
+}
+
 /// Returns a warning for each setting that is missing or unusable.
 fn take_settings(json: &Json, draft: &mut Draft) -> Vec<String> {
     let seconds = json["timeLimit"].number().map(|milliseconds| milliseconds / 1000.0);
-    let seconds = seconds.filter(|&it| it > 0.0 && it <= MAX_SECONDS);
+    let seconds = seconds.filter(|&seconds| seconds > 0.0 && seconds <= MAX_SECONDS);
     let mebibytes = json["memoryLimit"].number().filter(|it| (MIN_MIB..=MAX_MIB).contains(it));
     let mut settings = vec![
         ("time-limit", seconds.map(|it| it.to_string())),

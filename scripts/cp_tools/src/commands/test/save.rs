@@ -7,6 +7,7 @@ use crate::project::problem::Problem;
 use crate::system::{console, files};
 use crate::Result;
 use std::io::{self, IsTerminal};
+use std::path::PathBuf;
 
 /// The input is written first, so that nothing later can lose it. The judge that has tried the
 /// reference is returned too, and it knows the new case.
@@ -16,16 +17,8 @@ pub fn save<'a>(problem: &'a Problem, name: &str) -> Result<(Case, Judge<'a>)> {
     if !files::is_plain_name(name) || name.starts_with(['.', '-']) {
         return Err(format!("--save takes a plain name such as edge-1, not {name:?}"));
     }
-    let dir = problem.case_dir();
     let stored = cases::find(problem)?;
-    if stored.iter().any(|case| case.name.eq_ignore_ascii_case(name)) {
-        return Err(format!("{} already has a case {name}", problem.as_typed(&dir)));
-    }
-    let input = console::read_input()?;
-    if input.trim_ascii().is_empty() {
-        return Err("the input is empty, so nothing is saved".into());
-    }
-    let file = cases::write(&dir, name, &input, None)?.input;
+    let file = save_input(problem, name, &stored)?;
     console::note(&format!("Saved {}", problem.as_typed(&file)));
     let answer_file = file.with_extension("out");
     let mut case = Case::new(name.into(), file, None);
@@ -54,6 +47,19 @@ pub fn save<'a>(problem: &'a Problem, name: &str) -> Result<(Case, Judge<'a>)> {
     }
     judge.stored.push(case.clone());
     Ok((case, judge))
+}
+
+/// Returns the path of the new file.
+fn save_input(problem: &Problem, name: &str, stored: &[Case]) -> Result<PathBuf> {
+    let dir = problem.case_dir();
+    if stored.iter().any(|case| case.name.eq_ignore_ascii_case(name)) {
+        return Err(format!("{} already has a case {name}", problem.as_typed(&dir)));
+    }
+    let input = console::read_input()?;
+    if input.trim_ascii().is_empty() {
+        return Err("the input is empty, so nothing is saved".into());
+    }
+    Ok(cases::write(&dir, name, &input, None)?.input)
 }
 
 fn from_reference(problem: &Problem, judge: &Judge, case: &Case) -> Result<Option<Vec<u8>>> {

@@ -81,7 +81,8 @@ fn case_to_follow(case: &Case, outcome: &Outcome) -> Case {
 }
 
 /// A verdict counts only the memory that a program has touched. Some judges limit its address
-/// space instead, and so abort a program that merely reserves too much. This runs a case as those do.
+/// space instead, and so abort a program that merely reserves too much. This runs a case as those
+/// judges do.
 pub fn try_capped(judge: &Judge, solution: &Program, case: &Case) -> Option<FollowUp> {
     if !os::CAPS_ADDRESS_SPACE {
         return None;

@@ -48,7 +48,7 @@ pub fn pair_up(found: Vec<PathBuf>, base: &Path) -> (Vec<Case>, Vec<PathBuf>) {
     (cases, strays)
 }
 
-/// Where the other halves of a folder's cases can be. For `input`, that includes `output` beside it.
+/// Where the other halves of a folder's cases can be, as `output` is for `input`.
 pub fn folders_of_partners(dir: &Path) -> Vec<PathBuf> {
     let name = files::name(dir);
     let Some(Ok(mut siblings)) = dir.parent().map(files::list) else { return vec![dir.into()] };

@@ -33,7 +33,7 @@ impl Linker {
         }
     }
 
-    /// MinGW links statically, because Git Bash puts its own, different C++ libraries first in PATH.
+    /// MinGW links statically, because Git Bash puts other C++ libraries first in PATH.
     pub fn cpp_arguments(self, stack_bytes: u64) -> Vec<String> {
         let mut arguments = Vec::from_iter(self.stack_argument(stack_bytes));
         if self == Linker::MinGw {

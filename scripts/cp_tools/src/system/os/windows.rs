@@ -129,7 +129,9 @@ impl Group {
 
     pub fn reap(&self, child: &mut Child) -> io::Result<Option<Exit>> {
         let Some(status) = child.try_wait()? else { return Ok(None) };
-        let [mut start, mut end, mut kernel, mut user] = [0; 4];
+        let (mut start, mut end) = (0, 0);
+        let mut kernel = 0;
+        let mut user = 0;
         // SAFETY: the references outlive the call. std does not tell what a child used.
         unsafe {
             GetProcessTimes(child.as_raw_handle(), &mut start, &mut end, &mut kernel, &mut user)

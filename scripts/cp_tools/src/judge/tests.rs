@@ -550,6 +550,14 @@ fn a_checker_judges_the_log_of_a_dialogue_that_was_accepted() {
 }
 
 #[test]
+fn a_checker_cannot_overrule_an_interactor_that_rejects_after_the_solutions_end() {
+    let bench = Bench::new(r#""interactor": "i", "checker": "c""#, "", None);
+    let judge = bench.judge(Some("exit 0"), Some("cat; exit 1"));
+    let judged = judge.judge(&bench.script("solution", ":"), &bench.case);
+    assert_eq!(judged.unwrap().verdict, Verdict::WrongAnswer);
+}
+
+#[test]
 fn a_log_that_is_compared_is_measured_as_the_output() {
     let bench = Bench::new(r#""interactor": "i", "checker": "tokens""#, "", Some("1\n2\n"));
     let report = |log: &str| {

@@ -58,6 +58,12 @@ fn the_limits_are_the_problems_own() {
 }
 
 #[test]
+fn cargo_test_allows_ten_times_the_time_limit() {
+    let workspace = obedient("tenfold", "time-limit = 0.07", &["hang"]);
+    workspace.cargo_test().fails(&["TLE hang: timed out and was killed after 700ms"]);
+}
+
+#[test]
 fn an_overflow_is_found_after_every_verdict_is_shown() {
     let workspace = obedient("overflow", "", &["overflow", "wrap"]);
     workspace

@@ -51,11 +51,15 @@ impl Message {
         let children = json["children"].items().iter();
         let notes = children.filter(|child| child["level"].text() == Some("note"));
         let mut spans_of_notes = notes.flat_map(|note| note["spans"].items());
+        let rendered = match json["rendered"].text() {
+            Some(text) => text.into(),
+            None => format!("{line}\n"),
+        };
         Message {
             is_error: json["level"].text() == Some("error"),
             code: json["code"]["code"].text().map(String::from),
             headline: json["message"].text().unwrap_or(line).into(),
-            rendered: json["rendered"].text().map_or(format!("{line}\n"), String::from),
+            rendered,
             spans,
             has_note_in_bundle: spans_of_notes.any(|span| Span::of(span).is_some()),
         }

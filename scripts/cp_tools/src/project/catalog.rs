@@ -2,7 +2,6 @@
 
 use super::isolation::without_neighbours;
 use super::metadata::{self, Package};
-use crate::system::files;
 use crate::Result;
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
@@ -44,7 +43,9 @@ impl Catalog {
         let real = dir.canonicalize().ok()?;
         // Comparing the spelling is much quicker, and is usually enough.
         let spelled_alike = self.find(|package| package.dir == dir);
-        spelled_alike.or_else(|| self.find(|package| files::is_same(&package.dir, &real)))
+        let is_there =
+            |package: &Package| package.dir.canonicalize().is_ok_and(|place| place == real);
+        spelled_alike.or_else(|| self.find(is_there))
     }
 
     pub fn find(&self, is_wanted: impl Fn(&Package) -> bool) -> Option<Package> {

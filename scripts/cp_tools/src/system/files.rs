@@ -2,7 +2,7 @@
 
 use super::os;
 use crate::Result;
-use std::fs::{self, File};
+use std::fs::{self, File, Metadata};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
@@ -128,15 +128,15 @@ pub fn create(path: &Path, contents: &[u8]) -> Result<()> {
 
 /// Writes the whole file or leaves it as it was, keeping its links and permissions.
 pub fn replace(path: &Path, contents: &[u8]) -> Result<()> {
+    let old = path.metadata().ok();
     let real = path.canonicalize();
-    let is_ordinary_file = path.is_file() && real.is_ok();
-    if path.exists() && !is_ordinary_file {
+    if old.as_ref().is_some_and(|old| !old.is_file() || real.is_err()) {
         // A device such as /dev/stdout must not be renamed over.
         return fs::write(path, contents).map_err(cannot("write", path));
     }
     let target = real.unwrap_or(path.into());
     let draft = target.with_file_name(format!(".cp_tools-{}.tmp", std::process::id()));
-    let written = write_through(&draft, &target, contents);
+    let written = write_through(&draft, &target, contents, old);
     if written.is_err() {
         let _ = fs::remove_file(&draft);
     }
@@ -144,9 +144,14 @@ pub fn replace(path: &Path, contents: &[u8]) -> Result<()> {
 }
 
 /// Writes the draft, which then takes the target's place in one step.
-fn write_through(draft: &Path, target: &Path, contents: &[u8]) -> io::Result<()> {
+fn write_through(
+    draft: &Path,
+    target: &Path,
+    contents: &[u8],
+    old: Option<Metadata>,
+) -> io::Result<()> {
     fs::write(draft, contents)?;
-    if let Ok(old) = target.metadata() {
+    if let Some(old) = old {
         fs::set_permissions(draft, old.permissions())?;
     }
     rename(draft, target)

@@ -61,11 +61,10 @@ pub fn take_exports(
 pub fn restore_exports<'a>(root: &mut Vec<Token>, mut exports: impl Iterator<Item = &'a Export>) {
     let mut offers = Vec::new();
     for_each_export(root, "", &mut |_, rules, _| {
-        let Some(Export { name, new_name, conditions, rules: linked, .. }) = exports.next() else {
-            return;
-        };
-        *rules = linked.clone();
-        let offer = format!("\n{conditions}pub use crate::{new_name} as {};", name.text);
+        let Some(export) = exports.next() else { return };
+        *rules = export.rules.clone();
+        let Export { name, conditions, .. } = export;
+        let offer = format!("\n{conditions}pub use {} as {};", export.path(), name.text);
         offers.extend(lexer::invent(&offer, name));
     });
     lexer::append(root, offers);
@@ -226,9 +225,9 @@ fn macro_use<'a>(user: &Crate, crates: &[Crate], exports: &'a [Export]) -> Vec<&
         let Some(hash) = find_attribute(root, index, "macro_use") else { continue };
         let Some(&library) = user.externs.get(root.text(index + 2)) else { continue };
         let listed = &words(&root[hash + 1].inner)[1..];
-        let passed_on = exports.iter().filter(|export| passes_on(&crates[library], export));
+        let passed_on = passed_on_by(&crates[library], exports);
         let own = exports.iter().filter(|export| export.author == library);
-        for export in passed_on.chain(own) {
+        for export in passed_on.into_iter().chain(own) {
             if listed.is_empty() || listed.contains(&&*export.name.text) {
                 found.push(export);
             }
@@ -238,9 +237,13 @@ fn macro_use<'a>(user: &Crate, crates: &[Crate], exports: &'a [Export]) -> Vec<&
 }
 
 /// A library passes on the macros that its root imports, even privately.
-fn passes_on(library: &Crate, export: &Export) -> bool {
-    declared_in(&library.tokens).any(|import| {
-        let is_from_author = library.externs.get(import.origin()) == Some(&export.author);
-        is_from_author && (import.is_glob() || import.name() == Name::Word(&export.name.text))
-    })
+fn passed_on_by<'a>(library: &Crate, exports: &'a [Export]) -> Vec<&'a Export> {
+    let imports = Vec::from_iter(declared_in(&library.tokens));
+    let is_imported = |export: &&Export| {
+        imports.iter().any(|import| {
+            let is_from_author = library.externs.get(import.origin()) == Some(&export.author);
+            is_from_author && (import.is_glob() || import.name() == Name::Word(&export.name.text))
+        })
+    };
+    exports.iter().filter(is_imported).collect()
 }

@@ -1,7 +1,7 @@
 //! Removes doc comments and test modules from what a library's macro gives.
 
 use crate::bundler::syntax::token::{remove, walk, words, Kind, Token, Tokens};
-use crate::bundler::syntax::{attribute, item_start};
+use crate::bundler::syntax::{attribute, item_start, outer_attributes};
 use std::collections::BTreeSet;
 use std::ops::Range;
 
@@ -45,8 +45,7 @@ fn test_module_at(tokens: &[Token], index: usize) -> Option<Range<usize>> {
     let keyword = (index..tokens.len()).find(|&at| tokens.text(at) == "mod")?;
     let name_length = if tokens.text(keyword + 1) == "$" { 2 } else { 1 };
     let body = keyword + 1 + name_length;
-    let mut attributes = (index..keyword).filter_map(|at| attribute(tokens, at));
-    let is_test = attributes.any(|inside| words(inside) == ["cfg", "test"]);
+    let is_test = outer_attributes(tokens, keyword).any(|inside| words(inside) == ["cfg", "test"]);
     if !is_test || item_start(tokens, keyword) != index || tokens.text(body) != "{" {
         return None;
     }

@@ -5,7 +5,7 @@ use crate::bundler::syntax::items::inner_attributes;
 use crate::bundler::syntax::lexer::lex;
 use crate::bundler::syntax::token::{remove, walk, words, Kind, Token, Tokens};
 use crate::bundler::syntax::{
-    attribute, enclosing_macro, find_attribute, item_start, macro_definitions,
+    enclosing_macro, find_attribute, macro_definitions, outer_attributes,
 };
 use crate::bundler::Error;
 use crate::system::files;
@@ -139,10 +139,6 @@ fn make_block(semicolon: &mut Token, mut contents: Vec<Token>) {
     semicolon.before.push(' ');
     semicolon.text = "{".into();
     semicolon.inner = contents;
-}
-
-fn outer_attributes(tokens: &[Token], keyword: usize) -> impl Iterator<Item = &[Token]> {
-    (item_start(tokens, keyword)..keyword).filter_map(|index| attribute(tokens, index))
 }
 
 fn is_switched_off(tokens: &[Token], keyword: usize) -> bool {

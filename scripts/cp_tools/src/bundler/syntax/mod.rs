@@ -65,6 +65,11 @@ pub fn item_start(tokens: &[Token], mut index: usize) -> usize {
     }
 }
 
+/// The contents of each attribute on the item whose keyword is at `keyword`.
+pub fn outer_attributes(tokens: &[Token], keyword: usize) -> impl Iterator<Item = &[Token]> {
+    (item_start(tokens, keyword)..keyword).filter_map(|index| attribute(tokens, index))
+}
+
 /// The macro whose input is the group at `index`; a definition gives `macro_rules`.
 pub fn enclosing_macro(tokens: &[Token], index: usize) -> Option<&str> {
     if tokens.get(index)?.kind != Kind::Group {

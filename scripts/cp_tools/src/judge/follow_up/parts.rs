@@ -27,7 +27,7 @@ pub struct Parts<'a> {
     judge: &'a Judge<'a>,
     solution: &'a Program,
     /// The failure on the whole input.
-    whole: &'a Evidence,
+    pub whole: &'a Evidence,
     deadline: Instant,
 }
 

@@ -66,7 +66,7 @@ pub fn find(judge: &Judge, solution: &Program, outcome: &Outcome) -> Option<Disc
         return Some(Discovery::TooLarge);
     }
     let parts = Parts::new(judge, solution, whole, count, tests);
-    let discovery = search(&parts, whole, wrong_line);
+    let discovery = search(&parts, wrong_line);
     if parts.is_out_of_time() {
         return Some(Discovery::OutOfTime);
     }
@@ -83,9 +83,9 @@ fn first_wrong_line(whole: &Evidence) -> Option<usize> {
 }
 
 /// There is no wrong line after a crash.
-fn search(parts: &Parts, whole: &Evidence, wrong_line: Option<usize>) -> Option<Discovery> {
-    let again = parts.run(&whole.input)?;
-    if again.stdout != whole.run.stdout || !parts.ends_alike(&again) {
+fn search(parts: &Parts, wrong_line: Option<usize>) -> Option<Discovery> {
+    let again = parts.run(&parts.whole.input)?;
+    if again.stdout != parts.whole.run.stdout || !parts.ends_alike(&again) {
         return Some(Discovery::Unsteady);
     }
     match wrong_line {

@@ -51,10 +51,10 @@ pub fn pair_up(found: Vec<PathBuf>, base: &Path) -> (Vec<Case>, Vec<PathBuf>) {
 /// Where the other halves of a folder's cases can be, as `output` is for `input`.
 pub fn folders_of_partners(dir: &Path) -> Vec<PathBuf> {
     let name = files::name(dir);
-    let Some(Ok(mut siblings)) = dir.parent().map(files::list) else { return vec![dir.into()] };
     if roles_in(&name).is_empty() {
         return vec![dir.into()];
     }
+    let Some(Ok(mut siblings)) = dir.parent().map(files::list) else { return vec![dir.into()] };
     let shape = shape_of(&name);
     siblings.retain(|sibling| sibling.is_dir() && shape_of(&files::name(sibling)) == shape);
     siblings

@@ -47,3 +47,44 @@ impl Rng {
         index
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Rng;
+    use std::collections::BTreeSet;
+
+    /// The values that come up in a thousand draws.
+    fn drawn(mut draw: impl FnMut(&mut Rng) -> usize) -> Vec<usize> {
+        let mut rng = Rng::new(1);
+        Vec::from_iter(BTreeSet::from_iter((0..1000).map(|_| draw(&mut rng))))
+    }
+
+    #[test]
+    fn a_range_reaches_both_of_its_ends_and_nothing_beyond() {
+        const MAX: usize = usize::MAX;
+        assert_eq!(drawn(|rng| rng.range(3..=6)), [3, 4, 5, 6]);
+        assert_eq!(drawn(|rng| rng.range(7..=7)), [7]);
+        assert_eq!(drawn(|rng| rng.range(MAX - 1..=MAX)), [MAX - 1, MAX]);
+        assert_eq!(drawn(|rng| rng.range(0..=MAX) / (MAX / 2 + 1)), [0, 1]);
+    }
+
+    #[test]
+    fn every_item_is_picked() {
+        assert_eq!(drawn(|rng| rng.pick(&[4, 5, 9])), [4, 5, 9]);
+    }
+
+    #[test]
+    fn every_index_comes_up_unless_its_weight_is_zero() {
+        assert_eq!(drawn(|rng| rng.weighted(&[0, 1, 0, 5, 1, 0])), [1, 3, 4]);
+    }
+
+    /// The numbers are those of Java's `new SplittableRandom(1)`.
+    #[test]
+    fn a_seed_gives_the_numbers_of_splitmix64() {
+        let mut rng = Rng::new(1);
+        assert_eq!(
+            [rng.next_u64(), rng.next_u64()],
+            [0x910a_2dec_8902_5cc1, 0xbeeb_8da1_658e_ec67]
+        );
+    }
+}

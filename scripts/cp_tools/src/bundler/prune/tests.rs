@@ -249,6 +249,14 @@ fn an_import_that_may_be_a_trait_stays_where_code_does() {
 }
 
 #[test]
+fn an_import_from_std_may_be_a_trait_even_if_a_module_of_ours_has_the_same_path() {
+    prunes(
+        "use a::f;",
+        &["use ::core::fmt::Write; pub fn f() {} «mod core { pub mod fmt { pub struct Write; } }»"],
+    );
+}
+
+#[test]
 fn an_import_stays_whose_name_nothing_of_ours_explains() {
     prunes("use a::m::f;", &["pub mod m { use std::mem; use super::n::made; pub fn f() { mem::swap(made) } } mod n {}"]);
 }

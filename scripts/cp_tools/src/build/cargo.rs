@@ -14,7 +14,7 @@ use std::process::{Command, Output};
 pub fn build(recipe: &Recipe) -> Result<Program> {
     let root = &recipe.problem.root;
     // The first flag undoes what cargo has set, and a later one overrules it in turn.
-    let flags = &[&["-Copt-level=0"], recipe.profile.flags()].concat();
+    let flags = &[vec!["-Copt-level=0".into()], recipe.profile_flags()].concat();
 
     // Each set of flags has its own folder, so that one build does not undo another.
     let key = files::digest((root, flags, &recipe.defines.cfgs));
@@ -54,7 +54,7 @@ pub struct Cargo<'a> {
 
 impl Cargo<'_> {
     /// `flags` are for rustc. The user's own choice of compiler, folders and target is overruled.
-    pub fn command(&self, subcommand: &str, package: &Path, flags: &[&str]) -> Command {
+    pub fn command(&self, subcommand: &str, package: &Path, flags: &[String]) -> Command {
         let mut cargo = compiler::command(self.compiler.cargo(), &self.recipe);
         cargo.args([subcommand, "--quiet", "--manifest-path"]).arg(package.join("Cargo.toml"));
         cargo.env("RUSTC", &self.compiler.rustc);
@@ -68,17 +68,18 @@ impl Cargo<'_> {
         // These overrule RUSTFLAGS and every profile, because no judge sees those.
         let neutral = ["-Cdebug-assertions=no", "-Coverflow-checks=no"];
         let mut all = self.recipe.judges_flags();
-        all.extend(neutral.iter().chain(flags).map(|flag| flag.to_string()));
+        all.extend(neutral.map(String::from));
+        all.extend_from_slice(flags);
         cargo.env("CARGO_ENCODED_RUSTFLAGS", all.join("\x1f"));
         cargo
     }
 
-    fn build_target(&self, flags: &[&str]) -> Result<Built> {
+    fn build_target(&self, flags: &[String]) -> Result<Built> {
         let recipe = self.recipe;
         let mut build = self.command("rustc", &recipe.problem.package.dir, flags);
         build.args(["--release", "--message-format=json-render-diagnostics"]);
         // Build scripts, such as those that compile C, take the level from the profile.
-        let level = if flags.contains(&"-O") { 3 } else { 0 };
+        let level = if recipe.profile.is_optimised() { recipe.opt_level.unwrap_or(3) } else { 0 };
         for table in ["release", "release.package.'*'"] {
             build.arg(format!("--config=profile.{table}.opt-level={level}"));
         }
@@ -91,7 +92,7 @@ impl Cargo<'_> {
         Ok(Built { path, warnings: String::from_utf8_lossy(&output.stderr).into() })
     }
 
-    fn clean_local_packages(&self, flags: &[&str]) -> Result<()> {
+    fn clean_local_packages(&self, flags: &[String]) -> Result<()> {
         let package = &self.recipe.problem.package.dir;
         let tree =
             run(self.command("tree", package, flags).args(["--prefix=none", "--no-dedupe"]))?;

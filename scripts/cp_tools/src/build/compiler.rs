@@ -42,7 +42,7 @@ impl Compiler {
         Ok((usual, result))
     }
 
-    /// One for each of rustup's toolchains that has the judge's version.
+    /// One for each of rustup's official toolchains that has the judge's version.
     fn all_of_judge(recipe: &Recipe) -> Vec<Result<Self>> {
         let is_chosen = std::env::var_os("RUSTC").is_some_and(|it| !it.is_empty());
         let Some(version) = recipe.judges_version() else { return Vec::new() };
@@ -53,8 +53,18 @@ impl Compiler {
         let list = rustup(&["toolchain", "list"]).unwrap_or_default();
         // A line is such as `1.75.0-x86_64-unknown-linux-gnu (default)`.
         let names = list.lines().filter_map(|line| line.split(' ').next());
-        let names = names.filter(|name| minor(name) == minor(version));
-        names.map(|name| Compiler::of_toolchain(recipe, name)).collect()
+        let names = names.filter(|name| is_official_name(name) && minor(name) == minor(version));
+        let mut found = Vec::from_iter(names.map(|name| Compiler::of_toolchain(recipe, name)));
+        found.retain(|candidate| match candidate {
+            Ok(compiler) => compiler.is_release_of(version),
+            Err(_) => true,
+        });
+        found
+    }
+
+    /// Anybody can name a toolchain after a version, but a fork calls itself `1.89.0-dev`.
+    fn is_release_of(&self, version: &str) -> bool {
+        !self.version().contains('-') && minor(self.version()) == minor(version)
     }
 
     fn of_toolchain(recipe: &Recipe, name: &str) -> Result<Self> {
@@ -107,6 +117,12 @@ pub fn command(program: impl AsRef<Path>, recipe: &Recipe) -> Command {
     command.current_dir(&recipe.problem.package.dir);
     recipe.defines.set_variables(&mut command);
     command
+}
+
+/// Only a host may follow the version. A fork adds its own, as in `1.89.0-sbpf-solana-v1.52`.
+fn is_official_name(toolchain: &str) -> bool {
+    let (_, host) = toolchain.split_once('-').unwrap_or_default();
+    !host.contains('.')
 }
 
 fn program_of(toolchain: &str, program: &str) -> Option<PathBuf> {

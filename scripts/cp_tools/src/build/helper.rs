@@ -107,5 +107,6 @@ fn build_rust(problem: &Problem, source: PathBuf, defines: &Defines) -> Result<P
         // Cargo does not know the file, so it gets the solution's edition.
         None => &Target { source, kind: TargetKind::Example, ..problem.binary.clone() },
     };
-    Recipe { target, edition: &target.edition, defines, ..Recipe::of(problem) }.build_program()
+    let edition = &target.edition;
+    Recipe { target, edition, defines, opt_level: None, ..Recipe::of(problem) }.build_program()
 }

@@ -40,7 +40,7 @@ use rustc::Toolchain;
 
 #[derive(Clone, Copy, Eq, Hash, PartialEq)]
 pub enum Profile {
-    /// What `rustc -O` gives.
+    /// What a judge builds.
     Optimised,
     /// The same with overflow checks.
     Checked,
@@ -53,18 +53,31 @@ pub enum Profile {
 }
 
 impl Profile {
-    fn flags(self) -> &'static [&'static str] {
+    fn is_optimised(self) -> bool {
+        !matches!(self, Profile::Unoptimised | Profile::Traced)
+    }
+
+    /// Without a level, an optimised build gets `-O`.
+    fn flags(self, opt_level: Option<u8>, linker: Linker) -> Vec<String> {
         const CHECKS: &str = "-Coverflow-checks=yes";
-        // The debug tables of std are nine tenths of a program's file. They are never loaded, and
-        // a panic knows its line without them.
-        const STRIP: &str = "-Cstrip=debuginfo";
-        match self {
-            Profile::Optimised => &["-O", STRIP],
-            Profile::Checked => &["-O", STRIP, CHECKS],
-            Profile::Debug => &["-O", STRIP, CHECKS, "-Cdebug-assertions=yes"],
-            Profile::Unoptimised => &[STRIP, CHECKS, "-Cdebug-assertions=no"],
+        let own_flags: &[&str] = match self {
+            Profile::Optimised => &[],
+            Profile::Checked => &[CHECKS],
+            Profile::Debug => &[CHECKS, "-Cdebug-assertions=yes"],
+            Profile::Unoptimised => &[CHECKS, "-Cdebug-assertions=no"],
             Profile::Traced => &[CHECKS, "-Cdebug-assertions=no", "-Cdebuginfo=1", "-Cstrip=none"],
+        };
+        let mut flags = Vec::from_iter(own_flags.iter().map(|flag| flag.to_string()));
+        if self.is_optimised() {
+            flags.push(opt_level.map_or("-O".into(), |level| format!("-Copt-level={level}")));
         }
+        // The debug tables of std are nine tenths of a program's file, and a panic knows its line
+        // without them. But on macOS an old rustc calls the first `strip` in PATH, and GNU's leaves
+        // a program that the system kills.
+        if self != Profile::Traced && linker != Linker::Apple {
+            flags.push("-Cstrip=debuginfo".into());
+        }
+        flags
     }
 }
 
@@ -76,6 +89,8 @@ pub struct Recipe<'a> {
     pub edition: &'a str,
     pub libraries: Libraries,
     pub profile: Profile,
+    /// The level of an optimised build, if that is not left to `-O`.
+    pub opt_level: Option<u8>,
     pub defines: &'a Defines,
 }
 
@@ -88,6 +103,7 @@ impl<'a> Recipe<'a> {
             edition: problem.settings.edition(&problem.binary.edition),
             libraries: Libraries::Pruned,
             profile: Profile::Optimised,
+            opt_level: problem.settings.site.opt_level,
             defines: &problem.settings.defines,
         }
     }
@@ -195,6 +211,10 @@ impl<'a> Recipe<'a> {
         self.problem.settings.rustc_version.as_deref()
     }
 
+    fn profile_flags(&self) -> Vec<String> {
+        self.profile.flags(self.opt_level, Linker::OF_RUSTC)
+    }
+
     /// The `cfg`s that the judge sets. They change nothing in a program that does not mention them.
     fn judges_flags(&self) -> Vec<String> {
         self.defines.cfgs.iter().map(|name| format!("--cfg={name}")).collect()
@@ -214,5 +234,22 @@ impl<'a> Recipe<'a> {
             Err(_) => files::read_text(&self.target.source).ok()?,
         };
         review::note_on(self.defines, &text)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Linker, Profile};
+
+    #[test]
+    fn nothing_is_stripped_on_macos() {
+        for profile in [Profile::Optimised, Profile::Checked, Profile::Debug, Profile::Unoptimised]
+        {
+            let strips = |linker| profile.flags(None, linker).concat().contains("-Cstrip");
+            assert_eq!(
+                [Linker::Apple, Linker::Unix, Linker::Msvc].map(strips),
+                [false, true, true]
+            );
+        }
     }
 }

@@ -34,7 +34,7 @@ fn ask_clippy(
     files::create(&scratch.path().join("clippy.toml"), b"")?;
     let mut clippy = compiler::command("clippy-driver", recipe);
     clippy.env("CARGO_PKG_RUST_VERSION", version).env("CLIPPY_CONF_DIR", scratch.path());
-    clippy.args(toolchain.arguments(recipe, recipe.edition)).args(recipe.profile.flags());
+    clippy.args(toolchain.arguments(recipe, recipe.edition)).args(recipe.profile_flags());
     let Linted { messages, failure } = rustc::lint(clippy.args(["--force-warn", LINT]), bundle)?;
     if let Some(cause) = failure {
         return Err(cause);

@@ -51,7 +51,7 @@ pub fn compile(
     let compiler = &toolchain.compiler;
     let mut rustc = compiler::command(&compiler.rustc, recipe);
     rustc.args(toolchain.arguments(recipe, recipe.edition));
-    rustc.args(recipe.stack_argument()).args(recipe.profile.flags());
+    rustc.args(recipe.stack_argument()).args(recipe.profile_flags());
     if let Some(value) = bootstrap(recipe) {
         rustc.env(BOOTSTRAP, value);
     }

@@ -13,6 +13,8 @@ pub struct Site {
     /// The editions that it offers, with the usual one first.
     pub editions: &'static [&'static str],
     pub rustc_version: Option<&'static str>,
+    /// The level that it gives rustc, if it names one. `-O` means 2 in Rust 1.75, and 3 in 1.89.
+    pub opt_level: Option<u8>,
     pub source_limit: Option<SourceLimit>,
     /// Only the cfgs and the variables that it is known to set. Each variable has its value.
     pub cfgs: &'static [&'static str],
@@ -67,6 +69,7 @@ const BLANK: Site = Site {
     domains: &[],
     editions: &[],
     rustc_version: None,
+    opt_level: None,
     source_limit: None,
     cfgs: &[],
     variables: &[],
@@ -108,6 +111,7 @@ pub const SITES: &[Site] = &[
         domains: &["cses.fi"],
         editions: &["2021", "2018"],
         rustc_version: Some("1.75"),
+        opt_level: Some(3),
         source_limit: Some(SourceLimit::Bytes(128_000)),
         ..BLANK
     },
@@ -136,6 +140,7 @@ pub const SITES: &[Site] = &[
         domains: &["judge.yosupo.jp"],
         editions: &["2024"],
         rustc_version: Some("1.94"),
+        opt_level: Some(3),
         source_limit: Some(SourceLimit::Bytes(1024 * 1024)),
         stack: Some(Stack::Unlimited),
         ..BLANK
@@ -146,6 +151,7 @@ pub const SITES: &[Site] = &[
         domains: &["luogu.com.cn"],
         editions: &["2024"],
         rustc_version: Some("1.88"),
+        opt_level: Some(2),
         source_limit: Some(SourceLimit::Bytes(50 * 1024)),
         variables: &[(ONLINE_JUDGE, "luogu")],
         ..BLANK
@@ -156,6 +162,7 @@ pub const SITES: &[Site] = &[
         domains: &["qoj.ac"],
         editions: &["2021"],
         rustc_version: Some("1.92"),
+        opt_level: Some(3),
         ..BLANK
     },
     Site {
@@ -303,7 +310,9 @@ mod tests {
             ];
             let cells = cells.map(Option::unwrap_or_default).join(" | ");
             let row = format!("| {} | `{}` | {cells} |", site.title, site.name);
-            assert!(manual.contains(&row), "{row}");
+            let line = manual.lines().find(|line| line.starts_with(&row)).expect(&row);
+            let level = line.split_once("opt-level=").map(|(_, rest)| rest[..1].parse().unwrap());
+            assert_eq!(site.opt_level, level, "{line}");
         }
         assert!(manual.contains(&format!("provides {} crates", SITES[0].crates().count())));
     }

@@ -128,6 +128,8 @@ fn a_build_script_is_told_to_optimise_whatever_the_profile_says() {
         r#"fn main() { print!("cargo:rustc-env=LEVEL={}", std::env::var("OPT_LEVEL").unwrap()) }"#;
     workspace.write("built/build.rs", build);
     workspace.on_problem("test", &[]).passes(&["1 of 1"]);
+    workspace.settings("site = 'luogu'");
+    workspace.on_problem("test", &[]).fails(&["expected \"3\", got \"2\""]);
 }
 
 #[test]

@@ -14,6 +14,36 @@ fn on_site(name: &'static str, site: &str) -> Workspace {
     workspace
 }
 
+#[cfg(unix)]
+#[test]
+fn a_solution_has_the_judges_level_and_helpers_and_benchmarks_have_dash_o() {
+    let workspace = Workspace::with_sum("optimised");
+    let log = workspace.root.join("levels");
+    let compiler = format!(
+        "for word; do case $word in -O | *opt-level*) printf '%s ' $word >> {log:?} ;; esac; done
+        exec rustc \"$@\""
+    );
+    workspace.shell_script("compiler", &compiler);
+    let levels = |script, arguments: &[&str]| {
+        workspace.write("levels", "");
+        workspace.source("main.rs", &unchecked("3"));
+        let mut command = workspace.script(script, &[&["optimised"], arguments].concat());
+        Outcome::of(command.env("RUSTC", "./compiler")).passes(&[]);
+        workspace.read("levels")
+    };
+    for (site, level) in
+        [("cses", "-Copt-level=3 "), ("kattis", "-O "), ("luogu", "-Copt-level=2 ")]
+    {
+        workspace.settings(&format!("site = '{site}'"));
+        assert_eq!(levels("bundle", &[]), level, "{site}");
+    }
+    workspace.shell_script("three", "echo 3");
+    assert_eq!(levels("bench", &["--against=./three", "testdata/optimised/sample-1.in"]), "-O ");
+    workspace.settings("site = 'luogu'\nchecker = 'check.rs'");
+    workspace.write("optimised/check.rs", &unchecked("0"));
+    assert_eq!(levels("test", &[]), "-Copt-level=2 -O ");
+}
+
 #[test]
 fn the_bundle_is_in_an_edition_that_the_judge_offers() {
     let workspace = on_site("offered", "codeforces");

@@ -72,6 +72,22 @@ fn only_a_toolchain_of_the_judges_version_is_taken() {
     }
 }
 
+#[test]
+fn only_an_official_toolchain_is_taken() {
+    for (toolchain, release) in [
+        ("1.75.0-sbpf-solana-v1.41", "1.75.0"),
+        ("1.75.0-fork", "1.75.0-dev"),
+        ("1.75.0-misnamed", "1.76.0"),
+    ] {
+        let workspace = on_cses("forked_rust", toolchain);
+        let rustc = format!(".rustup/toolchains/{toolchain}/bin/rustc");
+        workspace.edit(&rustc, "release: 1.75.0", &format!("release: {release}"));
+        workspace.on_problem("test", &[]).fails(&["got \"0\""]);
+        install(&workspace, "1.75.0-x");
+        workspace.on_problem("test", &[]).passes(&["1 of 1"]);
+    }
+}
+
 /// Adds a toolchain that calls itself 1.75 for another host, and that cannot link.
 fn install_foreign(workspace: &Workspace, name: &str) {
     let rustc = "[ \"$1\" = -vV ] || exit 1; echo 'host: other-host'; echo 'release: 1.75.0'";

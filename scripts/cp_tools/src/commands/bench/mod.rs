@@ -57,7 +57,8 @@ fn run(arguments: &Arguments) -> Result<(), Errors> {
         [] => worst_cases(&problem, generated.path())?,
         named => named.iter().map(PathBuf::from).collect(),
     };
-    let recipe = Recipe::of(&problem);
+    // Every problem is timed with `-O`, so that figures can be compared between judges.
+    let recipe = Recipe { opt_level: None, ..Recipe::of(&problem) };
     let judge = Judge::new(&problem, Vec::new())?;
     let (_, program) = recipe.compile_bundle()?;
     program.review.print();

@@ -17,8 +17,8 @@ pub const SPEC: Spec = Spec {
     help: "\
 usage: scripts/bundle.sh [problem] [-o FILE] [--copy] [--force] [--edition YEAR] [--no-verify] [--no-prune]
 
-Makes one file of the problem and what it uses of its libraries, compiles it with
-plain `rustc -O`, runs every case on it, and prints it only if none fails.
+Makes one file of the problem and what it uses of its libraries, compiles it as
+its judge does, runs every case on it, and prints it only if none fails.
 
   -o FILE         write FILE instead of printing; a failure leaves it as it was
   --copy          put the file on the clipboard instead of printing

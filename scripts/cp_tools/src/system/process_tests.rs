@@ -147,3 +147,18 @@ fn a_lock_is_had_by_one_at_a_time() {
         second.join().unwrap().unwrap();
     });
 }
+
+/// A folder in the lock file's place gives the same error as a lock file that is being deleted.
+#[cfg(windows)]
+#[test]
+fn a_lock_that_is_denied_is_tried_again_for_a_limited_time() {
+    let scratch = Scratch::new().unwrap();
+    let obstacle = scratch.path().join(".new-problem.lock");
+    std::fs::create_dir(&obstacle).unwrap();
+    assert_eq!(os::lock_folder(scratch.path()).unwrap_err().raw_os_error(), Some(5));
+    std::thread::spawn(move || {
+        std::thread::sleep(Duration::from_millis(100));
+        std::fs::remove_dir(obstacle).unwrap();
+    });
+    os::lock_folder(scratch.path()).unwrap();
+}

@@ -13,10 +13,13 @@ use std::time::{Duration, Instant};
 
 const CREATE_SUSPENDED: u32 = 0x4;
 const DELETE_ON_CLOSE: u32 = 0x0400_0000;
+const ACCESS_DENIED: i32 = 5;
 const SHARING_VIOLATION: i32 = 32;
 const EXTENDED_LIMIT_INFORMATION: u32 = 9;
 const DIE_ON_UNHANDLED_EXCEPTION: u32 = 0x400;
 const KILL_ON_JOB_CLOSE: u32 = 0x2000;
+/// How long a lock file may take to be deleted, after its holder has closed it.
+const DELETION_PATIENCE: Duration = Duration::from_secs(2);
 
 /// `JOBOBJECT_EXTENDED_LIMIT_INFORMATION`.
 #[repr(C)]
@@ -67,13 +70,19 @@ extern "system" {
 pub fn lock_folder(dir: &Path) -> io::Result<File> {
     let mut options = File::options();
     options.write(true).create(true).share_mode(0).custom_flags(DELETE_ON_CLOSE);
+    let mut last_seen_held = Instant::now();
     loop {
-        match options.open(dir.join(".new-problem.lock")) {
-            Err(error) if error.raw_os_error() == Some(SHARING_VIOLATION) => {
-                std::thread::sleep(Duration::from_millis(10));
-            }
-            outcome => return outcome,
+        let error = match options.open(dir.join(".new-problem.lock")) {
+            Ok(lock) => return Ok(lock),
+            Err(error) => error,
+        };
+        match error.raw_os_error() {
+            Some(SHARING_VIOLATION) => last_seen_held = Instant::now(),
+            // A file that is being deleted gives this, but so does a folder that is read-only.
+            Some(ACCESS_DENIED) if last_seen_held.elapsed() < DELETION_PATIENCE => {}
+            _ => return Err(error),
         }
+        std::thread::sleep(Duration::from_millis(10));
     }
 }
 

@@ -29,14 +29,23 @@ pub fn without_neighbours(dir: &Path) -> Result<Vec<Package>> {
         files::create(&stand_in, b"")?;
     }
 
-    let as_original =
-        |error: String| error.replace(&*copy_root.to_string_lossy(), &root.to_string_lossy());
-    let mut packages = with_stand_ins(&copy, scratch.path()).map_err(as_original)?;
+    let described = with_stand_ins(&copy, &copy_root, scratch.path());
+    let mut packages = described.map_err(|error| about_original(&error, &copy_root, root, dir))?;
     packages.retain(|package| files::is_same(&package.dir, &copy));
     for path in packages.iter_mut().flat_map(Package::paths) {
         *path = original_of(path, &copy_root, root).components().collect();
     }
     Ok(packages)
+}
+
+/// Cargo gives the place of a typo from the root, which names no folder if the package in `dir` is
+/// its own root.
+fn about_original(error: &str, copy_root: &Path, root: &Path, dir: &Path) -> String {
+    let error = error.replace(&*copy_root.to_string_lossy(), &root.to_string_lossy());
+    if root != dir {
+        return error;
+    }
+    error.replace("--> Cargo.toml", &format!("--> {}", dir.join("Cargo.toml").display()))
 }
 
 fn manifest_in(dir: &Path) -> Result<String> {
@@ -75,10 +84,10 @@ fn original_of(path: &Path, copy_root: &Path, root: &Path) -> PathBuf {
 
 /// Cargo insists on reading each path dependency, and names the one that it misses. Those
 /// in the scratch folder get an empty package.
-fn with_stand_ins(dir: &Path, scratch: &Path) -> Result<Vec<Package>> {
+fn with_stand_ins(dir: &Path, root: &Path, scratch: &Path) -> Result<Vec<Package>> {
     let mut count = 0;
     loop {
-        let error = match metadata::packages(dir, dir) {
+        let error = match metadata::packages(dir, root) {
             Ok(packages) => return Ok(packages),
             Err(error) => error,
         };

@@ -20,6 +20,17 @@ fn a_typo_in_another_manifest_stops_only_that_problem() {
 }
 
 #[test]
+fn a_typo_in_a_problems_manifest_is_placed_with_its_folder() {
+    let workspace = Workspace::with_sum("doubled");
+    workspace.settings("time-limit = 1\ntime-limit = 2");
+    let said = ["duplicate key", " doubled/Cargo.toml:"];
+    workspace.on_problem("test", &[]).refuses(&said);
+    workspace.run_in("doubled", "bundle", &[]).refuses(&said);
+    workspace.rename("doubled", "archive/doubled");
+    workspace.run("test", &["archive/doubled"]).refuses(&[" archive/doubled/Cargo.toml:"]);
+}
+
+#[test]
 fn a_library_that_only_another_problem_misses_stops_nothing() {
     let workspace = Workspace::with_sum("current");
     workspace.library("old", "[dependencies]\ngone.path = '../../gone'", "");
@@ -120,7 +131,7 @@ fn a_library_that_is_its_own_workspace_loads_or_has_its_typo_named() {
     };
     bundle_with("[workspace]\nmembers = ['gone']").passes(&["1 of 1"]);
     bundle_with("[workspace]\noops = ")
-        .refuses(&["`root` cannot be loaded: cargo says", "Cargo.toml:5:"]);
+        .refuses(&["`root` cannot be loaded: cargo says", "root/Cargo.toml:5:"]);
 }
 
 #[test]

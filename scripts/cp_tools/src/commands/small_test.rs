@@ -2,7 +2,7 @@
 //! cases, since a part of an input may break the problem's rules.
 
 use super::reference::Reference;
-use crate::judge::excerpt::{excerpt, Part};
+use crate::judge::excerpt;
 use crate::judge::follow_up::wrong_test::{Symptom, WrongTest};
 use crate::project::cases::{self, Case};
 use crate::project::problem::Problem;
@@ -25,7 +25,7 @@ pub fn keep(problem: &Problem, test: &WrongTest, reference: Option<&Reference>) 
             Ok(_) if matches!(test.symptom, Symptom::Crash) => {}
             Ok(text) => {
                 let title = format!("{} prints", reference.program.title);
-                print(&excerpt(&title, &text, Part::Start))?;
+                print(&excerpt::whole_or_start(&title, &text))?;
                 answer = Some(text);
             }
         }

@@ -7,8 +7,6 @@ use std::borrow::Cow;
 const USUAL_TOLERANCES: &[f64] = &[1e-9, 1e-6, 1e-4];
 /// testlib widens a tolerance by this, so that a value on the boundary passes.
 const ROUNDING: f64 = 1e-15;
-/// In a line with more tokens, a difference is hard to find by eye.
-const FEW_TOKENS: usize = 10;
 const ZERO_WIDTH_SPACE: char = '\u{200b}';
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,25 +36,6 @@ pub struct Difference {
     pub actual: Piece<Vec<u8>>,
 }
 
-/// Why an output is not its answer.
-pub struct Mismatch {
-    pub difference: Difference,
-    /// How many bytes are right at the start of the expected piece, and of the actual one.
-    right_bytes: [usize; 2],
-    /// The number of the wrong token, in a long line.
-    pub token: Option<usize>,
-    /// A more lenient rule that would accept the output.
-    pub remedy: Option<Rule>,
-}
-
-impl Mismatch {
-    /// The expected and the actual piece, each with how many bytes at its start are right.
-    pub fn sides(&self) -> [(&Piece<Vec<u8>>, usize); 2] {
-        let Difference { expected, actual } = &self.difference;
-        [(expected, self.right_bytes[0]), (actual, self.right_bytes[1])]
-    }
-}
-
 impl Rule {
     /// How an output is compared when no program judges it.
     pub fn of(settings: &Settings) -> Self {
@@ -65,48 +44,6 @@ impl Rule {
             _ => Comparison::Lines,
         };
         Rule { comparison, tolerance: settings.float_tolerance }
-    }
-
-    pub fn mismatch(self, expected: &[u8], actual: &[u8]) -> Option<Mismatch> {
-        let difference = self.first_difference(expected, actual)?;
-        let remedy = self.remedy(expected, actual);
-        Some(Mismatch { remedy, ..self.locate(expected, actual, difference) })
-    }
-
-    /// For a run that was cut short. Only a line that it has finished can be wrong, and no rule
-    /// would accept the run.
-    pub fn mismatch_so_far(self, expected: &[u8], actual: &[u8]) -> Option<Mismatch> {
-        let finished = finished_lines(actual);
-        let difference = self.first_difference(expected, finished)?;
-        let is_only_too_short = difference.actual.text.is_none();
-        if is_only_too_short {
-            return None;
-        }
-        Some(self.locate(expected, finished, difference))
-    }
-
-    fn locate(self, expected: &[u8], actual: &[u8], difference: Difference) -> Mismatch {
-        let token = self.wrong_token(expected, actual, &difference);
-        let right_bytes = self.right_bytes(&difference);
-        Mismatch { difference, right_bytes, token, remedy: None }
-    }
-
-    /// The two counts can differ, as `0.5` agrees with `0.50` under a tolerance.
-    fn right_bytes(self, difference: &Difference) -> [usize; 2] {
-        let expected = difference.expected.text.as_deref().unwrap_or_default();
-        let actual = difference.actual.text.as_deref().unwrap_or_default();
-        let mut counts = [0, 0];
-        for (wanted, got) in words(expected).zip(words(actual)) {
-            if !self.is_same_word(wanted, got) {
-                let bytes = wanted.chunks(1).zip(got.chunks(1));
-                let alike = bytes.take_while(|(a, b)| self.is_same_word(a, b)).count();
-                return counts.map(|count| count + alike);
-            }
-            counts[0] += wanted.len() + 1;
-            counts[1] += got.len() + 1;
-        }
-        // One has ended, so the space after the last word is a difference already.
-        counts.map(|count| count - 1)
     }
 
     pub fn first_difference(self, expected: &[u8], actual: &[u8]) -> Option<Difference> {
@@ -118,34 +55,9 @@ impl Rule {
         }
     }
 
-    /// Which token of the output's line is the first wrong one, if that line or the answer's is
-    /// long. `None` also if only their spacing differs.
-    fn wrong_token(self, expected: &[u8], actual: &[u8], at: &Difference) -> Option<usize> {
-        let wanted_count = tokens_in_line(expected, at.expected.line);
-        let most = wanted_count.max(tokens_in_line(actual, at.actual.line));
-        if most <= FEW_TOKENS || at.actual.text.is_none() {
-            return None;
-        }
-        let mut number = 1;
-        for (wanted, got) in tokens(expected).zip(tokens(actual)) {
-            let is_misplaced = self.comparison == Comparison::Lines && wanted.line != got.line;
-            if is_misplaced || !self.is_same_word(wanted.text?, got.text?) {
-                break;
-            }
-            if got.line == at.actual.line {
-                number += 1;
-            }
-        }
-        if number <= most {
-            Some(number)
-        } else {
-            None
-        }
-    }
-
     /// The strictest rule that accepts the output. A tolerance that is set is taken to be
     /// the statement's.
-    fn remedy(self, expected: &[u8], actual: &[u8]) -> Option<Rule> {
+    pub fn remedy(self, expected: &[u8], actual: &[u8]) -> Option<Rule> {
         let mut tolerances = vec![self.tolerance];
         if self.tolerance.is_none() {
             tolerances.extend(USUAL_TOLERANCES.iter().copied().map(Some));
@@ -161,7 +73,7 @@ impl Rule {
         None
     }
 
-    fn is_same_word(self, expected: &[u8], actual: &[u8]) -> bool {
+    pub fn is_same_word(self, expected: &[u8], actual: &[u8]) -> bool {
         expected == actual
             || (self.comparison == Comparison::AnyCase && expected.eq_ignore_ascii_case(actual))
             || self.tolerance.is_some_and(|tolerance| is_close(expected, actual, tolerance))
@@ -170,6 +82,31 @@ impl Rule {
     fn is_same_line(self, expected: &[u8], actual: &[u8]) -> bool {
         words(expected).count() == words(actual).count()
             && words(expected).zip(words(actual)).all(|(a, b)| self.is_same_word(a, b))
+    }
+
+    /// Whether more text could make the expected line, or token, of one that is unfinished.
+    pub fn can_become(self, expected: &[u8], unfinished: &[u8]) -> bool {
+        let unfinished = unfinished.strip_suffix(b"\r").unwrap_or(unfinished);
+        let mut wanted_words = words(expected);
+        let mut got_words = words(unfinished).peekable();
+        while let Some(got) = got_words.next() {
+            let wanted = wanted_words.next().unwrap_or_default();
+            if !self.is_same_word(wanted, got) {
+                return got_words.peek().is_none() && self.can_start_with(wanted, got);
+            }
+        }
+        true
+    }
+
+    /// Under a tolerance, any start of a number is taken to be right, as an exponent may follow.
+    fn can_start_with(self, expected: &[u8], start: &[u8]) -> bool {
+        if self.tolerance.is_some() && number(expected).is_some() {
+            let with_one_more_digit = [start, b"0"].concat();
+            if number(&with_one_more_digit).is_some() {
+                return true;
+            }
+        }
+        expected.get(..start.len()).is_some_and(|wanted| self.is_same_word(wanted, start))
     }
 }
 
@@ -224,11 +161,11 @@ fn lines(text: &[u8]) -> impl Iterator<Item = Piece<&[u8]>> {
 }
 
 /// Two spaces in a row have an empty word between them, so the spacing counts.
-fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> {
+pub fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> {
     line.split(|&byte| byte == b' ')
 }
 
-fn tokens(text: &[u8]) -> impl Iterator<Item = Piece<&[u8]>> {
+pub fn tokens(text: &[u8]) -> impl Iterator<Item = Piece<&[u8]>> {
     lines(text).flat_map(|Piece { line, text, .. }| {
         let mut next_column = 0;
         text.unwrap_or_default().split(u8::is_ascii_whitespace).filter_map(move |word| {
@@ -242,24 +179,21 @@ fn tokens(text: &[u8]) -> impl Iterator<Item = Piece<&[u8]>> {
     })
 }
 
-/// Lines are counted from 1.
-fn tokens_in_line(text: &[u8], number: usize) -> usize {
-    let line = lines(text).nth(number - 1).unwrap_or_default();
-    tokens(line.text.unwrap_or_default()).count()
-}
-
 fn is_close(expected: &[u8], actual: &[u8], tolerance: f64) -> bool {
     let is_integer = |word: &[u8]| word.iter().all(|&byte| byte == b'-' || byte.is_ascii_digit());
     if is_integer(expected) && is_integer(actual) {
         // A count or an index printed beside the floats must still be exact.
         return matches!((expected, actual), (b"0", b"-0") | (b"-0", b"0"));
     }
-    let number = |word: &[u8]| std::str::from_utf8(word).ok()?.parse::<f64>().ok();
     let Some(expected) = number(expected) else { return false };
     let Some(actual) = number(actual) else { return false };
     // The error is absolute up to 1, and relative from there on.
     let allowed = (tolerance + ROUNDING) * expected.abs().max(1.0);
     expected.is_finite() && (expected - actual).abs() <= allowed
+}
+
+fn number(word: &[u8]) -> Option<f64> {
+    std::str::from_utf8(word).ok()?.parse().ok()
 }
 
 #[cfg(test)]

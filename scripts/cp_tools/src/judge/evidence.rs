@@ -1,6 +1,6 @@
 //! What has been seen of one run of a solution. It has no verdict: only `steps` draws that from it.
 
-use super::compare::Mismatch;
+use super::mismatch::Mismatch;
 use super::panic::Panic;
 use super::Verdict;
 use crate::system::process::Run;
@@ -13,7 +13,7 @@ pub struct Evidence {
     /// Where the user can find the input, if it is stored.
     pub input_path: Option<String>,
     pub answer: Option<Vec<u8>>,
-    /// A run that has crashed or was stopped can have one too, in a line that it has finished.
+    /// A run that has crashed or was stopped can have one too, in what it has printed so far.
     pub mismatch: Option<Mismatch>,
     /// The output file that the solution has not written.
     pub missing_file: Option<String>,
@@ -59,6 +59,11 @@ impl Evidence {
 
     pub fn has_failed_helper(&self) -> bool {
         self.rulings.iter().any(|ruling| ruling.verdict.is_err())
+    }
+
+    /// Whether standard error has the error that Linux gives when a thread's stack finds no room.
+    pub fn has_unstarted_thread(&self) -> bool {
+        String::from_utf8_lossy(&self.run.stderr).contains("Resource temporarily unavailable")
     }
 
     pub fn panic(&self) -> Option<Panic> {

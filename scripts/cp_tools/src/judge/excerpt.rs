@@ -2,13 +2,14 @@
 
 pub const SHOWN_LINES: usize = 12;
 pub const SHOWN_WIDTH: usize = 120;
-/// A sample with many tests is seldom longer.
-const INPUT_LINES: usize = 60;
+/// A text of up to this many lines is shown whole. A sample with many tests is seldom longer.
+pub const SHORT_LINES: usize = 60;
 /// For output that was asked for, and is cut only to spare the terminal.
 const GENEROUS_LINES: usize = 2000;
 const GENEROUS_WIDTH: usize = 10_000;
 /// How many lines a window has on each side of its place.
 const NEARBY_LINES: usize = 3;
+const MAX_CHARACTER_BYTES: usize = 4;
 
 /// The part of a text to show.
 #[derive(Clone, Copy)]
@@ -19,16 +20,22 @@ pub enum Part {
     Whole,
 }
 
-/// The part of an output or of an answer to show.
+/// A byte of a text. Lines are counted from 1.
 #[derive(Clone, Copy)]
-pub enum Window {
+pub struct Place {
+    pub line: usize,
+    /// How many bytes of its line come before it.
+    pub column: usize,
+}
+
+/// What matters in an output or an answer, and so is shown even if that text is long.
+#[derive(Clone, Copy)]
+pub enum Focus<'a> {
     Start,
-    /// The lines around this byte of this line. A line that is wrong gets a mark.
-    Around {
-        line: usize,
-        column: usize,
-        is_wrong: bool,
-    },
+    /// Where the output was cut short.
+    End(Place),
+    /// The places in the wrong lines, which get a mark. The window lies around the first.
+    Wrong(&'a [Place]),
 }
 
 pub fn excerpt(title: &str, text: &[u8], part: Part) -> String {
@@ -52,27 +59,44 @@ pub fn excerpt(title: &str, text: &[u8], part: Part) -> String {
     shown + &footing(count - last)
 }
 
-/// Each line has its number in the whole text.
-pub fn window(title: &str, text: &[u8], window: Window) -> String {
+/// Any of the tests in a short text may be the one that fails, so it is shown whole.
+pub fn whole_or_start(title: &str, text: &[u8]) -> String {
+    excerpt(title, text, if is_short(text) { Part::Whole } else { Part::Start })
+}
+
+/// All of a short text, or a part of a long one. Each line has its number in the whole text.
+pub fn window(title: &str, text: &[u8], focus: Focus) -> String {
     let count = count_lines(text);
-    let (first, last) = match window {
-        Window::Start => (1, SHOWN_LINES),
-        // A text that ends before that line shows its end.
-        Window::Around { line, .. } => {
-            (line.min(count + 1).saturating_sub(NEARBY_LINES), line + NEARBY_LINES)
-        }
+    let is_whole = is_short(text);
+    let (places, mark) = match &focus {
+        Focus::Start => (&[][..], ' '),
+        Focus::End(place) => (std::slice::from_ref(place), ' '),
+        Focus::Wrong(places) => (*places, '>'),
     };
+    let (first, last) = if is_whole { (1, count) } else { lines_around(places.first(), count) };
     let mut shown = heading(title, text);
     for (content, number) in numbered_lines(text).take(last).skip(first.saturating_sub(1)) {
-        let (mark, column) = match window {
-            Window::Around { line, column, is_wrong: true } if line == number => ('>', column),
-            Window::Around { line, column, .. } if line == number => (' ', column),
-            _ => (' ', 0),
+        let (mark, column) = match places.iter().find(|place| place.line == number) {
+            Some(place) => (mark, place.column),
+            None => (' ', 0),
         };
-        let content = shorten_around(content.trim_ascii_end(), column);
+        let content = content.trim_ascii_end();
+        let content = if is_whole || content.len() <= SHOWN_WIDTH {
+            shorten(content, GENEROUS_WIDTH)
+        } else {
+            let (dots, part) = near(content, column);
+            format!("{dots}{part}")
+        };
         shown += &format!("{mark}{number:5} | {}\n", printable(&content));
     }
     shown + &footing(count.saturating_sub(last))
+}
+
+/// The first and the last line of a window on a text of `count` lines.
+fn lines_around(place: Option<&Place>, count: usize) -> (usize, usize) {
+    let Some(&Place { line, .. }) = place else { return (1, SHOWN_LINES) };
+    // A text that ends before that line shows its end.
+    (line.min(count + 1).saturating_sub(NEARBY_LINES), line + NEARBY_LINES)
 }
 
 fn heading(title: &str, text: &[u8]) -> String {
@@ -86,17 +110,18 @@ fn footing(lines_left: usize) -> String {
     format!("    ... and {lines_left} more lines\n")
 }
 
-fn numbered_lines(text: &[u8]) -> impl Iterator<Item = (&[u8], usize)> {
+/// Each line has its line break.
+pub fn numbered_lines(text: &[u8]) -> impl Iterator<Item = (&[u8], usize)> {
     text.split_inclusive(|&byte| byte == b'\n').zip(1..)
 }
 
-/// A line too long to show whole starts half a width before the column.
-fn shorten_around(line: &[u8], column: usize) -> String {
-    let skipped = column.min(line.len()).saturating_sub(SHOWN_WIDTH / 2);
-    if skipped == 0 || line.len() <= SHOWN_WIDTH {
-        return shorten(line, SHOWN_WIDTH);
-    }
-    format!("...{}", shorten(&line[skipped..], SHOWN_WIDTH))
+/// The part of a line that starts half a width before the column. The dots go in front of it, and
+/// are empty if it is the line's start.
+pub fn near(line: &[u8], column: usize) -> (&'static str, String) {
+    let wanted_start = column.min(line.len()).saturating_sub(SHOWN_WIDTH / 2);
+    let start = start_of_character(line, wanted_start);
+    let dots = if start > 0 { "..." } else { "" };
+    (dots, shorten(&line[start..], SHOWN_WIDTH))
 }
 
 /// Nothing, if standard error is empty.
@@ -108,20 +133,18 @@ pub fn of_errors(text: &[u8]) -> String {
     }
 }
 
-/// A short input is shown whole, as any of its tests may be the one that fails. Of a longer one
-/// only the start is shown, with its path.
+/// A long input gets its path, as only its start is shown.
 pub fn of_input(text: &[u8], path: Option<&str>) -> String {
-    if is_short(text) {
-        return excerpt("input", text, Part::Whole);
-    }
     match path {
-        Some(path) => excerpt(&format!("the start of the input {path}"), text, Part::Start),
-        None => excerpt("input", text, Part::Start),
+        Some(path) if !is_short(text) => {
+            excerpt(&format!("the start of the input {path}"), text, Part::Start)
+        }
+        _ => whole_or_start("input", text),
     }
 }
 
-fn is_short(input: &[u8]) -> bool {
-    input.len() <= INPUT_LINES * SHOWN_WIDTH && count_lines(input) <= INPUT_LINES
+pub fn is_short(text: &[u8]) -> bool {
+    text.len() <= SHORT_LINES * SHOWN_WIDTH && count_lines(text) <= SHORT_LINES
 }
 
 /// Whether even `Part::Whole` may leave some of it out.
@@ -134,6 +157,12 @@ pub fn count_lines(text: &[u8]) -> usize {
     text.split_inclusive(|&byte| byte == b'\n').count()
 }
 
+/// The number of the last line that is not blank.
+pub fn length_in_lines(text: &[u8]) -> usize {
+    let Some(last) = text.iter().rposition(|&byte| byte > b' ') else { return 0 };
+    count_lines(&text[..=last])
+}
+
 /// A program's message as one line.
 pub fn one_line(text: &[u8]) -> String {
     let text = shorten(text, 8 * SHOWN_WIDTH);
@@ -142,9 +171,18 @@ pub fn one_line(text: &[u8]) -> String {
 }
 
 pub fn shorten(line: &[u8], width: usize) -> String {
-    let dots = if line.len() > width { "..." } else { "" };
-    let kept = String::from_utf8_lossy(&line[..line.len().min(width)]);
-    format!("{kept}{dots}")
+    if line.len() <= width {
+        return String::from_utf8_lossy(line).into();
+    }
+    let end = start_of_character(line, width);
+    format!("{}...", String::from_utf8_lossy(&line[..end]))
+}
+
+/// Where the character that holds this byte starts. A cut elsewhere would show as U+FFFD.
+fn start_of_character(line: &[u8], index: usize) -> usize {
+    let is_continuation = |at: usize| matches!(line.get(at), Some(0x80..=0xbf));
+    let mut nearest = (0..=index).rev().take(MAX_CHARACTER_BYTES);
+    nearest.find(|&at| !is_continuation(at)).unwrap_or(index)
 }
 
 fn printable(text: &str) -> String {
@@ -153,7 +191,7 @@ fn printable(text: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::{excerpt, one_line, window, Part, Window};
+    use super::{excerpt, one_line, window, Focus, Part, Place};
 
     /// The lines that are shown of `1` to `count`, without their indentation.
     fn shown(count: usize, part: Part) -> Vec<String> {
@@ -170,11 +208,12 @@ mod tests {
     #[test]
     fn a_window_has_three_lines_on_each_side() {
         let around = |line| {
-            let place = Window::Around { line, column: 0, is_wrong: true };
-            window("a", b"a\nb\nc\nd\ne\nf\ng\nh\ni\nj\n", place).replace(' ', "")
+            let text = "abcdefghij".repeat(7).replace("", "\n");
+            let focus = Focus::Wrong(&[Place { line, column: 0 }]);
+            window("a", text.trim_start().as_bytes(), focus).replace(' ', "")
         };
-        assert_eq!(around(5), "a:\n2|b\n3|c\n4|d\n>5|e\n6|f\n7|g\n8|h\n...and2morelines\n");
-        assert_eq!(around(200), "a:\n8|h\n9|i\n10|j\n");
+        assert_eq!(around(5), "a:\n2|b\n3|c\n4|d\n>5|e\n6|f\n7|g\n8|h\n...and62morelines\n");
+        assert_eq!(around(200), "a:\n68|h\n69|i\n70|j\n");
     }
 
     #[test]

@@ -18,7 +18,7 @@
 //! | `steps` | `Judge`, which runs one case and checks its output |
 //! | `execution` | one run on an input file |
 //! | `interaction`, `clock` | one run with an interactor, and whose time passes in it |
-//! | `compare` | an output against its answer |
+//! | `compare`, `mismatch` | whether an output is its answer, and where it is not |
 //! | `protocol` | how a checker or an interactor is called, and what it has ruled |
 //! | `evidence`, `panic` | what has been seen of a run, before any verdict |
 //! | `outcome` | a verdict with its evidence |
@@ -29,8 +29,8 @@
 //! | `report`, `excerpt` | outcomes and follow-ups in words |
 //!
 //! A case that gets no verdict, such as one whose checker crashes, gives an error. Like every
-//! error in this crate, that is a message for the user. So `steps` itself calls `report` to word
-//! it, and `test_build` does so for its warnings. Every other report is asked for by a command.
+//! error in this crate, that is a message for the user. So `steps` and `retrial` call `report` to
+//! word it, and `test_build` does so for its warnings. A command asks for every other report.
 
 mod clock;
 mod compare;
@@ -39,6 +39,7 @@ pub mod excerpt;
 pub mod execution;
 pub mod follow_up;
 mod interaction;
+mod mismatch;
 mod outcome;
 mod panic;
 mod protocol;
@@ -49,6 +50,8 @@ mod steps;
 pub mod test_build;
 #[cfg(all(test, unix))]
 mod tests;
+#[cfg(all(test, unix))]
+mod window_tests;
 
 pub use evidence::Evidence;
 pub use outcome::{Outcome, Tally, Verdict};

@@ -1,12 +1,13 @@
 //! Puts the judge's outcomes into words.
 
-use super::compare::{finished_lines, Mismatch, Rule};
+use super::compare::{finished_lines, Rule};
 use super::evidence::{Evidence, HelperRuling, Role};
-use super::excerpt::{self, excerpt, one_line, shorten, Part, Window, SHOWN_LINES, SHOWN_WIDTH};
-use super::follow_up::parts::{length_in_lines, BUDGET, MAX_LINES, MAX_MIB};
+use super::excerpt::{self, excerpt, length_in_lines, one_line, Focus, Part, Place, SHOWN_LINES};
+use super::follow_up::parts::{BUDGET, MAX_LINES, MAX_MIB};
 use super::follow_up::wrong_test::{Alone, Discovery, Symptom, WrongTest};
 use super::follow_up::{overflow::OverflowCheck, FollowUp};
 use super::interaction::KEPT_LINES;
+use super::mismatch::Mismatch;
 use super::outcome::{Outcome, Tally, Verdict};
 use super::panic::Panic;
 use super::retrial::Retrial;
@@ -22,6 +23,7 @@ const MANY_LINES: usize = 10_000;
 const HASH_ORDER: &str = "one possible cause is the order of a HashMap or a HashSet";
 const DEADLOCK: &str = "it was waiting, not working; possible causes are a missing flush or \
     newline after a question, and a read to the end of the input";
+const UNSTARTED_THREAD: &str = "a thread cannot start unless there is room for all its stack_size";
 const SECOND_RUN: &str =
     "this is a second run; the first was over the limit, but little of that was CPU time";
 
@@ -97,8 +99,8 @@ pub fn explanation(outcome: &Outcome) -> String {
     format!("{}\n{}", reasons(outcome).join("\n  "), excerpts(outcome, Detail::Brief))
 }
 
-/// The entry of a case that fails after all. Anything else is one line, which is a warning unless
-/// it explains a failure.
+/// `FailsAfterAll` gets a whole entry. Anything else is one line, which is a warning unless it
+/// tells of a failure.
 pub fn follow_up(follow_up: &FollowUp) -> String {
     match follow_up {
         FollowUp::FailsCapped { case, limit_mib, judged } => format!(
@@ -106,6 +108,9 @@ pub fn follow_up(follow_up: &FollowUp) -> String {
              cause is that limit, which some judges set",
             end_of(judged)
         ),
+        FollowUp::PanicsAfterAll { case, panic } => {
+            format!("{case} fails with checks on: {panic}; {}", earlier_pass(Retrial::Unsteady))
+        }
         FollowUp::FailsAfterAll { case, judged } => {
             entry(case, judged, Detail::Brief).trim_end().into()
         }
@@ -122,7 +127,7 @@ pub fn of_failed_helper(failure: &str, message: &[u8], evidence: &Evidence) -> S
     let said = excerpt("it said", message.trim_ascii(), Part::BothEnds);
     let judged = match &evidence.dialogue {
         Some(lines) => dialogue_of(lines, Detail::Brief),
-        None => excerpt("output", &evidence.run.stdout, Part::Start),
+        None => excerpt::whole_or_start("output", &evidence.run.stdout),
     };
     format!("{failure}\n{said}{}{}", input_of(evidence), judged.trim_end())
 }
@@ -135,6 +140,9 @@ fn end_of(judged: &Result<Outcome>) -> String {
             if let Some(panic) = outcome.evidence.panic() {
                 causes.push(panic.to_string());
             }
+            if outcome.evidence.has_unstarted_thread() {
+                causes.push(UNSTARTED_THREAD.into());
+            }
             format!("ends in {}: {}", outcome.verdict, causes.join("; "))
         }
         Err(cause) => format!("gets no verdict: {}", one_line(cause.as_bytes())),
@@ -142,13 +150,13 @@ fn end_of(judged: &Result<Outcome>) -> String {
 }
 
 /// How a failure differs from the run before it, in which the case has passed.
-fn earlier_pass(retrial: Retrial) -> String {
+pub(super) fn earlier_pass(retrial: Retrial) -> String {
     match retrial {
         Retrial::WithCrlf { site } => format!(
             "it passes with LF line ends, but {site} sends CRLF, and so did this run; trim_end() \
              cuts off either"
         ),
-        Retrial::Unchanged => {
+        Retrial::Unsteady => {
             format!("an earlier run on the same input did not fail; {HASH_ORDER}")
         }
     }
@@ -210,6 +218,19 @@ fn length_gap(outcome: &Outcome) -> Option<String> {
     Some(format!("the output has {gap} {way} than the answer{doubt}"))
 }
 
+/// How many lines are wrong, where the report cannot show them all.
+fn count_of_wrong_lines(Evidence { run, answer, mismatch, .. }: &Evidence) -> Option<String> {
+    let wrong = mismatch.as_ref()?.wrong_lines?;
+    if excerpt::is_short(&run.stdout) && excerpt::is_short(answer.as_ref()?) {
+        return None;
+    }
+    let verb = if wrong == 1 { "differs" } else { "differ" };
+    match length_in_lines(&run.stdout) {
+        total @ 2.. => Some(format!("{wrong} of {total} lines {verb}")),
+        _ => None,
+    }
+}
+
 /// Names a likely cause of a broken limit.
 fn hint(run: &Run) -> Option<String> {
     match run.ending {
@@ -268,6 +289,7 @@ fn reasons(outcome: &Outcome) -> Vec<String> {
     reasons.extend(outcome.discovery.as_ref().map(discovery));
     reasons.extend(outcome.wrong_test().and_then(dependence));
     reasons.extend(length_gap(outcome));
+    reasons.extend(count_of_wrong_lines(evidence));
     reasons.extend(hint(&evidence.run));
     for HelperRuling { by, verdict, message } in &evidence.rulings {
         if !message.trim_ascii().is_empty() {
@@ -293,8 +315,10 @@ fn excerpts(outcome: &Outcome, detail: Detail) -> String {
     let run = &evidence.run;
     let mut shown = String::new();
     if *verdict == Verdict::NoAnswer {
-        let part = if detail == Detail::Brief { Part::Start } else { Part::Whole };
-        shown += &excerpt("output", &run.stdout, part);
+        shown += &match detail {
+            Detail::Brief => excerpt::whole_or_start("output", &run.stdout),
+            _ => excerpt("output", &run.stdout, Part::Whole),
+        };
     } else if verdict.is_failure() {
         shown += &match outcome.wrong_test() {
             Some(test) => input_of_test(test),
@@ -317,32 +341,23 @@ fn excerpts(outcome: &Outcome, detail: Detail) -> String {
     shown
 }
 
-fn answer_and_output(evidence: &Evidence) -> String {
-    let [expected, actual] = windows(evidence);
-    let output = excerpt::window("actual", &evidence.run.stdout, actual);
-    match &evidence.answer {
-        Some(answer) => excerpt::window("expected", answer, expected) + &output,
+/// Long ones are shown at their first difference, or else where the output was cut short.
+fn answer_and_output(Evidence { answer, mismatch, run, .. }: &Evidence) -> String {
+    let [in_answer, in_output] = match mismatch {
+        Some(mismatch) => [Focus::Wrong(&mismatch.in_answer), Focus::Wrong(&mismatch.in_output)],
+        None if run.ending.is_success() => [Focus::Start; 2],
+        None => [Focus::End(end_of_text(&run.stdout)); 2],
+    };
+    let output = excerpt::window("actual", &run.stdout, in_output);
+    match answer {
+        Some(answer) => excerpt::window("expected", answer, in_answer) + &output,
         None => output,
     }
 }
 
-/// Where to show the answer and the output: at their first difference, or else where the output
-/// was cut short.
-fn windows(Evidence { mismatch, run, .. }: &Evidence) -> [Window; 2] {
-    if let Some(mismatch) = mismatch {
-        return mismatch.sides().map(|(piece, right_bytes)| Window::Around {
-            line: piece.line,
-            column: piece.column + right_bytes,
-            is_wrong: true,
-        });
-    }
-    if run.ending.is_success() {
-        return [Window::Start; 2];
-    }
-    let finished = finished_lines(&run.stdout);
-    let line = excerpt::count_lines(finished) + 1;
-    let column = run.stdout.len() - finished.len();
-    [Window::Around { line, column, is_wrong: false }; 2]
+fn end_of_text(text: &[u8]) -> Place {
+    let finished = finished_lines(text);
+    Place { line: excerpt::count_lines(finished) + 1, column: text.len() - finished.len() }
 }
 
 /// A solution that returns before it has read all of a test takes other lines for the next one. So
@@ -352,7 +367,7 @@ fn input_of_test(test: &WrongTest) -> String {
         Symptom::Output => "what the solution reads as this test",
         Symptom::Crash => "the input that the earlier tests have not read, with a count of 1",
     };
-    excerpt(title, &test.input, Part::Start)
+    excerpt::whole_or_start(title, &test.input)
 }
 
 pub fn input_of(evidence: &Evidence) -> String {
@@ -371,9 +386,8 @@ fn describe(mismatch: &Mismatch) -> String {
     let [wanted, got] = mismatch.sides().map(|(piece, right_bytes)| {
         let Some(text) = &piece.text else { return "the end of the output".into() };
         // It starts near the difference, which may be far along a long line.
-        let skipped = right_bytes.saturating_sub(SHOWN_WIDTH / 2);
-        let dots = if skipped > 0 { "..." } else { "" };
-        format!("{dots}{:?}", shorten(&text[skipped..], SHOWN_WIDTH))
+        let (dots, part) = excerpt::near(text, right_bytes);
+        format!("{dots}{part:?}")
     });
     let line = mismatch.difference.actual.line;
     let token = mismatch.token.map_or(String::new(), |number| format!(", token {number}"));

@@ -1,24 +1,30 @@
 //! Judges a case again after it has passed, as it may owe that to this machine or to luck. A
 //! failure here becomes the case's verdict.
 
-use super::{Judge, Outcome, Verdict};
+use super::{report, Judge, Outcome};
 use crate::build::Program;
 use crate::project::cases::Case;
 use crate::Result;
 
-/// An output that is wrong every other time gets through these once in 32 tries.
+/// A program that fails at random gets through both rounds at most once in 1,024 tries.
 const REPEATS: usize = 5;
 
-/// How a case was run again.
+/// Why a case that has passed fails after all.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Retrial {
-    /// With the line ends that this site sends.
+    /// It fails with the line ends that this site sends, and only with them.
     WithCrlf { site: &'static str },
-    /// Just as when it passed.
-    Unchanged,
+    /// Runs under the same conditions have ended differently.
+    Unsteady,
 }
 
-/// The first outcome stands, unless it is a pass that the judge's CRLF would turn into a failure.
+/// What lies behind a failure under a changed condition. Each holds the failure to show.
+pub enum Cause {
+    Condition(Result<Outcome>),
+    Luck(Result<Outcome>),
+}
+
+/// The first outcome stands, unless the case has not failed and then does so with the judge's CRLF.
 pub fn with_crlf(
     judge: &Judge,
     solution: &Program,
@@ -26,47 +32,67 @@ pub fn with_crlf(
     first: Outcome,
 ) -> Result<Outcome> {
     let site = judge.settings.site;
-    if first.verdict != Verdict::Accepted || !site.sends_crlf {
+    if first.verdict.is_failure() || !site.sends_crlf {
         return Ok(first);
     }
     // We do not know which line ends the judge's interactors send.
-    if judge.interactor.is_some() {
+    if judge.interactor.is_some() || judge.settings.lacks_interactor() {
         return Ok(first);
     }
     let input = &first.evidence.input;
     if !case.is_small() || to_crlf(input) == *input {
         return Ok(first);
     }
-    let judged = judge.judge(solution, &case.sent_with_crlf());
-    let site = site.title;
-    let outcome = judged.map_err(|cause| format!("with the CRLF that {site} sends, {cause}"))?;
-    if !outcome.verdict.is_failure() {
+    let run_with_crlf = || judge.judge(solution, &case.sent_with_crlf());
+    let judged = run_with_crlf();
+    if !has_failed(&judged) {
         return Ok(first);
     }
-    if let Some(failure) = repeat_if_wrong(judge, solution, case, outcome.verdict)? {
-        return Ok(failure);
+    let site = site.title;
+    match cause_of(judged, run_with_crlf, || judge.judge(solution, case)) {
+        Cause::Luck(failure) => failure,
+        Cause::Condition(Ok(outcome)) => {
+            Ok(Outcome { retrial: Some(Retrial::WithCrlf { site }), ..outcome })
+        }
+        Cause::Condition(Err(error)) => Err(format!("with the CRLF that {site} sends, {error}")),
     }
-    Ok(Outcome { retrial: Some(Retrial::WithCrlf { site }), ..outcome })
 }
 
-/// A case has passed, and then got this verdict in a run that was different. A wrong output may
-/// have nothing to do with the difference, so this looks for a failure without it.
-pub fn repeat_if_wrong(
-    judge: &Judge,
-    solution: &Program,
-    case: &Case,
-    verdict: Verdict,
-) -> Result<Option<Outcome>> {
-    if !matches!(verdict, Verdict::WrongAnswer | Verdict::PartlyCorrect) {
-        return Ok(None);
-    }
+/// A case has passed, and has then failed under a changed condition. That condition is the cause
+/// only if the case fails in every further run with it, and in none without it.
+pub fn cause_of(
+    failure: Result<Outcome>,
+    run_changed: impl Fn() -> Result<Outcome>,
+    run_unchanged: impl Fn() -> Result<Outcome>,
+) -> Cause {
     for _ in 0..REPEATS {
-        let outcome = judge.judge(solution, case)?;
-        if outcome.verdict.is_failure() {
-            return Ok(Some(Outcome { retrial: Some(Retrial::Unchanged), ..outcome }));
+        if !has_failed(&run_changed()) {
+            return Cause::Luck(as_unsteady(failure));
         }
     }
-    Ok(None)
+    for _ in 0..REPEATS {
+        let judged = run_unchanged();
+        if has_failed(&judged) {
+            // This one is shown, as the first failure may still be the condition's.
+            return Cause::Luck(as_unsteady(judged));
+        }
+    }
+    Cause::Condition(failure)
+}
+
+/// No verdict counts as a failure, since a wrong output is what often makes a checker crash.
+pub fn has_failed(judged: &Result<Outcome>) -> bool {
+    match judged {
+        Ok(outcome) => outcome.verdict.is_failure(),
+        Err(_) => true,
+    }
+}
+
+fn as_unsteady(failure: Result<Outcome>) -> Result<Outcome> {
+    match failure {
+        Ok(outcome) => Ok(Outcome { retrial: Some(Retrial::Unsteady), ..outcome }),
+        Err(error) => Err(format!("{error}\n  {}", report::earlier_pass(Retrial::Unsteady))),
+    }
 }
 
 /// A line that ends in CRLF already stays as it is.

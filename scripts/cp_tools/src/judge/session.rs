@@ -1,5 +1,6 @@
-//! The judgement of one solution, in two loops. A command first calls `judge` for each case, and
-//! then `follow_up`. So no verdict waits for a second build.
+//! The judgement of one solution. A command calls `judge` for each case. Right after a failure, it
+//! may call `narrow_down` to find the wrong test in that case. It ends with `follow_up`, which goes
+//! over the cases again, so that no verdict waits for a second build.
 
 use super::follow_up::overflow::OverflowSearch;
 use super::follow_up::{self, wrong_test, FollowUp, Summary};
@@ -50,23 +51,28 @@ impl<'a> Session<'a> {
         is_outdated: &dyn Fn() -> bool,
         mut show: impl FnMut(FollowUp) -> Result<(), E>,
     ) -> Result<(), E> {
-        let pending = std::mem::take(&mut self.pending);
-        for summary in &pending {
+        let mut passing = Vec::new();
+        for summary in std::mem::take(&mut self.pending) {
             if is_outdated() {
                 return Ok(());
             }
-            let search = || self.look_for_overflow(summary);
-            if let Some(found) = with_progress("Looking for overflows", search) {
+            let search = || self.look_for_overflow(&summary);
+            let found = with_progress("Looking for overflows", search);
+            if found.as_ref().is_some_and(FollowUp::overturns) {
+                self.tally.overturn(summary.verdict);
+            } else if !summary.verdict.is_failure() {
+                passing.push(summary);
+            }
+            if let Some(found) = found {
                 show(found)?;
             }
         }
-        let passing = pending.iter().filter(|summary| !summary.verdict.is_failure());
-        let Some(longest) = passing.max_by_key(|it| it.input_bytes) else { return Ok(()) };
+        let Some(longest) = passing.iter().max_by_key(|it| it.input_bytes) else { return Ok(()) };
         if is_outdated() {
             return Ok(());
         }
         let Some(found) = self.try_capped(&longest.case) else { return Ok(()) };
-        if matches!(found, FollowUp::FailsAfterAll { .. }) {
+        if found.overturns() {
             self.tally.overturn(longest.verdict);
         }
         show(found)
@@ -74,7 +80,7 @@ impl<'a> Session<'a> {
 
     pub fn look_for_overflow(&mut self, summary: &Summary) -> Option<FollowUp> {
         let check = self.overflows.run(&self.judge, &self.solution, summary)?;
-        summary.with_check(check)
+        summary.with_overflow_check(check)
     }
 
     pub fn try_capped(&self, case: &Case) -> Option<FollowUp> {

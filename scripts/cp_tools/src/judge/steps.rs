@@ -1,8 +1,9 @@
 //! Takes one case from its file to its verdict. The steps stand in the order in which they happen.
 
-use super::compare::{self, Mismatch, Rule};
+use super::compare::{self, Rule};
 use super::evidence::{Evidence, Role};
 use super::execution::{self, Execution};
+use super::mismatch::{Mismatch, Texts};
 use super::outcome::{Outcome, Verdict};
 use super::protocol::HelperFiles;
 use super::{interaction, report, retrial, BOM};
@@ -158,8 +159,7 @@ impl<'a> Judge<'a> {
             let files = self.helper_files(case, answer.as_deref())?;
             evidence.rulings.push(files.check(checker, output)?);
         } else if self.settings.compares() {
-            let rule = Rule::of(self.settings);
-            evidence.mismatch = answer.and_then(|answer| rule.mismatch(&answer, output));
+            evidence.mismatch = answer.and_then(|answer| self.mismatch(&answer, &evidence.run));
         }
         Ok(evidence)
     }
@@ -172,7 +172,13 @@ impl<'a> Judge<'a> {
         }
         let output = &evidence.run.stdout;
         let answer = compare::with_plain_spaces(evidence.answer.as_ref()?, output);
-        Rule::of(self.settings).mismatch_so_far(&answer, output)
+        self.mismatch(&answer, &evidence.run)
+    }
+
+    fn mismatch(&self, answer: &[u8], run: &Run) -> Option<Mismatch> {
+        let rule = Rule::of(self.settings);
+        let is_cut_short = !run.ending.is_success();
+        Texts { rule, expected: answer, actual: &run.stdout, is_cut_short }.mismatch()
     }
 
     /// Draws the verdict from evidence whose output has been checked. An interactor's objection

@@ -15,14 +15,14 @@ use std::os::unix::process::ExitStatusExt;
 use std::time::Duration;
 
 /// One case, with the settings to judge it by.
-struct Bench {
+pub struct Bench {
     dir: Scratch,
     settings: Settings,
     case: Case,
 }
 
 impl Bench {
-    fn new(settings: &str, input: &str, answer: Option<&str>) -> Self {
+    pub fn new(settings: &str, input: &str, answer: Option<&str>) -> Self {
         let dir = Scratch::new().unwrap();
         let write = |name: &str, text: &str| {
             std::fs::write(dir.path().join(name), text).unwrap();
@@ -59,18 +59,18 @@ impl Bench {
         }
     }
 
-    fn assess(&self, checker: Option<&str>, run: Run) -> Result<Outcome> {
+    pub fn assess(&self, checker: Option<&str>, run: Run) -> Result<Outcome> {
         self.judge(checker, None).judge_run(&self.case, run)
     }
 }
 
-fn run(status: i32, stdout: &str, stderr: &str) -> Run {
+pub fn run(status: i32, stdout: &str, stderr: &str) -> Run {
     let ending = Ending::Exited(ExitStatusExt::from_raw(status << 8));
     Run { ending, stdout: stdout.into(), stderr: stderr.into(), ..Run::default() }
 }
 
 /// The verdict, and what the report says below it.
-fn reported(judged: &Result<Outcome>, detail: Detail) -> String {
+pub fn reported(judged: &Result<Outcome>, detail: Detail) -> String {
     let entry = report::entry("case", judged, detail)
         .replace("\x1b[31m", "")
         .replace("\x1b[32m", "")
@@ -181,13 +181,13 @@ fn a_crash_is_no_pass_even_with_the_right_output() {
     assert_eq!(compared(Some("1"), run(3, "1", ""), Detail::Brief), report);
 }
 
-fn numbers_to(last: usize) -> String {
+pub fn numbers_to(last: usize) -> String {
     (1..=last).map(|number| format!("{number}\n")).collect()
 }
 
-/// The reports of runs that print this and do not end well. The answer counts to 30.
+/// The reports of runs that print this and do not end well. The answer counts to 90.
 fn cut_short(settings: &str, checker: Option<&str>, output: &str) -> [String; 4] {
-    let bench = Bench::new(settings, "in", Some(&numbers_to(30)));
+    let bench = Bench::new(settings, "in", Some(&numbers_to(90)));
     let flooded = Ending::Flooded { stream: "standard error".into() };
     let out_of_memory = Ending::OutOfMemory { limit_mib: 4 };
     [run(3, "", "").ending, Ending::TimedOut(Duration::ZERO), out_of_memory, flooded].map(
@@ -218,10 +218,10 @@ fn a_wrong_line_before_a_crash_or_a_broken_limit_is_shown() {
 
 #[test]
 fn a_line_that_a_crash_has_cut_is_not_wrong_and_the_windows_are_there() {
-    for report in cut_short("", None, &(numbers_to(20) + "2")) {
-        let end = "    24 | 24\n    ... and 6 more lines\n  actual:
-    18 | 18\n    19 | 19\n    20 | 20\n    21 | 2\n";
-        assert!(report.ends_with(end) && report.contains("expected:\n    18 | 18\n"), "{report}");
+    for report in cut_short("", None, &(numbers_to(70) + "7")) {
+        let end = "    74 | 74\n    ... and 16 more lines\n  actual:
+    68 | 68\n    69 | 69\n    70 | 70\n    71 | 7\n";
+        assert!(report.ends_with(end) && report.contains("expected:\n    68 | 68\n"), "{report}");
         assert!(!report.contains("wrong") && !report.contains('>'), "{report}");
     }
 }
@@ -254,10 +254,10 @@ fn the_windows_show_a_difference_far_along_a_line() {
         |word: &str, count, end: &str| format!("{}{end}\n", format!("{word} ").repeat(count));
     let (third, longer_third) = (format!("0.{}", "3".repeat(30)), format!("0.{}", "3".repeat(60)));
     for (settings, answer, output) in [
-        ("", line("5", 500, "7"), line("5", 500, "8")),
-        (r#""checker": "tokens""#, line("5", 500, "7"), line("5 ", 500, "8")),
-        (r#""checker": "any-case""#, "A".repeat(500) + "7\n", "a".repeat(500) + "8\n"),
-        (r#""float-tolerance": 1e-6"#, line(&third, 8, "7"), line(&longer_third, 8, "8")),
+        ("", line("5", 5000, "7"), line("5", 5000, "8")),
+        (r#""checker": "tokens""#, line("5", 5000, "7"), line("5 ", 5000, "8")),
+        (r#""checker": "any-case""#, "A".repeat(9000) + "7\n", "a".repeat(9000) + "8\n"),
+        (r#""float-tolerance": 1e-6"#, line(&third, 300, "7"), line(&longer_third, 300, "8")),
     ] {
         let bench = Bench::new(settings, "", Some(&answer));
         let report = reported(&bench.assess(None, run(0, &output, "")), Detail::Brief);
@@ -271,23 +271,24 @@ fn the_windows_show_a_difference_far_along_a_line() {
 
 #[test]
 fn the_windows_show_where_a_long_line_was_cut() {
-    let start = "5 ".repeat(500);
+    let start = "5 ".repeat(5000);
     let report =
         compared(Some(&format!("{start}789")), run(3, &format!("{start}78"), ""), Detail::Brief);
     assert!(report.contains(" 789\n  actual:") && report.ends_with(" 78\n"), "{report}");
 }
 
 #[test]
-fn an_output_without_an_answer_is_shown_whole_only_if_asked_for() {
-    let shown_lines = |detail| {
-        let report = compared(None, run(0, &"x\n".repeat(50), ""), detail);
+fn a_long_output_without_an_answer_is_shown_whole_only_if_asked_for() {
+    let shown_lines = |lines, detail| {
+        let report = compared(None, run(0, &"x\n".repeat(lines), ""), detail);
         assert!(
             report.starts_with("--\n  not judged, as it has no answer\n  output:\n"),
             "{report}"
         );
         report.matches("x\n").count()
     };
-    assert_eq!([shown_lines(Detail::Brief), shown_lines(Detail::Output)], [12, 50]);
+    assert_eq!(shown_lines(60, Detail::Brief), 60);
+    assert_eq!([shown_lines(61, Detail::Brief), shown_lines(61, Detail::Output)], [12, 61]);
 }
 
 #[test]

@@ -74,6 +74,9 @@ pub fn check_bundle(crate_dir: &str) {
     must(session.follow_up(&|| false, |follow_up| {
         match &follow_up {
             FollowUp::FailsAfterAll { case, judged } => results.report(case, judged),
+            FollowUp::PanicsAfterAll { .. } => {
+                results.failures += &format!("{}\n", report::follow_up(&follow_up));
+            }
             _ => console::note(&report::follow_up(&follow_up)),
         }
         Ok::<_, String>(())

@@ -23,7 +23,7 @@ pub struct Limits {
     pub time: Duration,
     pub memory_mib: u64,
     pub stack_mib: u64,
-    /// A limit on the memory that it reserves. No run that gives a verdict has one.
+    /// A limit on the memory that it reserves. A case's first run never has one.
     pub address_space_mib: Option<u64>,
 }
 

@@ -127,6 +127,25 @@ fn a_rejection_shows_the_dialogue() {
 }
 
 #[test]
+fn after_a_rejection_the_run_with_checks_tells_only_of_an_overflow() {
+    let workspace = talking("rejected", "");
+    // It rejects only once the solution has spoken. The second run has panicked by then.
+    workspace.shell_script("rejected/ask", "read reply; exit 1");
+    let ran = workspace.root.join("ran");
+    for (failure, is_told) in [("panic!()", false), ("std::hint::black_box(u8::MAX) + 1", true)] {
+        let _ = std::fs::remove_dir(&ran);
+        let main = format!(
+            "fn main() {{ let fail = || {failure};
+            if std::fs::create_dir({ran:?}).is_err() {{ let _ = std::panic::catch_unwind(fail); }}
+            println!() }}"
+        );
+        workspace.source("main.rs", &main);
+        let said = workspace.on_problem("test", &[]).fails(&["the interactor rejects it"]).stdout;
+        assert_eq!(said.contains("with checks on"), is_told, "{said}");
+    }
+}
+
+#[test]
 fn a_checker_judges_the_interactors_log() {
     let workspace = talking("logged", "checker = 'tokens'");
     workspace.write("testdata/logged/fine.ans", "2 4 7");

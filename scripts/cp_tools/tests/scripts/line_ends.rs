@@ -79,6 +79,21 @@ fn only_a_case_that_has_passed_with_some_lf_runs_again() {
 }
 
 #[test]
+fn a_small_case_without_an_answer_gets_crlf_too_unless_the_problem_is_interactive() {
+    let workspace = Workspace::new("unanswered_ends");
+    workspace.settings("site = 'codeforces'");
+    workspace.write("testdata/unanswered_ends/own.in", "7\n");
+    let parsed = "line.parse::<u8>().unwrap()";
+    workspace.source("main.rs", &POPS.replace("line.len()", parsed));
+    assert_eq!(workspace.on_problem("test", &[]).fails(&[CAUSE]).verdicts(), "own=RE");
+    workspace.settings("site = 'codeforces'\ninteractive = true");
+    assert_eq!(workspace.on_problem("test", &[]).verdicts(), "own=--");
+    workspace.settings("site = 'codeforces'");
+    workspace.source("main.rs", &trimming().replace("line.len()", parsed));
+    assert_eq!(workspace.on_problem("test", &[]).verdicts(), "own=--");
+}
+
+#[test]
 fn a_checker_gets_the_input_as_it_is_stored() {
     let workspace = on_codeforces("checked_ends", "checker = 'check.sh'", &trimming());
     let checker = "[ $(wc -c < \"$1\") = 4 ] || exit 3; cmp -s \"$2\" \"$3\"";

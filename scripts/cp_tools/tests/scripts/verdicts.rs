@@ -99,6 +99,19 @@ fn bundle_sh_warns_of_standard_error_on_a_passing_case() {
     workspace.on_problem("bundle", &[]).refuses(&["(RE)", "standard error on chat,"]);
 }
 
+#[test]
+fn force_warns_of_standard_error_unless_that_may_only_be_a_crashs_message() {
+    let workspace = obedient("forced_chat", "time-limit = 1", &[]);
+    workspace.edit("forced_chat/src/main.rs", "\"hang\" => ", "\"hang\" if dbg!(true) => ");
+    for (order, verdict, warns) in
+        [("chat", "WA", true), ("hang", "TLE", true), ("crash", "RE", false)]
+    {
+        workspace.case("only", order, "other");
+        let said = workspace.on_problem("bundle", &["--force"]).passes(&[verdict]).stderr;
+        assert_eq!(said.contains("writes to standard error on only,"), warns, "{said}");
+    }
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn memory_is_the_solutions_own_and_has_a_limit() {

@@ -79,12 +79,13 @@ fn the_wrong_test_of_the_first_failure_is_shown_and_kept() {
     let shown = "many
   wrong answer on line 217: expected \"217\", got \"216\"
   the first difference is in test 217 of 300
+  84 of 300 lines differ
   what the solution reads as this test:\n    1\n    1\n    217
   expected:
-   214 | 642\n   215 | 215\n   216 | 432\n>  217 | 217\n   218 | 436\n   219 | 219\n   220 | 660
+   214 | 642\n   215 | 215\n   216 | 432\n>  217 | 217\n>  218 | 436\n>  219 | 219\n>  220 | 660
     ... and 80 more lines
   actual:
-   214 | 642\n   215 | 215\n   216 | 432\n>  217 | 216\n   218 | 432\n   219 | 216\n   220 | 648
+   214 | 642\n   215 | 215\n   216 | 432\n>  217 | 216\n>  218 | 432\n>  219 | 216\n>  220 | 648
     ... and 80 more lines
   kept without an answer as ";
     assert_says(&report, &[shown], &["test 2 of 2"]);
@@ -99,6 +100,22 @@ fn the_wrong_test_of_the_first_failure_is_shown_and_kept() {
     let path = "../target/cp_tools/tests/many_tests/test-2.in";
     run(&["more"]).fails(&["test 2 of 2", &format!("as {path}\n")]);
     run(&[path]).passes(&["output:\n    216\n"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_found_test_and_its_references_answer_are_shown_whole_by_the_limit_of_inputs() {
+    let workspace = Workspace::new("found_whole");
+    workspace.shell_script("found_whole/brute.sh", "[ $(head -n 1) = 1 ] && seq 60 || exit 1");
+    // A large case, on which the reference is not tried.
+    let first = format!("3000\n{}\n", "0 ".repeat(3000));
+    for (lines, is_whole) in [(57, true), (58, false)] {
+        let values = format!("{}{}500\n", "0\n".repeat(lines), "0 ".repeat(100));
+        workspace.case("a", &format!("3\n{first}{}\n{values}1\n1\n", lines + 101), "0\n500\n1\n");
+        let report = report_with(&workspace, &[WRONG_FOR_217]);
+        assert_says(&report, &["test 2 of 3", "    59\n    60\n"], &[]);
+        assert_eq!(report.contains(" 0 500\n"), is_whole, "{report}");
+    }
 }
 
 #[test]

@@ -65,7 +65,7 @@ fn run_cases(mut session: Session, mode: Mode) -> Result<Tally, Errors> {
     for case in session.judge.stored.clone() {
         let judged = session.judge(&case);
         show(&case.name, &judged, mode)?;
-        if judged.as_ref().is_ok_and(passes_noisily) {
+        if judged.as_ref().is_ok_and(is_noisy) {
             noisy_case.get_or_insert(case.name);
         }
         if session.tally.failed > 0 && mode != Mode::Force {
@@ -115,8 +115,10 @@ fn show(case: &str, judged: &Result<Outcome>, mode: Mode) -> Result<(), Errors> 
     Ok(())
 }
 
-fn passes_noisily(outcome: &Outcome) -> bool {
-    !outcome.verdict.is_failure() && !outcome.evidence.run.stderr.is_empty()
+/// After a crash, standard error may hold nothing but the message of that crash.
+fn is_noisy(Outcome { evidence, .. }: &Outcome) -> bool {
+    let has_not_crashed = evidence.has_ended_well() || evidence.run.ending.is_timeout();
+    has_not_crashed && !evidence.run.stderr.is_empty()
 }
 
 /// Whether a checker might accept an output that differs from the answer.

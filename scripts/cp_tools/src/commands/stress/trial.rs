@@ -87,7 +87,7 @@ impl Stress<'_> {
     /// A line that wraps on purpose is no failure, and only gets its warning.
     fn look_for_panic(&mut self, summary: &Summary) -> Result<Option<FollowUp>> {
         let found = self.session.look_for_overflow(summary);
-        let Some(follow_up @ FollowUp::Overflow { check, .. }) = &found else { return Ok(None) };
+        let Some(follow_up @ FollowUp::Overflow { check, .. }) = &found else { return Ok(found) };
         match check {
             OverflowCheck::Panicked(_) => Ok(found),
             OverflowCheck::Wrapped { .. } => {

@@ -186,7 +186,7 @@ fn show(follow_up: FollowUp) -> Result<()> {
     let line = report::follow_up(&follow_up) + "\n";
     match follow_up {
         FollowUp::Overflow { verdict, .. } if verdict.is_failure() => print(&line)?,
-        FollowUp::FailsAfterAll { .. } => print(&line)?,
+        FollowUp::FailsAfterAll { .. } | FollowUp::PanicsAfterAll { .. } => print(&line)?,
         _ => console::note(&line),
     }
     Ok(())

@@ -1,8 +1,8 @@
-//! The runs that follow a verdict. Only the last can change it, through `retrial`.
+//! The runs that follow a verdict. They change it only if they show that a case has passed by luck.
 //!
 //! | run | follows | may tell |
 //! |---|---|---|
-//! | `overflow` | a WA, an RE, or a case without an answer | the line that overflows |
+//! | `overflow` | a WA, an RE, or a case without an answer | the line that overflows, or that a case has passed by luck |
 //! | `wrong_test`, through `parts` | the first WA or RE | which of the input's tests fails |
 //! | `try_capped` | the longest case that has not failed | that it may reserve too much memory, or has passed by luck |
 
@@ -11,7 +11,7 @@ pub mod parts;
 pub mod wrong_test;
 
 use super::panic::Panic;
-use super::retrial::{self, Retrial};
+use super::retrial::{self, Cause, Retrial};
 use super::{Judge, Outcome, Verdict};
 use crate::build::Program;
 use crate::project::cases::Case;
@@ -24,8 +24,10 @@ use overflow::OverflowCheck;
 pub enum FollowUp {
     /// It has passed, but this became of it once its address space was capped.
     FailsCapped { case: String, limit_mib: u64, judged: Box<Result<Outcome>> },
-    /// It has passed, but this became of the same run when it was repeated.
+    /// It has passed, but this became of a later run, and the cap does not explain it.
     FailsAfterAll { case: String, judged: Box<Result<Outcome>> },
+    /// It has run well, but then had this panic with overflow checks, which do not explain it.
+    PanicsAfterAll { case: String, panic: Panic },
     /// It has this verdict, and was run again with overflow checks.
     Overflow { case: String, verdict: Verdict, check: OverflowCheck },
 }
@@ -34,6 +36,11 @@ impl FollowUp {
     /// Whether it tells of a panic that is not on purpose.
     pub fn is_panic(&self) -> bool {
         matches!(self, FollowUp::Overflow { check: OverflowCheck::Panicked(_), .. })
+    }
+
+    /// Whether it fails a case that had not failed.
+    pub fn overturns(&self) -> bool {
+        matches!(self, FollowUp::FailsAfterAll { .. } | FollowUp::PanicsAfterAll { .. })
     }
 }
 
@@ -67,6 +74,18 @@ impl Summary {
         }
         Some(FollowUp::Overflow { case: self.case.name.clone(), verdict: self.verdict, check })
     }
+
+    /// Like `with_check`, for a build that differs from the judge's only by its overflow checks.
+    /// Those cause no other panic, so any other shows that the first run was lucky.
+    pub fn with_overflow_check(&self, check: OverflowCheck) -> Option<FollowUp> {
+        let has_run_well = !self.verdict.is_failure() && self.panic.is_none();
+        match check {
+            OverflowCheck::Panicked(panic) if has_run_well && !panic.is_overflow() => {
+                Some(FollowUp::PanicsAfterAll { case: self.case.name.clone(), panic })
+            }
+            check => self.with_check(check),
+        }
+    }
 }
 
 /// Later runs need the very input on which it has failed. If one test fails alone too, they get
@@ -89,17 +108,31 @@ pub fn try_capped(judge: &Judge, solution: &Program, case: &Case) -> Option<Foll
     }
     let limit_mib = judge.settings.limits.memory_mib;
     let limits = Limits { address_space_mib: Some(limit_mib), ..judge.settings.limits };
-    let ran = judge.run_fairly(solution, case, limits);
-    let capped = ran.and_then(|evidence| judge.give_verdict(solution, case, evidence));
-    let name = case.name.clone();
-    if let Ok(Outcome { verdict, .. }) = capped {
-        if !verdict.is_failure() {
-            return None;
-        }
-        let repeated = retrial::repeat_if_wrong(judge, solution, case, verdict);
-        if let Some(judged) = repeated.transpose() {
-            return Some(FollowUp::FailsAfterAll { case: name, judged: Box::new(judged) });
-        }
+    let run_capped = || {
+        let evidence = judge.run_fairly(solution, case, limits)?;
+        judge.give_verdict(solution, case, evidence)
+    };
+    let capped = run_capped();
+    if !retrial::has_failed(&capped) {
+        return None;
     }
-    Some(FollowUp::FailsCapped { case: name, limit_mib, judged: Box::new(capped) })
+    let cause = if capped.as_ref().is_ok_and(is_short_of_room) {
+        Cause::Condition(capped)
+    } else {
+        retrial::cause_of(capped, run_capped, || judge.judge(solution, case))
+    };
+    let case = case.name.clone();
+    Some(match cause {
+        Cause::Condition(judged) => {
+            FollowUp::FailsCapped { case, limit_mib, judged: Box::new(judged) }
+        }
+        Cause::Luck(judged) => FollowUp::FailsAfterAll { case, judged: Box::new(judged) },
+    })
+}
+
+/// Whether a run has failed as the cap can make a right program fail now and then. It slows the
+/// allocator down, and the room that is left depends on the order in which threads run.
+fn is_short_of_room(outcome: &Outcome) -> bool {
+    matches!(outcome.verdict, Verdict::TimeLimit | Verdict::MemoryLimit)
+        || outcome.evidence.has_unstarted_thread()
 }

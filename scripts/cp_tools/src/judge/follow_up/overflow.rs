@@ -176,12 +176,13 @@ impl<'a> OverflowSearch<'a> {
             Ok(evidence) if !evidence.has_failed_helper() => evidence,
             _ => return Some(OverflowCheck::NotRun),
         };
-        if let Some(panic) = evidence.panic() {
-            Some(OverflowCheck::Panicked(panic))
-        } else if evidence.has_ended_well() {
-            None
-        } else {
-            Some(OverflowCheck::Unfinished(evidence.run.ending))
+        let was_rejected = evidence.objection().is_some();
+        match evidence.panic() {
+            // The end of the dialogue makes many a solution panic, unless it is killed first.
+            Some(panic) if was_rejected && !panic.is_overflow() => None,
+            Some(panic) => Some(OverflowCheck::Panicked(panic)),
+            None if evidence.has_ended_well() => None,
+            None => Some(OverflowCheck::Unfinished(evidence.run.ending)),
         }
     }
 }

@@ -3,7 +3,7 @@
 
 use crate::build::Program;
 use crate::judge::compare::{with_plain_spaces, Difference, Rule};
-use crate::judge::excerpt::count_lines;
+use crate::judge::excerpt::{count_lines, length_in_lines};
 use crate::judge::{panic::Panic, Evidence, Judge, BOM};
 use crate::project::cases::Case;
 use crate::system::process::{Limits, Run};
@@ -306,12 +306,6 @@ pub fn least(
 /// Without the blank lines at the end.
 pub fn lines(text: &[u8]) -> Vec<&[u8]> {
     text.split(|&byte| byte == b'\n').take(length_in_lines(text)).collect()
-}
-
-/// The number of the last line that is not blank.
-pub fn length_in_lines(text: &[u8]) -> usize {
-    let Some(last) = text.iter().rposition(|&byte| byte > b' ') else { return 0 };
-    count_lines(&text[..=last])
 }
 
 pub fn is_blank(line: &[u8]) -> bool {

@@ -2,9 +2,10 @@
 //! It claims only what its runs have shown. So it never takes a part of the answer for the answer
 //! of one test, as no run shows where that part begins or ends.
 
-use super::parts::{is_blank, is_too_large, least, length_in_lines, lines};
+use super::parts::{is_blank, is_too_large, least, lines};
 use super::parts::{split_off_count, with_count, Parts, Split};
 use crate::build::Program;
+use crate::judge::excerpt::length_in_lines;
 use crate::judge::{Evidence, Judge, Outcome, Verdict};
 
 pub enum Discovery {

@@ -1,4 +1,15 @@
 //! Removes doc comments and test modules from what a library's macro gives.
+//!
+//! The code finds its way by counting tokens. A bracket with all that it encloses is one token,
+//! which reads as the opening bracket. In this output of a rule, each token has its index below it:
+//!
+//! ```text
+//! $  (impl Zero for $t {})  *  #  [cfg(test)]  mod  $  name  { .. }
+//! 0  1                      2  3  4            5    6  7     8
+//! ```
+//!
+//! The test module is 3 to 8. Its name takes two tokens, as it is a variable. The three tokens in
+//! front of it are a repetition, whose inside ends with an item and then with its closing bracket.
 
 use crate::bundler::syntax::token::{remove, walk, words, Kind, Token, Tokens};
 use crate::bundler::syntax::{attribute, item_start, outer_attributes};

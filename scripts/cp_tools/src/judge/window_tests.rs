@@ -188,7 +188,7 @@ fn a_long_unfinished_line_is_shown_at_its_difference_and_not_at_its_end() {
 fn no_cut_splits_a_character() {
     for letter in ["é", "語", "🦀"] {
         for shift in 0..4 {
-            let half = "x".repeat(shift) + &letter.repeat(4000);
+            let half = format!("{0}{1}{0}", "x".repeat(shift), letter.repeat(4000));
             let line = |middle| format!("{half}\n{half}{middle}{half}\n");
             let bench = Bench::new("", &line("a"), Some(&line("a")));
             let judged = bench.assess(None, run(0, &line("b"), &half));

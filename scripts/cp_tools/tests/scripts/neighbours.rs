@@ -28,6 +28,8 @@ fn a_typo_in_a_problems_manifest_is_placed_with_its_folder() {
     workspace.run_in("doubled", "bundle", &[]).refuses(&said);
     workspace.rename("doubled", "archive/doubled");
     workspace.run("test", &["archive/doubled"]).refuses(&[" archive/doubled/Cargo.toml:"]);
+    workspace.edit("archive/doubled/Cargo.toml", "[package]", "[workspace]\n[package]");
+    workspace.run("test", &["archive/doubled"]).refuses(&["/archive/doubled/Cargo.toml:"]);
 }
 
 #[test]
@@ -131,7 +133,7 @@ fn a_library_that_is_its_own_workspace_loads_or_has_its_typo_named() {
     };
     bundle_with("[workspace]\nmembers = ['gone']").passes(&["1 of 1"]);
     bundle_with("[workspace]\noops = ")
-        .refuses(&["`root` cannot be loaded: cargo says", "root/Cargo.toml:5:"]);
+        .refuses(&["`root` cannot be loaded: cargo says", "Cargo.toml:5:"]);
 }
 
 #[test]

@@ -80,6 +80,9 @@ impl Rule {
     }
 
     fn is_same_line(self, expected: &[u8], actual: &[u8]) -> bool {
+        if self.tolerance.is_none() {
+            return expected == actual;
+        }
         words(expected).count() == words(actual).count()
             && words(expected).zip(words(actual)).all(|(a, b)| self.is_same_word(a, b))
     }

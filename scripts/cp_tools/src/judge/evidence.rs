@@ -6,6 +6,14 @@ use super::Verdict;
 use crate::system::process::Run;
 use crate::Result;
 
+/// What a program says on Linux if there is no room for a thread's stack, for the stack on which
+/// that handles signals, or for its thread-local values.
+const NO_ROOM_FOR_A_THREAD: &[&str] = &[
+    "Resource temporarily unavailable",
+    "failed to allocate an alternative stack",
+    "failed to register TLS destructor",
+];
+
 #[derive(Default)]
 pub struct Evidence {
     pub run: Run,
@@ -61,9 +69,9 @@ impl Evidence {
         self.rulings.iter().any(|ruling| ruling.verdict.is_err())
     }
 
-    /// Whether standard error has the error that Linux gives when a thread's stack finds no room.
     pub fn has_unstarted_thread(&self) -> bool {
-        String::from_utf8_lossy(&self.run.stderr).contains("Resource temporarily unavailable")
+        let stderr = String::from_utf8_lossy(&self.run.stderr);
+        NO_ROOM_FOR_A_THREAD.iter().any(|message| stderr.contains(message))
     }
 
     pub fn panic(&self) -> Option<Panic> {

@@ -49,10 +49,12 @@ impl<'a> Texts<'a> {
         let mut wrong_lines = None;
         if self.do_lines_pair_up() {
             let later_lines = self.line_by_line().skip(difference.actual.line);
-            let mut later_marks = later_lines.filter_map(|(line, number)| line.mark(number));
-            marks.extend(later_marks.by_ref().take(SHORT_LINES));
+            let mut wrong = later_lines.filter(|(line, _)| line.difference().is_some());
+            for (line, number) in wrong.by_ref().take(SHORT_LINES) {
+                marks.extend(line.mark(number));
+            }
             if length_in_lines(self.expected) == length_in_lines(self.actual) {
-                wrong_lines = Some(marks.len() + later_marks.count());
+                wrong_lines = Some(marks.len() + wrong.count());
             }
         }
         // No rule would accept a run that was cut short.
@@ -112,6 +114,9 @@ impl<'a> Texts<'a> {
     }
 
     fn has_as_many_tokens(self) -> bool {
+        if self.expected == self.actual {
+            return true;
+        }
         let wanted = tokens(self.expected).count();
         let got = tokens(self.actual).count();
         got == wanted || (self.is_cut_short && got < wanted)
@@ -155,9 +160,9 @@ impl<'a> Texts<'a> {
     /// long. `None` also if only their spacing differs.
     fn wrong_token(self, at: &Difference) -> Option<usize> {
         let Texts { rule, expected, actual, .. } = self;
-        let wanted_count = tokens_in_line(expected, at.expected.line);
-        let most = wanted_count.max(tokens_in_line(actual, at.actual.line));
-        if most <= FEW_TOKENS || at.actual.text.is_none() {
+        let lines = [line_of(expected, at.expected.line), line_of(actual, at.actual.line)];
+        let has_more_than = |count| lines.iter().any(|line| tokens(line).nth(count).is_some());
+        if !has_more_than(FEW_TOKENS) || at.actual.text.is_none() {
             return None;
         }
         let mut number = 1;
@@ -170,7 +175,7 @@ impl<'a> Texts<'a> {
                 number += 1;
             }
         }
-        if number <= most {
+        if has_more_than(number - 1) {
             Some(number)
         } else {
             None
@@ -179,7 +184,7 @@ impl<'a> Texts<'a> {
 }
 
 /// Lines are counted from 1.
-fn tokens_in_line(text: &[u8], number: usize) -> usize {
+fn line_of(text: &[u8], number: usize) -> &[u8] {
     let (line, _) = numbered_lines(text).nth(number - 1).unwrap_or_default();
-    tokens(line).count()
+    line
 }

@@ -87,6 +87,18 @@ fn a_lack_of_time_or_room_under_the_cap_is_a_warning_after_one_run() {
     }
 }
 
+/// Real runs give these words only once in some hundred, so the solution says them itself.
+#[test]
+fn a_thread_that_gets_its_stack_and_nothing_more_is_a_warning_too() {
+    for message in [
+        "failed to allocate an alternative stack: Cannot allocate memory (os error 12)",
+        "Fatal glibc error: failed to register TLS destructor: out of memory",
+    ] {
+        let failure = format!("eprintln!({message:?}); std::process::abort()");
+        failing_in("half_started", "", "2", &failure).on_problem("bundle", &[]).passes(&[CAP]);
+    }
+}
+
 #[test]
 fn a_checker_that_fails_only_once_is_not_forgiven() {
     for settings in ["checker = 'check.sh'", "checker = 'check.sh'\nsite = 'codeforces'"] {

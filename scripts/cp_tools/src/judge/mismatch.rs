@@ -11,13 +11,12 @@ const FEW_TOKENS: usize = 10;
 pub struct Mismatch {
     /// The first one.
     pub difference: Difference,
-    /// How many bytes are right at the start of the expected piece, and of the actual one.
-    right_bytes: [usize; 2],
     /// The number of the wrong token, in a long line.
     pub token: Option<usize>,
     /// A more lenient rule that would accept the output.
     pub remedy: Option<Rule>,
-    /// Where each wrong line first differs, for as many lines as a report can show.
+    /// Where each wrong line first differs, for as many lines as a report can show. The first
+    /// place is that of `difference`.
     pub in_answer: Vec<Place>,
     pub in_output: Vec<Place>,
     /// How many lines are wrong, if both texts have as many lines and those pair up.
@@ -28,7 +27,10 @@ impl Mismatch {
     /// The expected and the actual piece, each with how many bytes at its start are right.
     pub fn sides(&self) -> [(&Piece<Vec<u8>>, usize); 2] {
         let Difference { expected, actual } = &self.difference;
-        [(expected, self.right_bytes[0]), (actual, self.right_bytes[1])]
+        [
+            (expected, self.in_answer[0].column - expected.column),
+            (actual, self.in_output[0].column - actual.column),
+        ]
     }
 }
 
@@ -49,9 +51,10 @@ impl<'a> Texts<'a> {
         let mut wrong_lines = None;
         if self.do_lines_pair_up() {
             let later_lines = self.line_by_line().skip(difference.actual.line);
-            let mut wrong = later_lines.filter(|(line, _)| line.difference().is_some());
-            for (line, number) in wrong.by_ref().take(SHORT_LINES) {
-                marks.extend(line.mark(number));
+            let mut wrong = later_lines.filter_map(|(pair, line)| Some((pair.difference()?, line)));
+            for (within_line, line) in wrong.by_ref().take(SHORT_LINES) {
+                let (in_answer, in_output) = self.places(&within_line);
+                marks.push((Place { line, ..in_answer }, Place { line, ..in_output }));
             }
             if length_in_lines(self.expected) == length_in_lines(self.actual) {
                 wrong_lines = Some(marks.len() + wrong.count());
@@ -61,9 +64,8 @@ impl<'a> Texts<'a> {
         let remedy =
             if self.is_cut_short { None } else { self.rule.remedy(self.expected, self.actual) };
         let token = self.wrong_token(&difference);
-        let right_bytes = self.right_bytes(&difference);
         let (in_answer, in_output) = marks.into_iter().unzip();
-        Some(Mismatch { difference, right_bytes, token, remedy, in_answer, in_output, wrong_lines })
+        Some(Mismatch { difference, token, remedy, in_answer, in_output, wrong_lines })
     }
 
     fn difference(self) -> Option<Difference> {
@@ -120,12 +122,6 @@ impl<'a> Texts<'a> {
         let wanted = tokens(self.expected).count();
         let got = tokens(self.actual).count();
         got == wanted || (self.is_cut_short && got < wanted)
-    }
-
-    /// Where these two lines differ, if they do. `line` is their number in the whole texts.
-    fn mark(self, line: usize) -> Option<(Place, Place)> {
-        let (in_answer, in_output) = self.places(&self.difference()?);
-        Some((Place { line, ..in_answer }, Place { line, ..in_output }))
     }
 
     /// The first wrong byte of the answer, and that of the output.

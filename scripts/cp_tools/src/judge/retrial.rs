@@ -80,7 +80,7 @@ pub fn cause_of(
     Cause::Condition(failure)
 }
 
-/// No verdict counts as a failure, since a wrong output is what often makes a checker crash.
+/// A run without a verdict has failed too, since a wrong output often makes a checker crash.
 pub fn has_failed(judged: &Result<Outcome>) -> bool {
     match judged {
         Ok(outcome) => outcome.verdict.is_failure(),

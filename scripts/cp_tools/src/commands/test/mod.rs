@@ -184,10 +184,11 @@ fn explain(session: &Session, case: &Case, outcome: &Outcome, detail: Detail) ->
 /// What explains a failure goes to standard output with its report, and a warning does not.
 fn show(follow_up: FollowUp) -> Result<()> {
     let line = report::follow_up(&follow_up) + "\n";
-    match follow_up {
-        FollowUp::Overflow { verdict, .. } if verdict.is_failure() => print(&line)?,
-        FollowUp::FailsAfterAll { .. } | FollowUp::PanicsAfterAll { .. } => print(&line)?,
-        _ => console::note(&line),
+    let explains_failure =
+        matches!(follow_up, FollowUp::Overflow { verdict, .. } if verdict.is_failure());
+    if explains_failure || follow_up.overturns() {
+        return print(&line);
     }
+    console::note(&line);
     Ok(())
 }

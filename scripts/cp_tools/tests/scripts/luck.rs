@@ -63,6 +63,22 @@ fn five_failures_with_the_condition_and_five_passes_without_it_blame_that_condit
 }
 
 #[test]
+fn a_failure_that_the_cap_explains_leaves_a_warning_that_claims_no_cause() {
+    for (failure, end) in [
+        (WRONG, "WA: wrong answer on line 1: expected the end of the output, got \"wrong\""),
+        (
+            CRASH,
+            "RE: crashed (exit status: 101); panic at capped_only/src/main.rs:4: explicit panic",
+        ),
+    ] {
+        let workspace = failing_in("capped_only", "", "2..=7", failure);
+        let warning = format!("only ends in {end}; {CAP}");
+        workspace.on_problem("bundle", &[]).passes(&[&warning, "1 of 1"]);
+        assert_eq!(workspace.read("runs").len(), 12);
+    }
+}
+
+#[test]
 fn a_failure_without_the_cap_is_shown_rather_than_the_one_under_it() {
     let failure = "print!(\"run {run}\")";
     let workspace = failing_in("lucky", "", "2..=7 | 9", failure);

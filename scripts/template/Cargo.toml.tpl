@@ -10,6 +10,7 @@ time-limit = 2
 # memory-limit = 256
 # float-tolerance = 1e-6
 # checker = "tokens"
+# checker = "by-eye" # Several answers are right, and you compare them yourself.
 
 [dependencies]
 cp_io.workspace = true

@@ -23,7 +23,7 @@ fn solve() {
 }
 
 fn main() {
-    let tests = 1; // For many tests, replace this line with: input! { tests: usize }
+    {{count_of_tests}}
     for _ in 0..tests {
         solve();
     }

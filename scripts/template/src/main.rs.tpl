@@ -13,7 +13,7 @@ fn solve(out: &mut impl Write) -> io::Result<()> {
 
 fn main() -> io::Result<()> {
     let mut out = BufWriter::new(io::stdout().lock());
-    let tests = 1; // For many tests, replace this line with: input! { tests: usize }
+    {{count_of_tests}}
     for _ in 0..tests {
         solve(&mut out)?;
     }

@@ -16,7 +16,7 @@ pub fn build(problem: &Problem, role: &str, file: impl AsRef<Path>) -> Result<Pr
     let source = problem.package.dir.join(file);
     let title = format!("the {role} {}", problem.shown(&source));
     if !source.is_file() {
-        return Err(format!("{title} is missing"));
+        return Err(format!("{title} is missing{}", alternatives(problem, role, &source)));
     }
     // A reference is often an old submission, which reads a local file unless ONLINE_JUDGE is set.
     let judges = &problem.settings.defines;
@@ -35,6 +35,27 @@ pub fn build(problem: &Problem, role: &str, file: impl AsRef<Path>) -> Result<Pr
     program.title = title;
     program.defines = defines;
     Ok(program)
+}
+
+/// What can take the place of a helper that is missing.
+fn alternatives(problem: &Problem, role: &str, source: &Path) -> String {
+    let mut advice = String::new();
+    if role == "checker" {
+        advice += "; the built-in ones are \"tokens\", \"any-case\" and \"by-eye\"";
+    }
+    let skeleton = problem.root.join("scripts/skeletons").join(files::name(source));
+    if skeleton.is_file() {
+        let [from, to] = [&skeleton, source].map(|path| for_shell(problem.as_typed(path)));
+        advice += &format!("; to write it, start with: cp {from} {to}");
+    }
+    advice
+}
+
+fn for_shell(path: String) -> String {
+    if path.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c)) {
+        return path;
+    }
+    format!("'{}'", path.replace('\'', r"'\''"))
 }
 
 pub fn generator(problem: &Problem) -> Result<Program> {

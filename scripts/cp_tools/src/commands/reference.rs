@@ -2,12 +2,13 @@
 
 use crate::build::{helper, Program};
 use crate::judge::execution::execute;
-use crate::judge::{excerpt, report, Judge};
+use crate::judge::{advice, excerpt, report, Judge};
 use crate::project::cases::{self, Case};
 use crate::project::problem::Problem;
 use crate::project::settings::Settings;
 use crate::system::console::{warn, with_progress};
 use crate::system::process::{Input, Limits, Run};
+use crate::system::text::whole_lines;
 use crate::Result;
 use std::time::Duration;
 
@@ -89,13 +90,16 @@ fn mistake_in(run: Run, judge: &Judge, case: &Case) -> Result<Option<String>> {
     let answer = judge.answer(case).map_err(|cause| format!("{}: {cause}", case.name))?;
     // A checker may want only the first line, such as the best cost, as its answer.
     if let Some(answer) = answer {
-        let first_line = answer.split(|&byte| byte == b'\n').next().unwrap_or_default();
+        let first_line = whole_lines(&answer).next().unwrap_or_default();
         if !judge.settings.compares() && first_line.trim_ascii() == run.stdout.trim_ascii() {
             return Ok(None);
         }
     }
     Ok(match judge.judge_run(case, run) {
-        Ok(outcome) if outcome.verdict.is_failure() => Some(report::explanation(&outcome)),
+        Ok(outcome) if outcome.verdict.is_failure() => {
+            let advice = advice::try_a_checker(&outcome).unwrap_or_default();
+            Some(report::explanation(&outcome) + &advice)
+        }
         Ok(_) => None,
         Err(cause) => Some(cause),
     })
@@ -109,7 +113,7 @@ pub fn output_of(helper: &Program, run: Run) -> Result<Vec<u8>> {
     }
     // C++ and Python write CRLF on Windows, which no judge sends.
     let mut output = Vec::with_capacity(run.stdout.len());
-    for line in run.stdout.split_inclusive(|&byte| byte == b'\n') {
+    for line in whole_lines(&run.stdout) {
         if let Some(text) = line.strip_suffix(b"\r\n") {
             output.extend(text);
             output.push(b'\n');

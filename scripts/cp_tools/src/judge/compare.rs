@@ -1,7 +1,7 @@
 //! Compares an output with an answer.
 
+use super::excerpt::numbered_lines;
 use crate::project::settings::{Checker, Comparison, Settings};
-use std::borrow::Cow;
 
 /// The tolerances that statements usually ask for, the strictest first.
 const USUAL_TOLERANCES: &[f64] = &[1e-9, 1e-6, 1e-4];
@@ -115,14 +115,13 @@ impl Rule {
 
 /// An answer that was copied from a page may have no-break spaces, or invisible ones, where the
 /// judge's has none. They stay if the solution prints such characters too.
-pub fn with_plain_spaces<'a>(answer: &'a [u8], output: &[u8]) -> Cow<'a, [u8]> {
+pub fn with_plain_spaces(answer: Vec<u8>, output: &[u8]) -> Vec<u8> {
     let is_odd = |c: char| c == ZERO_WIDTH_SPACE || (c.is_whitespace() && !c.is_ascii());
-    let Ok(text) = std::str::from_utf8(answer) else { return answer.into() };
+    let Ok(text) = std::str::from_utf8(&answer) else { return answer };
     if text.is_ascii() || String::from_utf8_lossy(output).contains(is_odd) {
-        return answer.into();
+        return answer;
     }
-    let plain = text.replace(ZERO_WIDTH_SPACE, "").replace(is_odd, " ");
-    plain.into_bytes().into()
+    text.replace(ZERO_WIDTH_SPACE, "").replace(is_odd, " ").into()
 }
 
 /// The text up to its last line break.
@@ -131,7 +130,7 @@ pub fn finished_lines(text: &[u8]) -> &[u8] {
     &text[..length]
 }
 
-fn first_unlike<'a>(
+pub fn first_unlike<'a>(
     mut expected: impl Iterator<Item = Piece<&'a [u8]>>,
     mut actual: impl Iterator<Item = Piece<&'a [u8]>>,
     is_same: impl Fn(&[u8], &[u8]) -> bool,
@@ -153,8 +152,8 @@ fn first_unlike<'a>(
 }
 
 /// Without their line breaks and trailing spaces.
-fn lines(text: &[u8]) -> impl Iterator<Item = Piece<&[u8]>> {
-    text.split_inclusive(|&byte| byte == b'\n').zip(1..).map(|(text, line)| {
+pub fn lines(text: &[u8]) -> impl Iterator<Item = Piece<&[u8]>> {
+    numbered_lines(text).map(|(text, line)| {
         let mut text = text.strip_suffix(b"\r\n").or(text.strip_suffix(b"\n")).unwrap_or(text);
         while let [rest @ .., b' '] = text {
             text = rest;
@@ -195,7 +194,7 @@ fn is_close(expected: &[u8], actual: &[u8], tolerance: f64) -> bool {
     expected.is_finite() && (expected - actual).abs() <= allowed
 }
 
-fn number(word: &[u8]) -> Option<f64> {
+pub fn number(word: &[u8]) -> Option<f64> {
     std::str::from_utf8(word).ok()?.parse().ok()
 }
 

@@ -1,5 +1,6 @@
 //! What has been seen of one run of a solution. It has no verdict: only `steps` draws that from it.
 
+use super::by_eye::Conflict;
 use super::mismatch::Mismatch;
 use super::panic::Panic;
 use super::Verdict;
@@ -23,6 +24,8 @@ pub struct Evidence {
     pub answer: Option<Vec<u8>>,
     /// A run that has crashed or was stopped can have one too, in what it has printed so far.
     pub mismatch: Option<Mismatch>,
+    /// Under `by-eye`, this takes the place of a mismatch that needs no eye.
+    pub conflict: Option<Conflict>,
     /// The output file that the solution has not written.
     pub missing_file: Option<String>,
     /// The interactor's ruling comes before the checker's.
@@ -41,6 +44,10 @@ pub struct HelperRuling {
     /// It is an error if the helper itself has failed.
     pub verdict: Result<Verdict>,
     pub message: Vec<u8>,
+    /// Whether it has ended in an exception, a panic or a signal, as a failed assertion does.
+    pub has_crashed: bool,
+    /// A checker that rejects the output or crashes on it is given the answer as an output too.
+    pub on_answer: Option<Result<Verdict>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -63,10 +70,6 @@ impl Evidence {
     /// The ruling that keeps the solution from passing, if there is one.
     pub fn objection(&self) -> Option<&HelperRuling> {
         self.rulings.last().filter(|ruling| ruling.verdict != Ok(Verdict::Accepted))
-    }
-
-    pub fn has_failed_helper(&self) -> bool {
-        self.rulings.iter().any(|ruling| ruling.verdict.is_err())
     }
 
     pub fn has_unstarted_thread(&self) -> bool {

@@ -1,5 +1,7 @@
 //! Excerpts that are short and safe to show on a terminal.
 
+use crate::system::text::{count_lines, whole_lines};
+
 pub const SHOWN_LINES: usize = 12;
 pub const SHOWN_WIDTH: usize = 120;
 /// A text of up to this many lines is shown whole. A sample with many tests is seldom longer.
@@ -31,10 +33,10 @@ pub struct Place {
 /// What matters in an output or an answer, and so is shown even if that text is long.
 #[derive(Clone, Copy)]
 pub enum Focus<'a> {
-    Start,
     /// Where the output was cut short.
     End(Place),
-    /// The places in the wrong lines, which get a mark. The window lies around the first.
+    /// The places in the wrong lines, which get a mark. The window lies around the first, or at
+    /// the start if there is none.
     Wrong(&'a [Place]),
 }
 
@@ -69,7 +71,6 @@ pub fn window(title: &str, text: &[u8], focus: Focus) -> String {
     let count = count_lines(text);
     let is_whole = is_short(text);
     let (places, mark) = match &focus {
-        Focus::Start => (&[][..], ' '),
         Focus::End(place) => (std::slice::from_ref(place), ' '),
         Focus::Wrong(places) => (*places, '>'),
     };
@@ -112,7 +113,7 @@ fn footing(lines_left: usize) -> String {
 
 /// Each line has its line break.
 pub fn numbered_lines(text: &[u8]) -> impl Iterator<Item = (&[u8], usize)> {
-    text.split_inclusive(|&byte| byte == b'\n').zip(1..)
+    whole_lines(text).zip(1..)
 }
 
 /// The part of a line that starts half a width before the column. The dots go in front of it, and
@@ -151,16 +152,6 @@ pub fn is_short(text: &[u8]) -> bool {
 pub fn is_too_long(text: &[u8]) -> bool {
     let is_wide = |line: &[u8]| line.len() > GENEROUS_WIDTH;
     count_lines(text) > GENEROUS_LINES || text.split(|&byte| byte == b'\n').any(is_wide)
-}
-
-pub fn count_lines(text: &[u8]) -> usize {
-    text.split_inclusive(|&byte| byte == b'\n').count()
-}
-
-/// The number of the last line that is not blank.
-pub fn length_in_lines(text: &[u8]) -> usize {
-    let Some(last) = text.iter().rposition(|&byte| byte > b' ') else { return 0 };
-    count_lines(&text[..=last])
 }
 
 /// A program's message as one line.

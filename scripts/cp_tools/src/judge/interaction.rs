@@ -3,6 +3,7 @@
 use super::clock::{Allowance, Clock, Overrun, Speaker};
 use super::excerpt::{shorten, SHOWN_WIDTH};
 use crate::system::process::{Ending, Process, Run};
+use crate::system::text::whole_lines;
 use crate::Result;
 use std::collections::VecDeque;
 use std::io::{Read, Write};
@@ -178,7 +179,7 @@ impl Dialogue {
     fn record(&mut self, speaker: Speaker, bytes: &[u8]) {
         self.settled = self.clock().after(speaker);
         self.last_heard = Instant::now();
-        for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
+        for piece in whole_lines(bytes) {
             // The last byte stays, as it tells whether the line is complete.
             let (start, last_byte) = piece.split_at(piece.len() - 1);
             let kept = [&start[..start.len().min(KEPT_WIDTH)], last_byte].concat();

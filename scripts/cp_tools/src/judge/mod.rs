@@ -19,6 +19,7 @@
 //! | `execution` | one run on an input file |
 //! | `interaction`, `clock` | one run with an interactor, and whose time passes in it |
 //! | `compare`, `mismatch` | whether an output is its answer, and where it is not |
+//! | `by_eye` | which differences are wrong even where several answers are right |
 //! | `protocol` | how a checker or an interactor is called, and what it has ruled |
 //! | `evidence`, `panic` | what has been seen of a run, before any verdict |
 //! | `outcome` | a verdict with its evidence |
@@ -26,12 +27,14 @@
 //! | `retrial` | the runs that can still fail a case which has passed |
 //! | `follow_up` | the runs that explain a verdict, or warn of what it may hide |
 //! | `test_build` | the runs that `cargo test` adds for its own build of the solution |
-//! | `report`, `excerpt` | outcomes and follow-ups in words |
+//! | `report`, `excerpt`, `advice` | outcomes and follow-ups in words |
 //!
 //! A case that gets no verdict, such as one whose checker crashes, gives an error. Like every
 //! error in this crate, that is a message for the user. So `steps` and `retrial` call `report` to
 //! word it, and `test_build` does so for its warnings. A command asks for every other report.
 
+pub mod advice;
+mod by_eye;
 mod clock;
 mod compare;
 mod evidence;
@@ -57,5 +60,3 @@ pub use evidence::Evidence;
 pub use outcome::{Outcome, Tally, Verdict};
 pub use retrial::Retrial;
 pub use steps::Judge;
-
-const BOM: &[u8] = "\u{feff}".as_bytes();

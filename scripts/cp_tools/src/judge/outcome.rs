@@ -1,11 +1,13 @@
 //! What has become of one case, and the count of those.
 
 use super::follow_up::wrong_test::{Alone, Discovery, WrongTest};
+use super::follow_up::FollowUp;
 use super::{Evidence, Retrial};
 use crate::system::process::Ending;
 use crate::Result;
+use std::collections::BTreeMap;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verdict {
     Accepted,
     WrongAnswer,
@@ -13,8 +15,8 @@ pub enum Verdict {
     RuntimeError,
     TimeLimit,
     MemoryLimit,
-    /// The case has no answer, and the output cannot be judged without one.
-    NoAnswer,
+    /// It ran well, but the answer that it needs is missing, or is for the user to compare.
+    NotJudged,
 }
 
 impl Verdict {
@@ -29,7 +31,7 @@ impl Verdict {
     }
 
     pub fn is_failure(self) -> bool {
-        !matches!(self, Verdict::Accepted | Verdict::NoAnswer)
+        !matches!(self, Verdict::Accepted | Verdict::NotJudged)
     }
 }
 
@@ -48,6 +50,11 @@ impl Outcome {
         Outcome { verdict, evidence, retrial: None, discovery: None }
     }
 
+    /// Whether the user is to compare the output with the answer.
+    pub fn is_for_the_eye(&self) -> bool {
+        self.verdict == Verdict::NotJudged && self.evidence.answer.is_some()
+    }
+
     pub fn wrong_test(&self) -> Option<&WrongTest> {
         let Some(Discovery::Test(test)) = &self.discovery else { return None };
         Some(test)
@@ -59,34 +66,44 @@ impl Outcome {
     }
 }
 
-/// How many cases came to each end.
-#[derive(Clone, Copy, Default)]
+#[derive(Default)]
 pub struct Tally {
-    pub passed: usize,
-    pub unjudged: usize,
-    pub failed: usize,
+    /// How many cases have each verdict, or none.
+    pub(super) counts: BTreeMap<Option<Verdict>, usize>,
+    /// Whether some output was accepted, or was set beside its answer for the user to judge.
+    pub is_tested: bool,
 }
 
 impl Tally {
-    pub fn total(self) -> usize {
-        self.passed + self.unjudged + self.failed
+    pub fn of(&self, verdict: Verdict) -> usize {
+        *self.counts.get(&Some(verdict)).unwrap_or(&0)
+    }
+
+    pub fn total(&self) -> usize {
+        self.counts.values().sum()
+    }
+
+    pub fn failed(&self) -> usize {
+        self.total() - self.of(Verdict::Accepted) - self.of(Verdict::NotJudged)
     }
 
     pub fn count(&mut self, judged: &Result<Outcome>) {
-        match judged.as_ref().map(|outcome| outcome.verdict) {
-            Ok(Verdict::Accepted) => self.passed += 1,
-            Ok(Verdict::NoAnswer) => self.unjudged += 1,
-            _ => self.failed += 1,
-        }
+        let Ok(outcome) = judged else { return self.add(None) };
+        self.is_tested |= outcome.verdict == Verdict::Accepted || outcome.is_for_the_eye();
+        self.add(Some(outcome.verdict));
     }
 
-    /// A case that was counted with this verdict has failed after all.
-    pub fn overturn(&mut self, verdict: Verdict) {
-        if verdict == Verdict::Accepted {
-            self.passed -= 1;
-        } else {
-            self.unjudged -= 1;
+    /// Counts a case anew, if the follow-up overturns the verdict that it has had.
+    pub fn revise(&mut self, verdict: Verdict, follow_up: &FollowUp) {
+        match follow_up {
+            FollowUp::FailsAfterAll { judged, .. } => self.count(judged),
+            FollowUp::PanicsAfterAll { .. } => self.add(Some(Verdict::RuntimeError)),
+            _ => return,
         }
-        self.failed += 1;
+        *self.counts.entry(Some(verdict)).or_default() -= 1;
+    }
+
+    fn add(&mut self, verdict: Option<Verdict>) {
+        *self.counts.entry(verdict).or_default() += 1;
     }
 }

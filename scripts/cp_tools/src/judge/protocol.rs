@@ -65,19 +65,34 @@ impl HelperFiles {
     pub fn ruling(&self, by: Role, helper: &Program, run: Run) -> HelperRuling {
         let stderr = helper.readable_errors(&run.stderr);
         let text = String::from_utf8_lossy(&stderr);
-        let verdict = match verdict_of(self.protocol, &run.ending, &text) {
-            Ok(Verdict::WrongAnswer) if helper.is_python() && has_raised(&text) => {
-                Err("raised an exception".into())
-            }
-            Ok(Verdict::Accepted) if self.file("feedback/nextpass.in").exists() => {
-                Err("wrote nextpass.in, but multi-pass problems are not supported".into())
-            }
-            verdict => verdict,
+        let crash = self.crash_of(helper, &run.ending, &text);
+        let has_crashed = crash.is_some();
+        let mut verdict = match crash {
+            Some(crash) => Err(crash),
+            None => verdict_of(self.protocol, &run.ending, &text),
         };
+        if verdict == Ok(Verdict::Accepted) && self.file("feedback/nextpass.in").exists() {
+            verdict = Err("wrote nextpass.in, but multi-pass problems are not supported".into());
+        }
         let verdict = verdict.map_err(|failure| format!("{} {failure}", helper.title));
         let feedback = process::read_output(&self.file("feedback/judgemessage.txt"));
         let message = [feedback.unwrap_or_default(), stderr, run.stdout].join(&b'\n');
-        HelperRuling { by, verdict, message }
+        HelperRuling { by, verdict, message, has_crashed, on_answer: None }
+    }
+
+    /// How a helper has crashed, if it has, in words that follow its name.
+    fn crash_of(&self, helper: &Program, ending: &Ending, stderr: &str) -> Option<String> {
+        match ending.code() {
+            Some(1) if helper.is_python() && has_raised(self.protocol, stderr) => {
+                Some("raised an exception".into())
+            }
+            Some(101) if stderr.contains("panicked at ") => Some("panicked".into()),
+            // On Windows, a crash has a negative status instead of a signal.
+            Some(..=-1) | None if ending.is_crash() || *ending == Ending::AllocationFailed => {
+                Some(ending.to_string())
+            }
+            _ => None,
+        }
     }
 
     fn file(&self, name: &str) -> PathBuf {
@@ -104,18 +119,19 @@ fn verdict_of(protocol: Protocol, ending: &Ending, stderr: &str) -> Result<Verdi
     }
 }
 
-/// After an exception Python exits with 1, which is testlib's status for a wrong answer. An
-/// exception counts as the helper's own failure, unless it comes from a pipe that the solution has
-/// closed.
-fn has_raised(stderr: &str) -> bool {
+/// After an exception Python exits with 1, which is testlib's status for a wrong answer. That
+/// verdict stands only if the exception comes from a pipe that the solution has closed.
+fn has_raised(protocol: Protocol, stderr: &str) -> bool {
     let says = |start: &str| stderr.lines().any(|line| line.starts_with(start));
     let has_traceback = says("  File \"") || says("SyntaxError");
     let is_closed_pipe = says("EOFError") || says("BrokenPipeError");
-    has_traceback && !is_closed_pipe
+    has_traceback && (!is_closed_pipe || protocol == Protocol::Kattis)
 }
 
 #[cfg(test)]
 mod tests {
+    use super::Protocol;
+
     #[test]
     fn a_closed_pipe_is_not_pythons_own_failure() {
         for (stderr, has_raised) in [
@@ -125,7 +141,12 @@ mod tests {
             ("  File \"a.py\"\nEOFError", false),
             ("  File \"a.py\"\nBrokenPipeError", false),
         ] {
-            assert_eq!(super::has_raised(stderr), has_raised, "{stderr}");
+            assert_eq!(super::has_raised(Protocol::Testlib, stderr), has_raised, "{stderr}");
         }
+    }
+
+    #[test]
+    fn a_kattis_validator_that_reads_past_the_output_has_crashed() {
+        assert!(super::has_raised(Protocol::Kattis, "  File \"a.py\"\nEOFError"));
     }
 }

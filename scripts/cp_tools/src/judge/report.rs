@@ -1,8 +1,10 @@
 //! Puts the judge's outcomes into words.
 
-use super::compare::{finished_lines, Rule};
+use super::advice;
+use super::by_eye::Conflict;
+use super::compare::{finished_lines, Difference, Piece};
 use super::evidence::{Evidence, HelperRuling, Role};
-use super::excerpt::{self, excerpt, length_in_lines, one_line, Focus, Part, Place, SHOWN_LINES};
+use super::excerpt::{self, excerpt, one_line, Focus, Part, Place, SHOWN_LINES};
 use super::follow_up::parts::{BUDGET, MAX_LINES, MAX_MIB};
 use super::follow_up::wrong_test::{Alone, Discovery, Symptom, WrongTest};
 use super::follow_up::{overflow::OverflowCheck, FollowUp};
@@ -11,10 +13,9 @@ use super::mismatch::Mismatch;
 use super::outcome::{Outcome, Tally, Verdict};
 use super::panic::Panic;
 use super::retrial::Retrial;
-use super::BOM;
-use crate::project::settings::Comparison;
 use crate::system::console::paint;
 use crate::system::process::{Ending, Run};
+use crate::system::text::{count_lines, length_in_lines, BOM};
 use crate::Result;
 use std::fmt::{self, Display};
 
@@ -31,7 +32,7 @@ const SECOND_RUN: &str =
 #[derive(Clone, Copy, PartialEq)]
 pub enum Detail {
     Brief,
-    /// All of an output that was not judged.
+    /// All of an output that has no answer.
     Output,
     /// That, all of standard error, and the dialogue with an interactor.
     Debug,
@@ -39,13 +40,25 @@ pub enum Detail {
 
 impl Display for Tally {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Tally { passed, unjudged, failed } = *self;
-        match (unjudged, failed) {
+        let passed = self.of(Verdict::Accepted);
+        match (self.of(Verdict::NotJudged), self.failed()) {
             (0, 0) => write!(formatter, "{passed} of {passed} cases passed"),
-            (_, 0) => write!(formatter, "{passed} passed, {unjudged} not judged"),
-            _ => write!(formatter, "{failed} of {} cases failed", self.total()),
+            (unjudged, 0) => write!(formatter, "{passed} passed, {unjudged} not judged"),
+            (_, failed) => write!(formatter, "{failed} of {} cases failed", self.total()),
         }
     }
+}
+
+/// How many cases have each verdict, as in `2 AC, 1 RE`.
+pub fn kinds(tally: &Tally) -> String {
+    let mut kinds = Vec::new();
+    for (verdict, count) in &tally.counts {
+        let kind = verdict.map_or("???".into(), |verdict| verdict.to_string());
+        if *count > 0 {
+            kinds.push(format!("{count} {kind}"));
+        }
+    }
+    kinds.join(", ")
 }
 
 pub fn entry(case: &str, judged: &Result<Outcome>, detail: Detail) -> String {
@@ -116,20 +129,37 @@ pub fn follow_up(follow_up: &FollowUp) -> String {
         }
         FollowUp::Overflow { case, verdict, check } => match verdict {
             Verdict::Accepted => format!("warning: {case} passes only when optimised; {check}"),
-            Verdict::NoAnswer => format!("warning: {case}: {check}"),
+            Verdict::NotJudged => format!("warning: {case}: {check}"),
             _ => format!("{case}: {check}"),
         },
     }
 }
 
 /// How the checker or the interactor has failed, with its message and what it was asked to judge.
-pub fn of_failed_helper(failure: &str, message: &[u8], evidence: &Evidence) -> String {
-    let said = excerpt("it said", message.trim_ascii(), Part::BothEnds);
+pub fn of_failed_helper(failure: &str, ruling: &HelperRuling, evidence: &Evidence) -> String {
+    let second_run = on_answer(ruling).map_or(String::new(), |line| format!("  {line}\n"));
+    let said = last_words(ruling);
     let judged = match &evidence.dialogue {
         Some(lines) => dialogue_of(lines, Detail::Brief),
         None => excerpt::whole_or_start("output", &evidence.run.stdout),
     };
-    format!("{failure}\n{said}{}{}", input_of(evidence), judged.trim_end())
+    format!("{failure}\n{second_run}{said}{}{}", input_of(evidence), judged.trim_end())
+}
+
+/// What the checker has made of the answer. After a rejection, an acceptance goes without saying.
+fn on_answer(ruling: &HelperRuling) -> Option<String> {
+    let result = match ruling.on_answer.as_ref()? {
+        Ok(Verdict::Accepted) if !ruling.has_crashed => return None,
+        Ok(Verdict::Accepted) => "the checker accepts that",
+        Ok(_) => "the checker rejects that too",
+        Err(failure) => failure,
+    };
+    Some(format!("given the answer as the output, {result}"))
+}
+
+/// The cause of a crash comes at the end of a traceback, which one line would cut off.
+fn last_words(ruling: &HelperRuling) -> String {
+    excerpt("it said", ruling.message.trim_ascii(), Part::BothEnds)
 }
 
 /// How a case has failed, in one line that follows its name.
@@ -149,13 +179,17 @@ fn end_of(judged: &Result<Outcome>) -> String {
     }
 }
 
-/// How a failure differs from the run before it, in which the case has passed.
+/// How a run differs from the one before it, in which the case has not failed.
 pub(super) fn earlier_pass(retrial: Retrial) -> String {
     match retrial {
         Retrial::WithCrlf { site } => format!(
             "it passes with LF line ends, but {site} sends CRLF, and so did this run; trim_end() \
              cuts off either"
         ),
+        Retrial::DiffersWithCrlf => {
+            "this run had the CRLF that the judge sends; a run with LF printed something else"
+                .into()
+        }
         Retrial::Unsteady => {
             format!("an earlier run on the same input did not fail; {HASH_ORDER}")
         }
@@ -240,7 +274,7 @@ fn hint(run: &Run) -> Option<String> {
         Ending::OutOfMemory { .. } if run.last_reading.has_threads => Some(
             "a thread's stack counts too, so an endless recursion is one possible cause".into(),
         ),
-        Ending::TimedOut(_) => match excerpt::count_lines(&run.stdout) {
+        Ending::TimedOut(_) => match count_lines(&run.stdout) {
             lines @ MANY_LINES.. => Some(format!(
                 "it had printed {lines} lines; if it prints them one by one with println!, write \
                  to a BufWriter instead"
@@ -252,19 +286,24 @@ fn hint(run: &Run) -> Option<String> {
 }
 
 /// What has decided the verdict. An acceptance needs no reason.
-fn main_reason(outcome: &Outcome) -> Option<String> {
+pub fn main_reason(outcome: &Outcome) -> Option<String> {
     let evidence = &outcome.evidence;
-    if let Some(HelperRuling { by, .. }) = evidence.objection() {
-        Some(match outcome.verdict {
-            Verdict::PartlyCorrect => format!("{by} gives it a partial score"),
-            _ => format!("{by} rejects it"),
+    if let Some(HelperRuling { by, verdict, .. }) = evidence.objection() {
+        Some(match verdict {
+            Ok(Verdict::PartlyCorrect) => format!("{by} gives it a partial score"),
+            Ok(_) => format!("{by} rejects it"),
+            Err(crash) => format!("on this output {crash}"),
         })
-    } else if outcome.verdict == Verdict::NoAnswer {
+    } else if outcome.is_for_the_eye() {
+        Some("not judged, as it differs from the answer; compare the two yourself".into())
+    } else if outcome.verdict == Verdict::NotJudged {
         Some("not judged, as it has no answer".into())
     } else if !evidence.has_ended_well() {
         Some(evidence.run.ending.to_string())
     } else if let Some(file) = &evidence.missing_file {
         Some(format!("it did not write {file}"))
+    } else if let Some(conflict) = &evidence.conflict {
+        Some(broken_rule(conflict))
     } else {
         evidence.mismatch.as_ref().map(describe)
     }
@@ -281,7 +320,9 @@ fn reasons(outcome: &Outcome) -> Vec<String> {
     }
     reasons.extend(outcome.retrial.map(earlier_pass));
     if let Some(Mismatch { remedy: Some(rule), .. }) = evidence.mismatch {
-        reasons.push(advise(rule));
+        if !outcome.is_for_the_eye() {
+            reasons.push(advice::remedy(rule));
+        }
     }
     if evidence.was_deadlocked && outcome.verdict == Verdict::TimeLimit {
         reasons.push(DEADLOCK.into());
@@ -291,10 +332,13 @@ fn reasons(outcome: &Outcome) -> Vec<String> {
     reasons.extend(length_gap(outcome));
     reasons.extend(count_of_wrong_lines(evidence));
     reasons.extend(hint(&evidence.run));
-    for HelperRuling { by, verdict, message } in &evidence.rulings {
-        if !message.trim_ascii().is_empty() {
+    for ruling @ HelperRuling { by, verdict, message, .. } in &evidence.rulings {
+        if ruling.has_crashed {
+            reasons.push(last_words(ruling).trim().into());
+        } else if !message.trim_ascii().is_empty() {
             reasons.push(format!("{by} says: {}", one_line(message)));
         }
+        reasons.extend(on_answer(ruling));
         let is_checkers_rejection = *by == Role::Checker && *verdict == Ok(Verdict::WrongAnswer);
         if is_checkers_rejection && evidence.answer.is_none() {
             reasons.push("the case has no answer, so the checker was given an empty one".into());
@@ -314,17 +358,17 @@ fn excerpts(outcome: &Outcome, detail: Detail) -> String {
     let Outcome { verdict, evidence, .. } = outcome;
     let run = &evidence.run;
     let mut shown = String::new();
-    if *verdict == Verdict::NoAnswer {
+    if *verdict == Verdict::NotJudged && evidence.answer.is_none() {
         shown += &match detail {
             Detail::Brief => excerpt::whole_or_start("output", &run.stdout),
             _ => excerpt("output", &run.stdout, Part::Whole),
         };
-    } else if verdict.is_failure() {
+    } else if *verdict != Verdict::Accepted {
         shown += &match outcome.wrong_test() {
             Some(test) => input_of_test(test),
             None => input_of(evidence),
         };
-        if evidence.dialogue.is_none() {
+        if evidence.dialogue.is_none() || !verdict.is_failure() {
             shown += &answer_and_output(evidence);
         }
     }
@@ -342,10 +386,18 @@ fn excerpts(outcome: &Outcome, detail: Detail) -> String {
 }
 
 /// Long ones are shown at their first difference, or else where the output was cut short.
-fn answer_and_output(Evidence { answer, mismatch, run, .. }: &Evidence) -> String {
+fn answer_and_output(Evidence { answer, mismatch, conflict, run, .. }: &Evidence) -> String {
+    let decisions = match conflict {
+        Some(Conflict::Decision(Difference { expected, actual })) => {
+            [expected, actual].map(place_of)
+        }
+        _ => [None; 2],
+    };
     let [in_answer, in_output] = match mismatch {
         Some(mismatch) => [Focus::Wrong(&mismatch.in_answer), Focus::Wrong(&mismatch.in_output)],
-        None if run.ending.is_success() => [Focus::Start; 2],
+        None if run.ending.is_success() => {
+            decisions.each_ref().map(|it| Focus::Wrong(it.as_slice()))
+        }
         None => [Focus::End(end_of_text(&run.stdout)); 2],
     };
     let output = excerpt::window("actual", &run.stdout, in_output);
@@ -355,9 +407,15 @@ fn answer_and_output(Evidence { answer, mismatch, run, .. }: &Evidence) -> Strin
     }
 }
 
+/// `None` if the text has ended.
+fn place_of(piece: &Piece<Vec<u8>>) -> Option<Place> {
+    piece.text.as_ref()?;
+    Some(Place { line: piece.line, column: piece.column })
+}
+
 fn end_of_text(text: &[u8]) -> Place {
     let finished = finished_lines(text);
-    Place { line: excerpt::count_lines(finished) + 1, column: text.len() - finished.len() }
+    Place { line: count_lines(finished) + 1, column: text.len() - finished.len() }
 }
 
 /// A solution that returns before it has read all of a test takes other lines for the next one. So
@@ -394,20 +452,17 @@ fn describe(mismatch: &Mismatch) -> String {
     format!("wrong answer on line {line}{token}: expected {wanted}, got {got}")
 }
 
-fn advise(rule: Rule) -> String {
-    let mut settings = Vec::new();
-    match rule.comparison {
-        Comparison::Lines => {}
-        Comparison::Tokens => settings.push("checker = \"tokens\"".into()),
-        Comparison::AnyCase => settings.push("checker = \"any-case\"".into()),
-    }
-    if let Some(tolerance) = rule.tolerance {
-        settings.push(format!("float-tolerance = {tolerance:e}"));
-    }
+fn broken_rule(conflict: &Conflict) -> String {
+    let Conflict::Decision(Difference { expected, actual }) = conflict else {
+        return "the output is empty, and the answer is not".into();
+    };
+    let [wanted, got] = [expected, actual].map(|piece| match &piece.text {
+        Some(text) => format!("{} on line {}", one_line(text), piece.line),
+        None => "no further one".into(),
+    });
     format!(
-        "{} would accept it; if the statement allows that, put it under [package.metadata.judge] \
-         in Cargo.toml",
-        settings.join(" and ")
+        "the lines that say only YES, NO or -1 must agree, but the answer has {wanted}, and the \
+         output has {got}"
     )
 }
 
@@ -420,7 +475,7 @@ impl Display for Verdict {
             Verdict::RuntimeError => "RE",
             Verdict::TimeLimit => "TLE",
             Verdict::MemoryLimit => "MLE",
-            Verdict::NoAnswer => "--",
+            Verdict::NotJudged => "--",
         })
     }
 }

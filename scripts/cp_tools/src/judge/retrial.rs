@@ -1,7 +1,7 @@
 //! Judges a case again after it has passed, as it may owe that to this machine or to luck. A
 //! failure here becomes the case's verdict.
 
-use super::{report, Judge, Outcome};
+use super::{report, Evidence, Judge, Outcome};
 use crate::build::Program;
 use crate::project::cases::Case;
 use crate::Result;
@@ -9,11 +9,13 @@ use crate::Result;
 /// A program that fails at random gets through both rounds at most once in 1,024 tries.
 const REPEATS: usize = 5;
 
-/// Why a case that has passed fails after all.
+/// Why a later run takes the place of one that has not failed.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Retrial {
     /// It fails with the line ends that this site sends, and only with them.
     WithCrlf { site: &'static str },
+    /// With those line ends, it prints another output for the user to compare.
+    DiffersWithCrlf,
     /// Runs under the same conditions have ended differently.
     Unsteady,
 }
@@ -24,7 +26,8 @@ pub enum Cause {
     Luck(Result<Outcome>),
 }
 
-/// The first outcome stands, unless the case has not failed and then does so with the judge's CRLF.
+/// The first outcome stands, unless the case has not failed and then fares worse with the judge's
+/// CRLF.
 pub fn with_crlf(
     judge: &Judge,
     solution: &Program,
@@ -46,6 +49,12 @@ pub fn with_crlf(
     let run_with_crlf = || judge.judge(solution, &case.sent_with_crlf());
     let judged = run_with_crlf();
     if !has_failed(&judged) {
+        let second = judged?;
+        // Under `by-eye`, the user must get to see the output that the judge will get.
+        let Evidence { run, mismatch, .. } = &second.evidence;
+        if mismatch.is_some() && run.stdout != first.evidence.run.stdout {
+            return Ok(Outcome { retrial: Some(Retrial::DiffersWithCrlf), ..second });
+        }
         return Ok(first);
     }
     let site = site.title;

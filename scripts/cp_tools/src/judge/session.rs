@@ -58,13 +58,13 @@ impl<'a> Session<'a> {
             }
             let search = || self.look_for_overflow(&summary);
             let found = with_progress("Looking for overflows", search);
-            if found.as_ref().is_some_and(FollowUp::overturns) {
-                self.tally.overturn(summary.verdict);
-            } else if !summary.verdict.is_failure() {
-                passing.push(summary);
-            }
+            let is_overturned = found.as_ref().is_some_and(FollowUp::overturns);
             if let Some(found) = found {
+                self.tally.revise(summary.verdict, &found);
                 show(found)?;
+            }
+            if !is_overturned && !summary.verdict.is_failure() {
+                passing.push(summary);
             }
         }
         let Some(longest) = passing.iter().max_by_key(|it| it.input_bytes) else { return Ok(()) };
@@ -72,9 +72,7 @@ impl<'a> Session<'a> {
             return Ok(());
         }
         let Some(found) = self.try_capped(&longest.case) else { return Ok(()) };
-        if found.overturns() {
-            self.tally.overturn(longest.verdict);
-        }
+        self.tally.revise(longest.verdict, &found);
         show(found)
     }
 

@@ -6,14 +6,14 @@ use super::execution::{self, Execution};
 use super::mismatch::{Mismatch, Texts};
 use super::outcome::{Outcome, Verdict};
 use super::protocol::HelperFiles;
-use super::{interaction, report, retrial, BOM};
+use super::{by_eye, interaction, report, retrial};
 use crate::build::{helper, Program};
 use crate::project::cases::{self, Case};
 use crate::project::problem::Problem;
 use crate::project::settings::Settings;
 use crate::system::os::{self, Linker};
 use crate::system::process::{Input, Limits, Process, Run};
-use crate::system::{console, files};
+use crate::system::{console, files, text::BOM};
 use crate::Result;
 use std::cell::OnceCell;
 use std::path::Path;
@@ -56,12 +56,18 @@ impl<'a> Judge<'a> {
 
     /// Runs the solution on the case, and checks what it has printed.
     pub fn judge(&self, solution: &Program, case: &Case) -> Result<Outcome> {
-        let evidence = self.run_fairly(solution, case, self.settings.limits)?;
-        self.give_verdict(solution, case, evidence)
+        let checked = self.examine(solution, case, self.settings.limits)?;
+        self.give_verdict(solution, case, checked)
+    }
+
+    /// Gathers all the evidence that a verdict needs.
+    pub fn examine(&self, solution: &Program, case: &Case, limits: Limits) -> Result<Evidence> {
+        let ran = self.run_fairly(solution, case, limits)?;
+        self.check_output(case, ran)
     }
 
     /// Sets a run aside only if it was too slow for a known cause that a judge would not share.
-    pub fn run_fairly(&self, solution: &Program, case: &Case, limits: Limits) -> Result<Evidence> {
+    fn run_fairly(&self, solution: &Program, case: &Case, limits: Limits) -> Result<Evidence> {
         let is_first_launch = solution.is_new();
         let first = self.run_once(solution, case, limits)?;
         let is_too_slow = first.run.ending.is_timeout() && first.objection().is_none();
@@ -136,49 +142,57 @@ impl<'a> Judge<'a> {
         })
     }
 
-    /// Judges a run that is over.
-    pub fn give_verdict(&self, solution: &Program, case: &Case, ran: Evidence) -> Result<Outcome> {
-        let mut evidence = self.check_output(case, ran)?;
-        if self.is_missing_answer_to_blame(solution, case, &evidence) {
-            evidence.rulings.clear();
-            return Ok(Outcome::new(Verdict::NoAnswer, evidence));
-        }
-        self.conclude(evidence)
-    }
-
     /// Asks the checker about the output, or else compares it with the answer. An interactor
     /// without a checker has had the last word already.
-    fn check_output(&self, case: &Case, mut evidence: Evidence) -> Result<Evidence> {
-        if !evidence.may_pass() {
-            evidence.mismatch = self.mismatch_before_failure(&evidence);
-            return Ok(evidence);
-        }
+    pub fn check_output(&self, case: &Case, mut evidence: Evidence) -> Result<Evidence> {
         let output = &evidence.run.stdout;
-        let answer = evidence.answer.as_ref().map(|text| compare::with_plain_spaces(text, output));
-        if let Some(checker) = &self.checker {
-            let files = self.helper_files(case, answer.as_deref())?;
-            evidence.rulings.push(files.check(checker, output)?);
+        evidence.answer = evidence.answer.map(|text| compare::with_plain_spaces(text, output));
+        let answer = evidence.answer.as_deref();
+        if !evidence.may_pass() {
+            // A wrong line that came before a crash or a broken limit is often the cause of it.
+            let is_answer_printed = self.interactor.is_none() && evidence.missing_file.is_none();
+            if is_answer_printed && !self.settings.allows_other_answers() {
+                evidence.mismatch = self.mismatch(answer, &evidence.run);
+            }
+        } else if let Some(checker) = &self.checker {
+            let check = |text| self.helper_files(case, answer)?.check(checker, text);
+            let mut ruling = check(output)?;
+            // What it makes of the answer shows whether its objection is due to the output.
+            if ruling.has_crashed || ruling.verdict == Ok(Verdict::WrongAnswer) {
+                if let Some(answer) = answer {
+                    ruling.on_answer = Some(check(answer)?.verdict);
+                }
+            }
+            evidence.rulings.push(ruling);
         } else if self.settings.compares() {
-            evidence.mismatch = answer.and_then(|answer| self.mismatch(&answer, &evidence.run));
+            if self.settings.is_by_eye() {
+                evidence.conflict = answer.and_then(|answer| by_eye::conflict(answer, output));
+            }
+            if evidence.conflict.is_none() {
+                evidence.mismatch = self.mismatch(answer, &evidence.run);
+            }
         }
         Ok(evidence)
     }
 
-    /// A wrong line that came before a crash or a broken limit is often the cause of it.
-    fn mismatch_before_failure(&self, evidence: &Evidence) -> Option<Mismatch> {
-        let is_for_a_program = self.checker.is_some() || self.interactor.is_some();
-        if is_for_a_program || evidence.missing_file.is_some() {
-            return None;
-        }
-        let output = &evidence.run.stdout;
-        let answer = compare::with_plain_spaces(evidence.answer.as_ref()?, output);
-        self.mismatch(&answer, &evidence.run)
-    }
-
-    fn mismatch(&self, answer: &[u8], run: &Run) -> Option<Mismatch> {
+    fn mismatch(&self, answer: Option<&[u8]>, run: &Run) -> Option<Mismatch> {
         let rule = Rule::of(self.settings);
         let is_cut_short = !run.ending.is_success();
-        Texts { rule, expected: answer, actual: &run.stdout, is_cut_short }.mismatch()
+        Texts { rule, expected: answer?, actual: &run.stdout, is_cut_short }.mismatch()
+    }
+
+    /// Like `conclude`, but it excuses an objection that only a missing answer has caused.
+    pub fn give_verdict(
+        &self,
+        solution: &Program,
+        case: &Case,
+        mut checked: Evidence,
+    ) -> Result<Outcome> {
+        if self.is_missing_answer_to_blame(solution, case, &checked) {
+            checked.rulings.clear();
+            return Ok(Outcome::new(Verdict::NotJudged, checked));
+        }
+        self.conclude(checked)
     }
 
     /// Draws the verdict from evidence whose output has been checked. An interactor's objection
@@ -187,17 +201,26 @@ impl<'a> Judge<'a> {
         let verdict = if let Some(objection) = evidence.objection() {
             match &objection.verdict {
                 Ok(verdict) => *verdict,
-                // A helper that has failed says nothing about the solution.
+                // It works on the answer, so the output is what has made it crash.
+                Err(_) if objection.on_answer == Some(Ok(Verdict::Accepted)) => {
+                    Verdict::WrongAnswer
+                }
+                // Otherwise a helper that has failed says nothing about the solution.
                 Err(failure) => {
-                    return Err(report::of_failed_helper(failure, &objection.message, &evidence));
+                    return Err(report::of_failed_helper(failure, objection, &evidence))
                 }
             }
         } else if !evidence.has_ended_well() {
             Verdict::of_bad_ending(&evidence.run.ending)
-        } else if evidence.missing_file.is_some() || evidence.mismatch.is_some() {
+        } else if evidence.mismatch.is_some() && self.settings.is_by_eye() {
+            Verdict::NotJudged
+        } else if evidence.missing_file.is_some()
+            || evidence.mismatch.is_some()
+            || evidence.conflict.is_some()
+        {
             Verdict::WrongAnswer
         } else if self.settings.compares() && evidence.answer.is_none() {
-            Verdict::NoAnswer
+            Verdict::NotJudged
         } else {
             Verdict::Accepted
         };
@@ -238,8 +261,7 @@ impl<'a> Judge<'a> {
 
     /// Tries another case, for what that says about the one in hand.
     pub fn passes(&self, solution: &Program, case: &Case) -> bool {
-        let Ok(ran) = self.run_fairly(solution, case, self.settings.limits) else { return false };
-        let Ok(checked) = self.check_output(case, ran) else { return false };
+        let Ok(checked) = self.examine(solution, case, self.settings.limits) else { return false };
         self.conclude(checked).is_ok_and(|outcome| outcome.verdict == Verdict::Accepted)
     }
 
@@ -272,9 +294,11 @@ pub(super) fn was_held_up(run: &Run, limit: Duration, is_first_launch: bool) -> 
 pub(super) fn caveats(problem: &Problem, linker: Linker) -> Result<Vec<String>> {
     let settings = &problem.settings;
     let mut caveats = Vec::new();
+    // `by-eye` only stands in for a checker that has not been written yet.
+    let has_checker = settings.checker.is_some() && !settings.is_by_eye();
     for (setting, is_set, stem) in [
-        ("checker", settings.checker.is_some(), "check"),
-        ("checker", settings.checker.is_some(), "checker"),
+        ("checker", has_checker, "check"),
+        ("checker", has_checker, "checker"),
         ("interactor", settings.interactor.is_some(), "interactor"),
     ] {
         if is_set {

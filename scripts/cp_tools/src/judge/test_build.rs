@@ -51,7 +51,8 @@ fn judge_and_replay(
         return Ok(outcome);
     }
     let run = replay(judge, runner, program, case)?;
-    judge.give_verdict(program, case, judge.evidence_of(case, run)?)
+    let checked = judge.check_output(case, judge.evidence_of(case, run)?)?;
+    judge.give_verdict(program, case, checked)
 }
 
 fn replay(judge: &Judge, runner: Runner, program: &Program, case: &Case) -> Result<Run> {

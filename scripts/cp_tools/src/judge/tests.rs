@@ -461,6 +461,67 @@ fn a_checkers_failure_is_shown_with_what_it_said() {
 }
 
 #[test]
+fn a_run_on_the_answer_decides_what_a_crash_means() {
+    let [accept, reject, crash] = ["exit 0", "exit 1", "kill -s KILL $$"];
+    let second = "given the answer as the output, the checker";
+    for (on_output, on_answer, verdict, end_of_line) in [
+        (crash, accept, "WA", Some("accepts that")),
+        (crash, reject, "???", Some("rejects that too")),
+        (crash, crash, "???", Some("crashed (signal: 9 (SIGKILL))")),
+        (reject, accept, "WA", None),
+        (reject, reject, "WA", Some("rejects that too")),
+        (reject, crash, "WA", Some("crashed (signal: 9 (SIGKILL))")),
+        ("exit 3", accept, "???", None),
+        ("exit 5", accept, "???", None),
+        ("exit 101", accept, "???", None),
+        (
+            "echo memory allocation of 9 bytes failed >&2; kill -s ABRT $$",
+            accept,
+            "WA",
+            Some("accepts that"),
+        ),
+        (accept, crash, "AC", None),
+    ] {
+        let checker = format!("if cmp -s \"$2\" \"$3\"; then {on_answer}; else {on_output}; fi");
+        let report = reported(&checked("testlib", &checker), Detail::Brief);
+        let told = report.lines().find_map(|line| line.trim().strip_prefix(second));
+        assert!(report.starts_with(verdict), "{checker}: {report}");
+        assert_eq!(told.map(str::trim), end_of_line, "{checker}");
+    }
+}
+
+#[test]
+fn a_checker_that_times_out_is_not_asked_again() {
+    let mut bench = Bench::new(r#""checker": "c""#, "", Some("answer"));
+    bench.settings.helper_limits.time = Duration::from_millis(200);
+    let judged = bench.assess(Some("cmp -s \"$2\" \"$3\" || sleep 600"), run(0, "output", ""));
+    let report = reported(&judged, Detail::Brief);
+    assert!(report.starts_with("??? case: the checker timed out"), "{report}");
+}
+
+fn by_eye(answer: &str, output: &str) -> String {
+    let bench = Bench::new(r#""checker": "by-eye""#, "in", Some(answer));
+    reported(&bench.assess(None, run(0, output, "")), Detail::Brief)
+}
+
+#[test]
+fn by_eye_states_the_broken_rule_and_marks_only_its_lines() {
+    let report = "WA
+  the lines that say only YES, NO or -1 must agree, but the answer has -1 on line 2, and the output has no further one
+  input:\n    in
+  expected:\n     1 | 1\n>    2 | -1
+  actual:\n     1 | 2\n     2 | 3\n";
+    assert_eq!(by_eye("1\n-1\n", "2\n3\n"), report);
+    assert!(by_eye("1", "").starts_with("WA\n  the output is empty, and the answer is not\n"));
+}
+
+#[test]
+fn by_eye_advises_no_other_setting() {
+    let report = by_eye("YES", "Yes");
+    assert!(report.starts_with("--\n") && !report.contains("any-case"), "{report}");
+}
+
+#[test]
 fn an_interactors_failure_is_shown_with_the_dialogue() {
     let report = dialogue("read a; exit 3", "echo ask");
     let end = "  input: (empty)\n  end of the dialogue:\n    solution:   ask\n";

@@ -12,6 +12,11 @@ use std::path::{Path, PathBuf};
 
 /// A template may be a repository, but git would store nothing of a problem that is one too.
 const REPOSITORIES: &[&str] = &[".git", ".hg", ".jj", ".svn"];
+/// The two lines that `{{count_of_tests}}` can become.
+const ONE_TEST: &str =
+    "let tests = 1; // For many tests, replace this line with: input! { tests: usize }";
+const MANY_TESTS: &str =
+    "input! { tests: usize } // For one test, replace this line with: let tests = 1;";
 
 /// What is known of a problem before it has a folder.
 #[derive(Default)]
@@ -20,6 +25,8 @@ pub struct Draft {
     pub title: Option<String>,
     pub url: Option<String>,
     pub is_interactive: bool,
+    /// Whether its input seems to start with a count of tests.
+    pub has_count: bool,
     /// Settings with their values in TOML, which replace the template's.
     pub settings: Vec<(&'static str, String)>,
     /// Each input with its answer.
@@ -233,6 +240,7 @@ fn fill(template: &str, file_name: &str, draft: &Draft) -> String {
     let url = draft.url.as_deref().unwrap_or("Link: not given.");
     let text = template
         .replace("{{name}}", &draft.name)
+        .replace("{{count_of_tests}}", if draft.has_count { MANY_TESTS } else { ONE_TEST })
         .replace("{{title}}", &as_text(title))
         .replace("{{url}}", &as_text(url));
     match file_name {

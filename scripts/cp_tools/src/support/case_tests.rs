@@ -93,7 +93,7 @@ pub fn check_stored_answers(crate_dir: &str, answer: fn(&str) -> Result<String>)
     let judge = judge_of(&problem);
     let confirm = |case: &Case| {
         if !case.has_answer() {
-            return Ok(Outcome::new(Verdict::NoAnswer, Evidence::default()));
+            return Ok(Outcome::new(Verdict::NotJudged, Evidence::default()));
         }
         let input = files::read(case.input()?)?;
         let output = answer(&String::from_utf8_lossy(&input))?;
@@ -127,8 +127,9 @@ impl Results {
         };
         match outcome.verdict {
             Verdict::Accepted => {}
-            Verdict::NoAnswer => {
-                console::warn(&format!("{case} is not judged, as it has no answer"))
+            Verdict::NotJudged => {
+                let reason = report::main_reason(outcome).unwrap_or_default();
+                console::warn(&format!("{case} is {reason}"));
             }
             verdict => {
                 self.failures += &format!("{verdict} {case}: {}\n", report::explanation(outcome));
@@ -136,17 +137,18 @@ impl Results {
         }
     }
 
-    /// Panics if any case has failed, or if none has passed.
+    /// Panics if any case has failed, or if none is tested.
     fn assert_passed(&self) {
         let Results { tally, failures } = self;
-        assert!(tally.failed == 0 && tally.passed > 0, "{tally}\n{failures}");
+        assert!(tally.failed() == 0 && tally.is_tested, "{tally}\n{failures}");
     }
 
     fn announce(&self, problem: &Problem, how: &str) {
         self.assert_passed();
+        let passed = self.tally.of(Verdict::Accepted);
+        let cases = if passed == 1 { "case" } else { "cases" };
         // This avoids `println!`, whose text the test harness hides when a test passes.
-        let cases = if self.tally.passed == 1 { "case" } else { "cases" };
-        console::note(&format!("{}: {} {cases} passed {how}", problem.name, self.tally.passed));
+        console::note(&format!("{}: {passed} {cases} passed {how}", problem.name));
     }
 }
 
@@ -165,8 +167,7 @@ fn must<T>(result: Result<T, impl Display>) -> T {
 }
 
 fn load(crate_dir: &str) -> Problem {
-    let dir =
-        must(std::path::absolute(crate_dir).map_err(files::cannot("find", crate_dir.as_ref())));
+    let dir = must(files::absolute(crate_dir.as_ref()));
     let parent = dir.parent().unwrap_or(&dir);
     // It may have been moved into a folder such as archive/.
     let root = parent.ancestors().find(|above| above.join("Cargo.toml").is_file());

@@ -29,6 +29,10 @@ pub fn read_text(path: &Path) -> Result<String> {
     String::from_utf8(read(path)?).map_err(|_| format!("{} is not UTF-8 text", path.display()))
 }
 
+pub fn absolute(path: &Path) -> Result<PathBuf> {
+    std::path::absolute(path).map_err(cannot("find", path))
+}
+
 /// The last part of a path.
 pub fn name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
@@ -217,7 +221,7 @@ impl Scratch {
 
     pub(crate) fn inside(parent: &Path) -> Result<Self> {
         static COUNT: AtomicUsize = AtomicUsize::new(0);
-        let parent = std::path::absolute(parent).map_err(cannot("find", parent))?;
+        let parent = absolute(parent)?;
         loop {
             let count = COUNT.fetch_add(1, Ordering::Relaxed);
             let dir = parent.join(format!("cp_tools-{}-{count}", std::process::id()));

@@ -10,3 +10,4 @@ pub mod os;
 pub mod process;
 #[cfg(test)]
 mod process_tests;
+pub mod text;

@@ -94,6 +94,18 @@ fn force_runs_no_case_without_verifying_and_still_overrules_the_judge() {
 }
 
 #[test]
+fn force_counts_the_verdicts_by_kind() {
+    let workspace = Workspace::with_sum("kinds");
+    for (case, input, answer) in [("a", "1 1", "3"), ("b", "2 2", "3"), ("crash", "x", "3")] {
+        workspace.case(case, input, answer);
+    }
+    workspace.write("testdata/kinds/max.in", "9 9");
+    workspace.write("testdata/kinds/lone.out", "9");
+    let summary = "NOT VERIFIED: 4 of 6 cases failed (1 ???, 1 AC, 2 WA, 1 RE, 1 --)";
+    workspace.on_problem("bundle", &["--force"]).passes(&[summary]);
+}
+
+#[test]
 fn force_hands_out_whatever_compiles() {
     let workspace = Workspace::with_sum("forced");
     workspace.source("main.rs", &wrong_sum());

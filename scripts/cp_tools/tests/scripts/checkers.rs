@@ -210,33 +210,13 @@ fn an_overflow_is_found_in_a_dialogue() {
     workspace.on_problem("test", &[]).fails(&["WA", "overflow at doubled/src/main.rs:6"]);
 }
 
-/// The program in the manual's block with this number, from 0.
-fn manuals_program(number: usize) -> &'static str {
-    let mut blocks = include_str!("../../../judging.md").split("```python").skip(1);
-    blocks.nth(number).unwrap().split("```").next().unwrap()
-}
-
-#[test]
-#[ignore = "needs python3; .ci/run includes it"]
-fn the_manuals_checker_works_as_it_stands() {
-    let workspace = echoing("manual_checker", "checker = 'check.py'");
-    workspace.write("manual_checker/check.py", manuals_program(0));
-    for (name, output) in [("odd", "5"), ("text", "abc"), ("two", "2 4"), ("void", "")] {
-        workspace.write(&format!("testdata/manual_checker/{name}.in"), output);
-    }
-    std::fs::write(workspace.root.join("testdata/manual_checker/x.in"), b"\x80").unwrap();
-    assert_eq!(
-        workspace.on_problem("test", &[]).verdicts(),
-        "even=AC odd=WA text=WA two=WA void=WA x=WA"
-    );
-}
-
 #[test]
 #[ignore = "needs python3; .ci/run includes it"]
 fn the_manuals_interactor_works_as_it_stands() {
     let workspace = Workspace::new("manual_guess");
     workspace.settings("interactor = 'guess.py'\ntime-limit = 10");
-    workspace.write("manual_guess/guess.py", manuals_program(1));
+    let (_, start) = include_str!("../../../judging.md").split_once("```python").unwrap();
+    workspace.write("manual_guess/guess.py", start.split("```").next().unwrap());
     let main = r#"fn main() { for guess in 1.. {
         println!("{}", if guess == 2 && false { "abc".into() } else { guess.to_string() });
         if std::io::stdin().lines().next().unwrap().unwrap() == "=" { break } } }"#;
@@ -263,6 +243,69 @@ fn an_exception_in_python_is_no_verdict() {
             ""
         );
     }
+}
+
+/// The solution repeats its input, and 4 is the only right output.
+fn asserting(name: &'static str, file: &str, checker: &str, settings: &str) -> Workspace {
+    let workspace = Workspace::new(name);
+    workspace.source("main.rs", ECHO);
+    workspace.settings(&format!("checker = '{file}'\n{settings}"));
+    workspace.write(&format!("{name}/{file}"), checker);
+    workspace.case("right", "4", "4");
+    workspace.case("void", "", "4");
+    workspace.case("wrong", "5", "4");
+    workspace
+}
+
+const ASSERTS_IN_RUST: &str = r#"fn main() {
+    let output = std::fs::read_to_string(std::env::args().nth(2).unwrap()).unwrap();
+    assert_eq!(output.trim().parse::<u8>().unwrap(), 4);
+}"#;
+const BOTH_RUNS: &str = "given the answer as the output, the checker accepts that";
+
+#[test]
+fn a_panic_on_a_wrong_output_is_a_rejection_in_every_runner() {
+    let workspace = asserting("unwrapping", "check.rs", ASSERTS_IN_RUST, "");
+    let phrases = ["on this output the checker unwrapping/check.rs panicked", BOTH_RUNS];
+    let [test, ..] = workspace.in_every_runner().map(|outcome| outcome.fails(&phrases));
+    assert_eq!(test.fails(&["unwrapping/check.rs:3"]).verdicts(), "right=AC void=WA wrong=WA");
+}
+
+#[test]
+#[ignore = "needs python3; .ci/run includes it"]
+fn an_exception_on_a_wrong_output_is_a_rejection_under_either_protocol() {
+    for (name, checker, settings) in [
+        ("next", "import sys\nassert next(open(sys.argv[2])) == '4'", ""),
+        ("next_kattis", "assert input() == '4'\nexit(42)", "protocol = 'kattis'"),
+    ] {
+        let outcome = asserting(name, "check.py", checker, settings).on_problem("test", &[]);
+        let outcome = outcome.fails(&["raised an exception", "AssertionError", BOTH_RUNS]);
+        assert_eq!(outcome.verdicts(), "right=AC void=WA wrong=WA");
+    }
+}
+
+#[test]
+fn stress_saves_what_the_checker_crashes_on() {
+    let workspace = asserting("crashing", "check.rs", ASSERTS_IN_RUST, "");
+    workspace.shell_script("crashing/gen", "echo $1");
+    let phrases = ["??? with seed 5, size 5: the checker", "panicked", "no verdict; saved as"];
+    workspace.on_problem("stress", &["--seed=4"]).fails(&phrases);
+    assert_eq!(workspace.read("testdata/crashing/stress-5.in"), "5\n");
+    workspace.shell_script("crashing/brute", "echo 4");
+    workspace.on_problem("stress", &["--seed=6"]).fails(&["WA with seed 6", BOTH_RUNS]);
+    assert_eq!(workspace.read("testdata/crashing/stress-6.out"), "4\n");
+}
+
+#[test]
+fn stress_saves_nothing_where_the_checker_or_the_reference_is_at_fault() {
+    let workspace = echoing("faulty", "checker = 'check'");
+    workspace.shell_script("faulty/gen", "echo $1");
+    workspace.shell_script("faulty/check", "exit 3");
+    workspace.on_problem("stress", &[]).refuses(&["reports its own failure"]);
+    workspace.shell_script("faulty/check", "kill -s KILL $$");
+    workspace.shell_script("faulty/brute", "echo 4");
+    workspace.on_problem("stress", &[]).refuses(&["given the answer as the output, the checker"]);
+    assert!(!workspace.root.join("testdata/faulty/stress-1.in").exists());
 }
 
 fn with_cpp_checker(name: &'static str) -> Workspace {

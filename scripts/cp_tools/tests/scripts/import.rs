@@ -175,6 +175,31 @@ fn a_local_template_gets_the_title_and_the_link() {
 }
 
 #[test]
+fn the_samples_or_the_extension_tell_of_a_count_of_tests() {
+    let workspace = Workspace::empty("counting_tests");
+    workspace.write("scripts/template.local/mine.txt", "{{count_of_tests}}");
+    let sample =
+        r#""tests":[{"input":"2\n1\n5\n1\n6\n","output":"unsolved: [5]\nunsolved: [6]\n"}]"#;
+    let problems = [
+        format!(r#""name":"Sampled",{sample}"#),
+        r#""name":"Told","testType":"multiNumber","interactive":true"#.into(),
+        r#""name":"Single","testType":"single""#.into(),
+        r#""name":"Bare","tests":[]"#.into(),
+        format!(r#""name":"Talk","interactive":true,{sample}"#),
+    ];
+    import(&workspace, &problems.each_ref().map(String::as_str));
+    let many = "input! { tests: usize } // For one test, replace this line with: let tests = 1;";
+    let one = "let tests = 1; // For many tests, replace this line with: input! { tests: usize }";
+    for (name, line) in
+        [("sampled", many), ("told", many), ("single", one), ("bare", one), ("talk", one)]
+    {
+        assert_eq!(workspace.read(&format!("{name}/mine.txt")), line, "{name}");
+        assert!(workspace.read(&format!("{name}/src/main.rs")).contains(line), "{name}");
+    }
+    assert_eq!(workspace.run("test", &["sampled"]).passes(&["1 of 1"]).stderr, "");
+}
+
+#[test]
 fn local_templates_follow_for_the_site_and_then_for_an_interactive_problem() {
     let workspace = Workspace::empty("layered");
     for ending in ["", ".atcoder", ".interactive"] {

@@ -162,7 +162,7 @@ fn a_lucky_file_is_handed_out_only_by_force() {
     workspace.write("runs", "");
     workspace
         .on_problem("bundle", &["--force"])
-        .passes(&[HINT, "NOT VERIFIED: 1 of 1 cases failed"]);
+        .passes(&[HINT, "NOT VERIFIED: 1 of 1 cases failed (1 WA)"]);
 }
 
 #[test]

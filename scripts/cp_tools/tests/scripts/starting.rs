@@ -69,8 +69,8 @@ fn both_templates_build_without_warnings_in_every_edition() {
     for (template, answer) in
         [("template", "unsolved: [5]"), ("template.interactive", "? 1\n! unsolved: 5")]
     {
-        workspace
-            .source("main.rs", &workspace.read(&format!("scripts/{template}/src/main.rs.tpl")));
+        let main = workspace.read(&format!("scripts/{template}/src/main.rs.tpl"));
+        workspace.source("main.rs", &main.replace("{{count_of_tests}}", "let tests = 1;"));
         workspace.case("sample-1", "1 5", answer);
         for edition in ["2018", "2021", "2024"] {
             workspace.write("templated/Cargo.toml", &format!(

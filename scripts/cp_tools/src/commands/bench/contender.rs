@@ -2,7 +2,7 @@
 
 use super::table::Measurement;
 use crate::build::Program;
-use crate::judge::excerpt::{excerpt, Part};
+use crate::judge::excerpt;
 use crate::judge::execution::{execute, Workdir};
 use crate::project::problem::Problem;
 use crate::system::files::{self, cannot, Scratch};
@@ -90,7 +90,7 @@ impl Contender<'_> {
                 Launch::Built(program) => program.readable_errors(&run.stderr),
                 Launch::Words(_) => run.stderr,
             };
-            let stderr = excerpt("standard error", &stderr, Part::BothEnds);
+            let stderr = excerpt::of_errors(&stderr);
             let input = files::name(input);
             return Err(format!("{} {} on {input}\n{stderr}", self.name, run.ending));
         }

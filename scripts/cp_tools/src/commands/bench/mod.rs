@@ -8,7 +8,7 @@ use crate::build::{helper, Recipe};
 use crate::judge::{report, Judge};
 use crate::project::cases::Case;
 use crate::project::problem::Problem;
-use crate::system::console::{print, with_progress};
+use crate::system::console::{print, warn, with_progress};
 use crate::system::errors::Errors;
 use crate::system::files::{self, Scratch};
 use crate::system::process::{self, Input, Run};
@@ -106,6 +106,9 @@ impl Race<'_> {
         if outcome.verdict.is_failure() {
             let difference = report::explanation(&outcome);
             return Err(format!("the bundle and the baseline differ on {name}: {difference}"));
+        }
+        if outcome.is_for_the_eye() {
+            warn(&format!("the bundle and the baseline differ on {name}, and both may be right"));
         }
         Ok(())
     }

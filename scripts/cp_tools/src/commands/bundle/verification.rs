@@ -2,13 +2,12 @@
 
 use crate::build::{Program, Recipe};
 use crate::judge::report::{self, Detail};
-use crate::judge::{follow_up::FollowUp, session::Session, Judge, Outcome, Retrial, Tally};
+use crate::judge::{advice, follow_up::FollowUp, session::Session, Judge, Outcome, Tally};
 use crate::project::cases;
 use crate::system::console::{error, note, warn};
 use crate::system::errors::Errors;
 use crate::Result;
 
-const TRY_A_CHECKER: &str = "if other answers are right too, set a checker (scripts/judging.md)";
 pub const NOT_VERIFIED: &str = "not verified";
 const REFUSED: &str = "NOT VERIFIED: the judge would refuse it";
 const TRY_FORCE: &str = "--force hands the file out unverified";
@@ -44,13 +43,13 @@ pub fn verify(recipe: Recipe, program: Program, mode: Mode) -> Result<String, Er
         Err(cause) => return Err(Errors::from(cause.trim_end()).and(TRY_FORCE)),
     };
     let tally = run_cases(Session::new(recipe, program, judge), mode)?;
-    Ok(if tally.failed > 0 {
-        format!("NOT VERIFIED: {tally}")
+    Ok(if tally.failed() > 0 {
+        format!("NOT VERIFIED: {tally} ({})", report::kinds(&tally))
     } else if is_refused {
         format!("{REFUSED}; {tally}")
-    } else if tally.passed > 0 {
+    } else if tally.is_tested {
         tally.to_string()
-    } else if tally.unjudged > 0 {
+    } else if tally.total() > 0 {
         format!("{tally}; warning: untested, as no case has an answer")
     } else {
         warn(&cases::none_yet(problem));
@@ -61,26 +60,26 @@ pub fn verify(recipe: Recipe, program: Program, mode: Mode) -> Result<String, Er
 /// A failure is reported as it comes, so the error that ends the script only gives advice.
 fn run_cases(mut session: Session, mode: Mode) -> Result<Tally, Errors> {
     let mut noisy_case = None;
-    let mut might_need_checker = false;
+    let mut hint = None;
     for case in session.judge.stored.clone() {
         let judged = session.judge(&case);
         show(&case.name, &judged, mode)?;
         if judged.as_ref().is_ok_and(is_noisy) {
             noisy_case.get_or_insert(case.name);
         }
-        if session.tally.failed > 0 && mode != Mode::Force {
-            might_need_checker = might_be_another_answer(&judged);
+        if session.tally.failed() > 0 && mode != Mode::Force {
+            hint = judged.iter().find_map(advice::try_a_checker);
             break;
         }
     }
     session.follow_up(&|| false, |follow_up| {
         if let FollowUp::FailsAfterAll { case, judged } = &follow_up {
-            might_need_checker |= might_be_another_answer(judged);
+            hint = judged.iter().find_map(advice::try_a_checker);
             return show(case, judged, mode);
         }
         note(&report::follow_up(&follow_up));
         if follow_up.is_panic() {
-            might_need_checker = false;
+            hint = None;
         }
         Ok(())
     })?;
@@ -89,18 +88,19 @@ fn run_cases(mut session: Session, mode: Mode) -> Result<Tally, Errors> {
             "the solution writes to standard error on {name}, which takes time on a judge too"
         ));
     }
-    if session.tally.failed == 0 || mode == Mode::Force {
+    if session.tally.failed() == 0 || mode == Mode::Force {
         Ok(session.tally)
-    } else if might_need_checker {
-        Err(Errors::from(TRY_A_CHECKER).with_advice(TRY_FORCE))
+    } else if let Some(hint) = hint {
+        Err(Errors::from(hint).with_advice(TRY_FORCE))
     } else {
         Err(TRY_FORCE.into())
     }
 }
 
-/// Only `--force` shows a case that has not failed, and goes on after one without a verdict.
+/// `--force` shows every case, and goes on after one without a verdict. Otherwise a case is shown
+/// only if it has failed, or if the user is to judge it.
 fn show(case: &str, judged: &Result<Outcome>, mode: Mode) -> Result<(), Errors> {
-    if mode == Mode::Force {
+    if mode == Mode::Force || judged.as_ref().is_ok_and(Outcome::is_for_the_eye) {
         note(&report::entry(case, judged, Detail::Brief));
         return Ok(());
     }
@@ -119,13 +119,4 @@ fn show(case: &str, judged: &Result<Outcome>, mode: Mode) -> Result<(), Errors> 
 fn is_noisy(Outcome { evidence, .. }: &Outcome) -> bool {
     let has_not_crashed = evidence.has_ended_well() || evidence.run.ending.is_timeout();
     has_not_crashed && !evidence.run.stderr.is_empty()
-}
-
-/// Whether a checker might accept an output that differs from the answer.
-fn might_be_another_answer(judged: &Result<Outcome>) -> bool {
-    let Ok(Outcome { evidence, retrial, .. }) = judged else { return false };
-    let needs_lf = matches!(retrial, Some(Retrial::WithCrlf { .. }));
-    // A thread can panic in a program that ends well.
-    let is_sound = evidence.has_ended_well() && evidence.panic().is_none();
-    evidence.mismatch.is_some() && is_sound && !needs_lf
 }

@@ -2,6 +2,7 @@
 //! problem, with the size of its batch.
 
 use super::names;
+use crate::project::cases::counts::start_with_counts;
 use crate::project::scaffold::{as_text, Draft, Scaffold};
 use crate::project::settings::{MAX_MIB, MAX_SECONDS};
 use crate::system::console::{error, note, print, warn};
@@ -156,6 +157,8 @@ fn read(body: &str) -> Result<Delivery> {
     } else {
         draft.samples = samples;
     }
+    draft.has_count =
+        json["testType"].text() == Some("multiNumber") || start_with_counts(&draft.samples);
     let warnings = take_settings(&json, &mut draft);
     Ok(Delivery { batch: json["batch"].clone(), draft, warnings })
 }

@@ -40,7 +40,7 @@ holds many tests, the one that fails is shown.
 #[derive(Default)]
 struct Passes {
     count: u64,
-    /// How many of them had no answer to be checked against.
+    /// How many of them were not judged.
     unchecked: u64,
     /// The hashes of their inputs.
     inputs: HashSet<String>,
@@ -112,6 +112,12 @@ fn search(stress: &mut Stress, first_seed: u64, runs: u64) -> Result<Option<Coun
         match stress.attempt(seed, input).map_err(with_seed)? {
             Trial::Passed(summary) => passes.add(summary, seed, digest),
             Trial::Failed(found) => return Ok(Some(*found)),
+            Trial::Undecided(case, report) => {
+                print(&format!("??? {origin}: {report}\n"))?;
+                let problem = stress.session.problem;
+                let path = problem.as_typed(&cases::save(problem, &case)?.input);
+                return Err(format!("there is no verdict; saved as {path}"));
+            }
             Trial::TooLargeForReference(ending, stderr) if stress.fixed_size.is_some() => {
                 stress.reference = None;
                 let news = format!("at size {size} the reference {ending}; going on without it");
@@ -130,14 +136,14 @@ fn search(stress: &mut Stress, first_seed: u64, runs: u64) -> Result<Option<Coun
             return Ok(Some(failure));
         }
     }
-    passes.print_summary(&stress.session, first_seed)?;
+    passes.print_summary(stress, first_seed)?;
     Ok(None)
 }
 
 impl Passes {
     fn add(&mut self, summary: Summary, seed: u64, digest: String) {
         self.count += 1;
-        if summary.verdict == Verdict::NoAnswer {
+        if summary.verdict == Verdict::NotJudged {
             self.unchecked += 1;
         }
         self.inputs.insert(digest);
@@ -147,18 +153,24 @@ impl Passes {
         }
     }
 
-    fn print_summary(&self, session: &Session, first_seed: u64) -> Result<()> {
+    fn print_summary(&self, stress: &Stress, first_seed: u64) -> Result<()> {
+        let settings = stress.session.judge.settings;
         let Passes { count, unchecked, .. } = *self;
-        let no_crash = if session.overflows.has_met_a_wrap() {
+        let no_crash = if stress.session.overflows.has_met_a_wrap() {
             "show no crash or broken limit"
         } else {
             "show no crash, broken limit or overflow"
         };
-        let result = if unchecked == count {
+        let result = if unchecked > 0 && stress.reference.is_some() && settings.is_by_eye() {
+            format!(
+                "{no_crash}, and no conflict with the reference in the lines that say only YES, \
+                 NO or -1; other lines differ in {unchecked} of them, and were not judged"
+            )
+        } else if unchecked == count {
             format!("{no_crash}, but no answer was checked")
         } else if unchecked > 0 {
             format!("{no_crash}, but {unchecked} of their answers were not checked")
-        } else if session.problem.settings.compares() {
+        } else if settings.compares() {
             "agree with the reference".into()
         } else {
             "are accepted".into()
@@ -232,7 +244,7 @@ fn save_and_shrink(stress: &mut Stress, failure: &mut Counterexample) -> Result<
 fn title(stress: &Stress, Counterexample { seed, outcome, .. }: &Counterexample) -> String {
     let origin = origin(stress, *seed);
     match outcome.verdict {
-        Verdict::NoAnswer => format!("A panic under overflow checks {origin}"),
+        Verdict::NotJudged => format!("A panic under overflow checks {origin}"),
         verdict => format!("{verdict} {origin}"),
     }
 }
@@ -247,7 +259,7 @@ fn show(stress: &mut Stress, failure: Counterexample) -> Result<()> {
     let Counterexample { mut outcome, case, panic, .. } = failure;
     stress.session.narrow_down(&mut outcome);
     print(&match outcome.verdict {
-        Verdict::NoAnswer => format!("{title}:\n{}", report::input_of(&outcome.evidence)),
+        Verdict::NotJudged => format!("{title}:\n{}", report::input_of(&outcome.evidence)),
         _ => format!("{title}: {}", report::explanation(&outcome)),
     })?;
     if let Some(test) = outcome.test_to_keep() {

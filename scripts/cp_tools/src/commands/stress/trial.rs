@@ -29,6 +29,8 @@ pub struct Counterexample {
 pub enum Trial {
     Passed(Summary),
     Failed(Box<Counterexample>),
+    /// A helper has crashed, and no second run could tell whose fault that is. It holds the report.
+    Undecided(Case, String),
     /// How the reference has ended, and its standard error.
     TooLargeForReference(Ending, Vec<u8>),
 }
@@ -71,7 +73,14 @@ impl Stress<'_> {
         }
         // Linux would count it towards the solution's memory.
         drop(input);
-        let outcome = self.session.judge.judge(&self.session.solution, &case)?;
+        let Session { judge, solution, .. } = &self.session;
+        let checked = judge.examine(solution, &case, judge.settings.limits)?;
+        let may_be_a_rejection =
+            checked.objection().is_some_and(|it| it.has_crashed && it.on_answer.is_none());
+        let outcome = match judge.give_verdict(solution, &case, checked) {
+            Err(report) if may_be_a_rejection => return Ok(Trial::Undecided(case, report)),
+            judged => judged?,
+        };
         let mut panic = None;
         // A failure is followed up only once it is known to be the smallest.
         if !outcome.verdict.is_failure() {

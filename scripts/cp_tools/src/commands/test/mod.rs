@@ -22,7 +22,7 @@ Compiles the bundle as a judge does, runs the named cases or all of them, and pr
 verdict, the time and the peak memory of each. A case is its name or number, the name of
 its folder, the path of any input file or folder, or - for standard input. The limits, and
 the checker if any, are under [package.metadata.judge] in the problem's Cargo.toml.
-A WA, an RE and a case without an answer are then run again with overflow checks.
+A WA, an RE and a case that is not judged are then run again with overflow checks.
 If the first failure is a WA or an RE on an input of many tests, its test is shown.
 
   --debug      build with overflow checks and debug assertions, and show the standard
@@ -90,6 +90,10 @@ impl Request<'_> {
             Some(judge) => judge,
             None => Judge::new(problem, stored)?,
         };
+        // This comes after the builds, as their errors matter without a case too.
+        if cases.is_empty() {
+            return Err(cases::none_yet(problem));
+        }
         let mut session = Session::new(recipe, solution, judge);
         self.give_verdicts(&mut session, &cases, is_outdated)?;
         session.follow_up(is_outdated, show)?;
@@ -97,7 +101,7 @@ impl Request<'_> {
             return Ok(());
         }
         let tally = session.tally;
-        match (tally.failed, cases.len() - tally.total()) {
+        match (tally.failed(), cases.len() - tally.total()) {
             (0, _) => print(&format!("{tally}\n")),
             (_, 0) => Err(tally.to_string()),
             (_, left) => Err(format!("{tally}; {left} more not run")),
@@ -118,13 +122,13 @@ impl Request<'_> {
             let judged = session.judge(case);
             print(&report::heading(&case.name, &judged))?;
             if let Ok(mut outcome) = judged {
-                let is_first_failure = outcome.verdict.is_failure() && session.tally.failed == 1;
+                let is_first_failure = outcome.verdict.is_failure() && session.tally.failed() == 1;
                 if is_first_failure && !is_outdated() {
                     session.narrow_down(&mut outcome);
                 }
                 explain(session, case, &outcome, self.detail())?;
             }
-            if session.tally.failed > 0 && self.arguments.has("--fail-fast") {
+            if session.tally.failed() > 0 && self.arguments.has("--fail-fast") {
                 break;
             }
         }
@@ -156,9 +160,6 @@ impl Request<'_> {
             }
         }
         cases::warn_of_strays(problem, &selector.strays);
-        if selected.is_empty() {
-            return Err(cases::none_yet(problem));
-        }
         Ok(selected)
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! | run | follows | may tell |
 //! |---|---|---|
-//! | `overflow` | a WA, an RE, or a case without an answer | the line that overflows, or that a case has passed by luck |
+//! | `overflow` | a WA, an RE, or a case that is not judged | the line that overflows, or that a case has passed by luck |
 //! | `wrong_test`, through `parts` | the first WA or RE | which of the input's tests fails |
 //! | `try_capped` | the longest case that has not failed | that it may reserve too much memory, or has passed by luck |
 
@@ -109,7 +109,7 @@ pub fn try_capped(judge: &Judge, solution: &Program, case: &Case) -> Option<Foll
     let limit_mib = judge.settings.limits.memory_mib;
     let limits = Limits { address_space_mib: Some(limit_mib), ..judge.settings.limits };
     let run_capped = || {
-        let evidence = judge.run_fairly(solution, case, limits)?;
+        let evidence = judge.examine(solution, case, limits)?;
         judge.give_verdict(solution, case, evidence)
     };
     let capped = run_capped();

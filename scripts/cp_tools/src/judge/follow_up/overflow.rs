@@ -43,7 +43,7 @@ impl<'a> OverflowSearch<'a> {
         }
     }
 
-    /// An overflow can explain a WA or an RE, and can hide in a case that has no answer.
+    /// An overflow can explain a WA or an RE, and can hide in a case that is not judged.
     pub fn run(
         &mut self,
         judge: &Judge,
@@ -130,8 +130,8 @@ impl<'a> OverflowSearch<'a> {
             Verdict::WrongAnswer | Verdict::RuntimeError => {
                 &[Profile::Unoptimised, Profile::Checked]
             }
-            // A case without an answer is usually a large one.
-            Verdict::NoAnswer => &[Profile::Checked],
+            // A case that is not judged is often a large one.
+            Verdict::NotJudged => &[Profile::Checked],
             _ => &[],
         };
         match self.try_in_order(profiles, judge, case)? {
@@ -173,7 +173,9 @@ impl<'a> OverflowSearch<'a> {
             return Some(OverflowCheck::NotRun);
         };
         let evidence = match judge.run_once(program, case, limits) {
-            Ok(evidence) if !evidence.has_failed_helper() => evidence,
+            Ok(evidence) if evidence.rulings.iter().all(|ruling| ruling.verdict.is_ok()) => {
+                evidence
+            }
             _ => return Some(OverflowCheck::NotRun),
         };
         let was_rejected = evidence.objection().is_some();

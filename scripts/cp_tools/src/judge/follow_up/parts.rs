@@ -2,11 +2,11 @@
 //! so only those runs tell which lines a test reads, and which it prints.
 
 use crate::build::Program;
-use crate::judge::compare::{with_plain_spaces, Difference, Rule};
-use crate::judge::excerpt::{count_lines, length_in_lines};
-use crate::judge::{panic::Panic, Evidence, Judge, BOM};
+use crate::judge::compare::Rule;
+use crate::judge::{panic::Panic, Evidence, Judge};
 use crate::project::cases::Case;
 use crate::system::process::{Limits, Run};
+use crate::system::text::{count_lines, length_in_lines, whole_lines};
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::time::{Duration, Instant};
@@ -80,6 +80,7 @@ impl<'a> Parts<'a> {
 pub struct Split<'a> {
     parts: &'a Parts<'a>,
     output: &'a [&'a [u8]],
+    rule: Rule,
     /// For each count that was tried, how many lines the solution prints, and how many it needs.
     printed: BTreeMap<usize, usize>,
     needed: BTreeMap<usize, usize>,
@@ -111,6 +112,7 @@ impl<'a> Split<'a> {
         Some(Split {
             parts,
             output,
+            rule: Rule::of(parts.judge.settings),
             printed: BTreeMap::from([(0, 0), (tests, output.len())]),
             needed: BTreeMap::from([(0, 0), (parts.count, parts.input.len())]),
             fence: if has_fence { FENCE } else { b"" },
@@ -147,11 +149,11 @@ impl<'a> Split<'a> {
     /// Whether the answer goes on with this output after some lines, as far as comparing can tell.
     pub fn is_right(&self, skipped_lines: usize, output: &[u8]) -> bool {
         let Some(answer) = &self.parts.whole.answer else { return true };
-        if self.parts.judge.checker.is_some() {
+        if self.parts.judge.settings.allows_other_answers() {
             return true;
         }
         let rest = self.gist(lines(answer).get(skipped_lines..).unwrap_or_default());
-        let difference = self.difference(&rest, &self.gist(&lines(output)));
+        let difference = self.rule.first_difference(&rest, &self.gist(&lines(output)));
         // The answer goes on to the later tests, so the output may end first.
         difference.is_none_or(|it| it.actual.text.is_none())
     }
@@ -167,16 +169,10 @@ impl<'a> Split<'a> {
         // The blank lines in front may be the previous test's, so both outputs are counted from
         // their first text.
         let offset = output.get(skipped_lines..)?.iter().skip_while(|it| is_blank(it)).count();
-        let alone = alone.split_inclusive(|&byte| byte == b'\n');
-        output.push(alone.skip_while(|it| is_blank(it)).nth(offset)?);
+        output.push(whole_lines(alone).skip_while(|it| is_blank(it)).nth(offset)?);
         let answer = self.without_numbers(&lines(whole.answer.as_ref()?));
-        let difference = self.difference(&answer, &self.without_numbers(&output));
+        let difference = self.rule.first_difference(&answer, &self.without_numbers(&output));
         Some(difference.is_none_or(|it| it.actual.line > wrong_line))
-    }
-
-    fn difference(&self, answer: &[u8], output: &[u8]) -> Option<Difference> {
-        let answer = with_plain_spaces(answer, output);
-        Rule::of(self.parts.judge.settings).first_difference(&answer, output)
     }
 
     /// The fewest lines that hold these tests. Each test must have a line of its own.
@@ -259,17 +255,6 @@ fn label_of_headings<'a>(output: &[&'a [u8]], tests: usize) -> Option<&'a [u8]> 
         }
     }
     Some(label)
-}
-
-/// The count on the first line, if it is above 1, and the text after it.
-pub fn split_off_count(input: &[u8]) -> Option<(usize, &[u8])> {
-    let text = input.strip_prefix(BOM).unwrap_or(input).trim_ascii_start();
-    let line_break = text.iter().position(|&byte| byte == b'\n')?;
-    let (first_line, rest) = text.split_at(line_break + 1);
-    match std::str::from_utf8(first_line).ok()?.trim().parse() {
-        Ok(count @ 2..) => Some((count, rest)),
-        _ => None,
-    }
 }
 
 pub fn is_too_large(text: &[u8]) -> bool {

@@ -2,11 +2,11 @@
 //! It claims only what its runs have shown. So it never takes a part of the answer for the answer
 //! of one test, as no run shows where that part begins or ends.
 
-use super::parts::{is_blank, is_too_large, least, lines};
-use super::parts::{split_off_count, with_count, Parts, Split};
+use super::parts::{is_blank, is_too_large, least, lines, with_count, Parts, Split};
 use crate::build::Program;
-use crate::judge::excerpt::length_in_lines;
 use crate::judge::{Evidence, Judge, Outcome, Verdict};
+use crate::project::cases::counts::split_off_count;
+use crate::system::text::length_in_lines;
 
 pub enum Discovery {
     Test(WrongTest),
@@ -49,19 +49,15 @@ pub enum Alone {
 pub fn find(judge: &Judge, solution: &Program, outcome: &Outcome) -> Option<Discovery> {
     let whole = &outcome.evidence;
     // The search runs the solution on its stored input, where a retried case has passed.
-    if outcome.retrial.is_some() || whole.dialogue.is_some() {
+    if outcome.retrial.is_some() || whole.dialogue.is_some() || outcome.is_for_the_eye() {
         return None;
     }
     let has_crashed = outcome.verdict == Verdict::RuntimeError;
     let wrong_line = if has_crashed { None } else { Some(first_wrong_line(whole)?) };
-    let (count, tests) = split_off_count(&whole.input)?;
-    // Each test needs a line of input and a line of output of its own. After a crash, only the
-    // answer has the lines of all the tests.
-    let complete_output = if has_crashed { whole.answer.as_ref() } else { Some(&whole.run.stdout) };
-    let is_too_short = |text: &[u8]| length_in_lines(text) < count;
-    if is_too_short(tests) || complete_output.is_some_and(|text| is_too_short(text)) {
-        return None;
-    }
+    // After a crash, only the answer has the lines of all the tests.
+    let complete_output =
+        if has_crashed { whole.answer.as_deref() } else { Some(&*whole.run.stdout) };
+    let (count @ 2.., tests) = split_off_count(&whole.input, complete_output)? else { return None };
     let answer = whole.answer.as_deref().unwrap_or_default();
     if [tests, answer, &whole.run.stdout].into_iter().any(is_too_large) {
         return Some(Discovery::TooLarge);

@@ -1,5 +1,6 @@
 //! The cases of a problem, which lie in `testdata/<problem>/`.
 
+pub mod counts;
 pub mod folders;
 mod naming;
 #[cfg(test)]
@@ -157,16 +158,18 @@ pub fn none_yet(problem: &Problem) -> String {
     if problem.settings.lacks_interactor() {
         return format!(
             "{} is interactive, so flush the output after every question; to test it, put \
-             interactor = \"interactor.py\" {}: a program that finds the case's input file in \
-             argv[1], talks to the solution, and exits with 0 to accept or 1 to reject",
+             interactor = \"interactor.rs\" {}: a program that reads the case's input, talks to the \
+             solution, and gives the verdict (scripts/judging.md)",
             problem.name,
             problem.settings_place()
         );
     }
-    format!(
-        "no cases: save one as {}/sample-1.in and sample-1.out",
-        problem.shown(&problem.case_dir())
-    )
+    let rest = if problem.settings.interactor.is_none() {
+        " and sample-1.out"
+    } else {
+        "; that input is the interactor's secret, which the solution never sees"
+    };
+    format!("no cases: save one as {}/sample-1.in{rest}", problem.shown(&problem.case_dir()))
 }
 
 /// The cases in a folder, and the files there that belong to none.

@@ -62,7 +62,7 @@ impl<'a> Selector<'a> {
     /// Each is named by the path of its file, so that the name can be typed in turn.
     fn cases_in_folder(&mut self, word: &str) -> Result<Vec<Case>> {
         let typed = Path::new(word);
-        let dir = std::path::absolute(typed).map_err(files::cannot("find", typed))?;
+        let dir = files::absolute(typed)?;
         let mut found = Vec::new();
         for partner in naming::folders_of_partners(&dir) {
             found.extend(files::list_deeply(&partner)?);
@@ -86,7 +86,7 @@ impl<'a> Selector<'a> {
 
     /// The case that this very file belongs to, wherever it lies.
     fn case_of_file(&mut self, file: &Path) -> Result<Case> {
-        let path = std::path::absolute(file).map_err(files::cannot("find", file))?;
+        let path = files::absolute(file)?;
         let by_file = match self.paired.entry(path.with_file_name("")) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => new.insert(pair_up_around(&path)?),

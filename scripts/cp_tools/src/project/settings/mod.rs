@@ -31,6 +31,8 @@ pub enum Comparison {
 
 pub enum Checker {
     Builtin(Comparison),
+    /// Several answers are right, so the user judges an output that differs.
+    ByEye,
     Program(String),
 }
 
@@ -150,10 +152,19 @@ impl Settings {
     /// Whether outputs are compared with answers, rather than judged by a program.
     pub fn compares(&self) -> bool {
         match self.checker {
-            Some(Checker::Builtin(_)) => true,
+            Some(Checker::Builtin(_) | Checker::ByEye) => true,
             Some(Checker::Program(_)) => false,
             None => self.interactor.is_none(),
         }
+    }
+
+    pub fn is_by_eye(&self) -> bool {
+        matches!(self.checker, Some(Checker::ByEye))
+    }
+
+    /// Whether an output that differs from the answer may still be right.
+    pub fn allows_other_answers(&self) -> bool {
+        matches!(self.checker, Some(Checker::ByEye | Checker::Program(_)))
     }
 
     pub fn lacks_interactor(&self) -> bool {

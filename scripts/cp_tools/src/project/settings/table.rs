@@ -37,6 +37,7 @@ const SETTERS: &[(&str, Setter)] = &[
         settings.checker = Some(match text(value)? {
             "tokens" => Checker::Builtin(Comparison::Tokens),
             "any-case" => Checker::Builtin(Comparison::AnyCase),
+            "by-eye" => Checker::ByEye,
             file => Checker::Program(file.into()),
         });
         Ok(())

@@ -4,6 +4,8 @@ mod bad_input;
 mod bench;
 mod builds;
 mod bundle_flow;
+#[cfg(unix)]
+mod by_eye;
 mod cases;
 #[cfg(unix)]
 mod checkers;
@@ -21,6 +23,8 @@ mod provided;
 #[cfg(target_os = "linux")]
 mod second_runs;
 mod sites;
+#[cfg(unix)]
+mod skeletons;
 mod starting;
 mod stress;
 mod test_options;

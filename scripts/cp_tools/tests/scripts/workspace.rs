@@ -210,6 +210,16 @@ impl Workspace {
         self.write(path, &self.read(path).replacen(old, new, 1));
     }
 
+    /// Puts a function in the place of its namesake, in the problem's copy of a skeleton.
+    #[cfg(unix)]
+    pub fn fill_in(&self, file: &str, function: &str) {
+        let path = format!("{}/{file}", self.name);
+        let text = self.read(&path);
+        let start = text.find(function.split_once('(').unwrap().0).unwrap();
+        let (old, _) = text[start..].split_once("\n}\n").unwrap();
+        self.edit(&path, &format!("{old}\n}}"), function);
+    }
+
     pub fn edit_manifest(&self, old: &str, new: &str) {
         self.edit(&format!("{}/Cargo.toml", self.name), old, new);
     }

@@ -10,6 +10,9 @@ pub enum Conflict {
 }
 
 pub fn conflict(answer: &[u8], output: &[u8]) -> Option<Conflict> {
+    if output == answer {
+        return None;
+    }
     if length_in_lines(output) == 0 && length_in_lines(answer) > 0 {
         return Some(Conflict::EmptyOutput);
     }

@@ -109,7 +109,7 @@ pub fn body(outcome: &Outcome, detail: Detail) -> String {
 
 /// Why a case failed, to follow a colon.
 pub fn explanation(outcome: &Outcome) -> String {
-    format!("{}\n{}", reasons(outcome).join("\n  "), excerpts(outcome, Detail::Brief))
+    body(outcome, Detail::Brief).trim_start().into()
 }
 
 /// `FailsAfterAll` gets a whole entry. Anything else is one line, which is a warning unless it
@@ -493,9 +493,9 @@ impl Display for OverflowCheck {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Panicked(panic) => write!(formatter, "with checks on: {panic}"),
-            Self::Wrapped { place, passing_case } => write!(
+            Self::Wrapped { place, other_case } => write!(
                 formatter,
-                "the overflow checks stop at {place}, which also wraps on {passing_case}, a case that passes; a method such as wrapping_add lets them go on"
+                "the overflow checks stop at {place}, which also wraps on {other_case}, a case that does not fail; a method such as wrapping_add lets them go on"
             ),
             Self::NotRun => write!(formatter, "it cannot be built or run with overflow checks"),
             Self::Unfinished(ending) => {

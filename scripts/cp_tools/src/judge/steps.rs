@@ -60,24 +60,19 @@ impl<'a> Judge<'a> {
         self.give_verdict(solution, case, checked)
     }
 
-    /// Gathers all the evidence that a verdict needs.
+    /// Gathers all the evidence that a verdict needs. It sets a run aside only if that was too slow
+    /// for a known cause that a judge would not share.
     pub fn examine(&self, solution: &Program, case: &Case, limits: Limits) -> Result<Evidence> {
-        let ran = self.run_fairly(solution, case, limits)?;
-        self.check_output(case, ran)
-    }
-
-    /// Sets a run aside only if it was too slow for a known cause that a judge would not share.
-    fn run_fairly(&self, solution: &Program, case: &Case, limits: Limits) -> Result<Evidence> {
         let is_first_launch = solution.is_new();
-        let first = self.run_once(solution, case, limits)?;
-        let is_too_slow = first.run.ending.is_timeout() && first.objection().is_none();
-        if !is_too_slow || !was_held_up(&first.run, limits.time, is_first_launch) {
-            return Ok(first);
+        let mut ran = self.run_once(solution, case, limits)?;
+        let is_too_slow = ran.run.ending.is_timeout() && ran.objection().is_none();
+        if is_too_slow && was_held_up(&ran.run, limits.time, is_first_launch) {
+            // Linux would count it towards the memory of the second run.
+            drop(ran);
+            ran = self.run_once(solution, case, limits)?;
+            ran.is_second_run = true;
         }
-        // Linux would count it towards the memory of the second run.
-        drop(first);
-        let second = self.run_once(solution, case, limits)?;
-        Ok(Evidence { is_second_run: true, ..second })
+        self.check_output(case, ran)
     }
 
     /// The evidence tells how the solution has ended, and what an interactor has ruled.
@@ -260,7 +255,7 @@ impl<'a> Judge<'a> {
     }
 
     /// Tries another case, for what that says about the one in hand.
-    pub fn passes(&self, solution: &Program, case: &Case) -> bool {
+    fn passes(&self, solution: &Program, case: &Case) -> bool {
         let Ok(checked) = self.examine(solution, case, self.settings.limits) else { return false };
         self.conclude(checked).is_ok_and(|outcome| outcome.verdict == Verdict::Accepted)
     }

@@ -142,6 +142,21 @@ fn stress_looks_for_no_test_where_it_only_finds_an_overflow() {
 }
 
 #[test]
+fn only_a_sample_excuses_a_wrap_and_only_on_generated_inputs() {
+    let workspace = Workspace::new("eyed_on_purpose");
+    workspace.settings(SETTING);
+    workspace.source("main.rs", r#"fn main() { cp_io::input! { n: u8 } println!("{}", n + !0) }"#);
+    workspace.shell_script("eyed_on_purpose/gen", "echo $1");
+    workspace.case("mine", "5", "9");
+    workspace.on_problem("stress", &["--runs=3"]).fails(&["overflow at"]);
+    workspace.case("sample-1", "5", "-1");
+    workspace.on_problem("stress", &["--runs=3"]).fails(&["overflow at"]);
+    workspace.case("sample-1", "5", "9");
+    workspace.on_problem("stress", &["--runs=3"]).passes(&["also wraps on sample-1"]);
+    workspace.on_problem("test", &[]).passes(&["mine: with checks on: overflow at"]);
+}
+
+#[test]
 fn a_checker_that_it_hides_is_pointed_out() {
     let workspace = printing("eyed_unused", ANSWER);
     workspace.write("eyed_unused/check.rs", "");

@@ -3,7 +3,7 @@
 use super::Summary;
 use crate::build::{Profile, Program, Recipe};
 use crate::judge::panic::Panic;
-use crate::judge::{Judge, Verdict};
+use crate::judge::{Judge, Outcome, Verdict};
 use crate::project::cases::{self, Case};
 use crate::project::settings::generous;
 use crate::system::process::Ending;
@@ -22,10 +22,10 @@ pub struct OverflowSearch<'a> {
 /// What a run with overflow checks has shown. A run that ends well gives none of these.
 pub enum OverflowCheck {
     Panicked(Panic),
-    /// The same line overflows on a case that passes, so that is taken to be on purpose.
+    /// The same line overflows on a case that does not fail, so that is taken to be on purpose.
     Wrapped {
         place: String,
-        passing_case: String,
+        other_case: String,
     },
     /// It could not be built or run with checks.
     NotRun,
@@ -74,12 +74,12 @@ impl<'a> OverflowSearch<'a> {
         let witness = self.case_that_wraps(judge, solution, summary, &panic);
         self.places.insert(panic.place.clone(), witness.is_some());
         Some(match witness {
-            Some(passing_case) => OverflowCheck::Wrapped { place: panic.place, passing_case },
+            Some(other_case) => OverflowCheck::Wrapped { place: panic.place, other_case },
             None => OverflowCheck::Panicked(panic),
         })
     }
 
-    /// The name of another case that has the same overflow, and passes all the same.
+    /// The name of another case that has the same overflow, and is right all the same.
     fn case_that_wraps(
         &mut self,
         judge: &Judge,
@@ -97,9 +97,15 @@ impl<'a> OverflowSearch<'a> {
             if other.name == summary.case.name {
                 continue;
             }
+            // Under `by-eye` no case may ever pass. The user has seen a sample's output, so that
+            // is enough for the generated inputs.
+            let is_seen = other.is_sample() && summary.case.is_temporary;
+            let vouches = |outcome: Outcome| {
+                outcome.verdict == Verdict::Accepted || (is_seen && outcome.is_for_the_eye())
+            };
             if let Some(OverflowCheck::Panicked(found)) = self.check(judge, other, summary.verdict)
             {
-                if found == *panic && judge.passes(solution, other) {
+                if found == *panic && judge.judge(solution, other).is_ok_and(vouches) {
                     return Some(other.name.clone());
                 }
             }

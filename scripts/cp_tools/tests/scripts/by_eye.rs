@@ -153,7 +153,8 @@ fn only_a_sample_excuses_a_wrap_and_only_on_generated_inputs() {
     workspace.on_problem("stress", &["--runs=3"]).fails(&["overflow at"]);
     workspace.case("sample-1", "5", "9");
     workspace.on_problem("stress", &["--runs=3"]).passes(&["also wraps on sample-1"]);
-    workspace.on_problem("test", &[]).passes(&["mine: with checks on: overflow at"]);
+    workspace.case("sample-2", "6", "9");
+    workspace.on_problem("test", &[]).passes(&["sample-1: with checks on: overflow at"]);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Compares an output with an answer.
 
-use super::excerpt::numbered_lines;
 use crate::project::settings::{Checker, Comparison, Settings};
+use crate::system::text::numbered_lines;
 
 /// The tolerances that statements usually ask for, the strictest first.
 const USUAL_TOLERANCES: &[f64] = &[1e-9, 1e-6, 1e-4];

@@ -72,6 +72,10 @@ impl Evidence {
         self.rulings.last().filter(|ruling| ruling.verdict != Ok(Verdict::Accepted))
     }
 
+    pub fn has_failed_helper(&self) -> bool {
+        self.rulings.iter().any(|ruling| ruling.verdict.is_err())
+    }
+
     pub fn has_unstarted_thread(&self) -> bool {
         let stderr = String::from_utf8_lossy(&self.run.stderr);
         NO_ROOM_FOR_A_THREAD.iter().any(|message| stderr.contains(message))

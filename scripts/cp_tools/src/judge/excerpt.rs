@@ -1,6 +1,6 @@
 //! Excerpts that are short and safe to show on a terminal.
 
-use crate::system::text::{count_lines, whole_lines};
+use crate::system::text::{count_lines, numbered_lines};
 
 pub const SHOWN_LINES: usize = 12;
 pub const SHOWN_WIDTH: usize = 120;
@@ -109,11 +109,6 @@ fn footing(lines_left: usize) -> String {
         return String::new();
     }
     format!("    ... and {lines_left} more lines\n")
-}
-
-/// Each line has its line break.
-pub fn numbered_lines(text: &[u8]) -> impl Iterator<Item = (&[u8], usize)> {
-    whole_lines(text).zip(1..)
 }
 
 /// The part of a line that starts half a width before the column. The dots go in front of it, and

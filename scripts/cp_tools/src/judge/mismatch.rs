@@ -1,9 +1,9 @@
 //! Finds the places at which an output differs from its answer, for the report to show.
 
 use super::compare::{finished_lines, tokens, words, Difference, Piece, Rule};
-use super::excerpt::{numbered_lines, Place, SHORT_LINES};
+use super::excerpt::{Place, SHORT_LINES};
 use crate::project::settings::Comparison;
-use crate::system::text::{count_lines, length_in_lines};
+use crate::system::text::{count_lines, length_in_lines, numbered_lines};
 
 /// In a line with more tokens, a difference is hard to find by eye.
 const FEW_TOKENS: usize = 10;

@@ -29,7 +29,7 @@
 //! | `test_build` | the runs that `cargo test` adds for its own build of the solution |
 //! | `report`, `excerpt`, `advice` | outcomes and follow-ups in words |
 //!
-//! A case that gets no verdict, such as one whose checker crashes, gives an error. Like every
+//! A case that gets no verdict, such as one whose checker hangs, gives an error. Like every
 //! error in this crate, that is a message for the user. So `steps` and `retrial` call `report` to
 //! word it, and `test_build` does so for its warnings. A command asks for every other report.
 

@@ -39,7 +39,7 @@ impl Verdict {
 pub struct Outcome {
     pub verdict: Verdict,
     pub evidence: Evidence,
-    /// What further runs have shown, if this failure has followed a pass.
+    /// What further runs have shown, if this one has taken the place of the first.
     pub retrial: Option<Retrial>,
     /// What the search among the tests of its input has found, if there was one.
     pub discovery: Option<Discovery>,

@@ -7,6 +7,11 @@ pub fn whole_lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     text.split_inclusive(|&byte| byte == b'\n')
 }
 
+/// Lines are counted from 1.
+pub fn numbered_lines(text: &[u8]) -> impl Iterator<Item = (&[u8], usize)> {
+    whole_lines(text).zip(1..)
+}
+
 pub fn count_lines(text: &[u8]) -> usize {
     whole_lines(text).count()
 }

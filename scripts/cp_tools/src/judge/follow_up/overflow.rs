@@ -179,9 +179,7 @@ impl<'a> OverflowSearch<'a> {
             return Some(OverflowCheck::NotRun);
         };
         let evidence = match judge.run_once(program, case, limits) {
-            Ok(evidence) if evidence.rulings.iter().all(|ruling| ruling.verdict.is_ok()) => {
-                evidence
-            }
+            Ok(evidence) if !evidence.has_failed_helper() => evidence,
             _ => return Some(OverflowCheck::NotRun),
         };
         let was_rejected = evidence.objection().is_some();

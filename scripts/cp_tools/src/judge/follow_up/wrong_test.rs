@@ -48,7 +48,8 @@ pub enum Alone {
 /// `None` if the runs have shown nothing worth telling, as for any input that is not of tests.
 pub fn find(judge: &Judge, solution: &Program, outcome: &Outcome) -> Option<Discovery> {
     let whole = &outcome.evidence;
-    // The search runs the solution on its stored input, where a retried case has passed.
+    // The search runs the solution on its stored input, where a retried case has passed. An output
+    // that is for the eye is not known to be wrong.
     if outcome.retrial.is_some() || whole.dialogue.is_some() || outcome.is_for_the_eye() {
         return None;
     }

@@ -1,9 +1,7 @@
 //! `checker = "by-eye"`, for a problem with several right answers and no checker.
 
-use crate::workspace::Workspace;
+use crate::workspace::{Workspace, ECHO};
 
-const ECHO: &str =
-    "fn main() { std::io::copy(&mut std::io::stdin(), &mut std::io::stdout()).unwrap(); }";
 const ANSWER: &str = "YES\n2 4\nNO\nYES\n4 5 6\n";
 const OTHER_ANSWER: &str = "Yes\n5 1\nNo\nYes\n7 8\n";
 const WRONG_NO: &str = "YES\n5 1\nNO\nNO\n";

@@ -1,9 +1,6 @@
 //! Problems whose verdict comes from a checker or an interactor.
 
-use crate::workspace::{Outcome, Workspace};
-
-const ECHO: &str =
-    "fn main() { std::io::copy(&mut std::io::stdin(), &mut std::io::stdout()).unwrap(); }";
+use crate::workspace::{Outcome, Workspace, ECHO};
 
 /// Accepts any even number.
 const EVEN_CHECKER: &str = r#"fn main() {
@@ -208,6 +205,24 @@ fn an_overflow_is_found_in_a_dialogue() {
     workspace.edit("doubled/src/main.rs", "2 * number.parse::<u32>()", "3 * number.parse::<u32>()");
     workspace.write("testdata/doubled/fine.in", "2 4000000001");
     workspace.on_problem("test", &[]).fails(&["WA", "overflow at doubled/src/main.rs:6"]);
+}
+
+#[test]
+#[ignore = "needs python3; .ci/run includes it"]
+fn a_python_checker_that_exits_with_a_message_rejects_any_bytes() {
+    let workspace = echoing("exiting", "checker = 'check.py'");
+    let checker = r#"import re, sys
+if not re.fullmatch(rb"-?\d*[02468]", open(sys.argv[2], "rb").read().strip()):
+    sys.exit("not an even number")"#;
+    workspace.write("exiting/check.py", checker);
+    for (name, output) in [("odd", "5"), ("text", "abc"), ("two", "2 4"), ("void", "")] {
+        workspace.write(&format!("testdata/exiting/{name}.in"), output);
+    }
+    std::fs::write(workspace.root.join("testdata/exiting/x.in"), b"\x80").unwrap();
+    assert_eq!(
+        workspace.on_problem("test", &[]).verdicts(),
+        "even=AC odd=WA text=WA two=WA void=WA x=WA"
+    );
 }
 
 #[test]

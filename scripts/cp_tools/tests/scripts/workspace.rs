@@ -19,6 +19,9 @@ pub const SUM_WITH_CP_IO: &str = "fn main() {
     println!(\"{}\", a + b);
 }
 ";
+#[cfg(unix)]
+pub const ECHO: &str =
+    "fn main() { std::io::copy(&mut std::io::stdin(), &mut std::io::stdout()).unwrap(); }";
 
 pub fn wrong_sum() -> String {
     SUM.replace("a + b", "a - b")
